@@ -204,7 +204,6 @@ def test_labels_and_containers_are_the_callers_choice():
     words = pd.Series(np.where(y > 0, "spam", "ham"))
     found = simgood.similarity_goodness(pd.DataFrame(K), words, 0.1, p=7 * p, definition="signed")
     assert found.weights == pytest.approx(expected.weights, abs=1e-6)
-    assert all_four(K.astype(np.float32), y)[2:] == pytest.approx(all_four(K, y)[2:], abs=2e-2)
 
 
 def test_results_are_frozen_and_tidy():

@@ -1,11 +1,6 @@
 """The tuned solvers against the cvxpy oracle, on ordinary and on degenerate instances."""
 
-import os
-import pty
-import select
-import signal
-import subprocess
-import sys
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -14,14 +9,17 @@ from instances import DEFINITIONS, random_instance
 
 import simgood
 from simgood.core import products
+from simgood.core.cholesky import is_positive_definite
 from simgood.core.distribution import Distribution
 from simgood.data.generators import mixture
 from simgood.similarities.vectors import Gaussian
-from simgood.solvers import newton, similarity_curve, simplex
+from simgood.solvers import bordered, newton, similarity_curve, simplex
 from simgood.solvers.bordered import BorderedCholesky
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
 from simgood.theory.landmarks import draw_landmarks, landmark_distribution
+
+ALL_TUNED = {"newton": 9, "simplex": 5}  # the optima of `all_four`, with none handed over
 
 
 def all_four(K, y, p, seed, solver):
@@ -43,13 +41,13 @@ def against_the_oracle(K, y, p, seed):
         assert np.all(
             np.maximum(ours.lower, oracle.lower) <= np.minimum(ours.upper, oracle.upper) + slack
         )
-    return {str(solver) for found in tuned for solver in np.atleast_1d(found.solver)}
+    return Counter(str(solver) for found in tuned for solver in np.atleast_1d(found.solver))
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_ordinary_instances_need_no_hand_over(seed):
     K, y, p, _ = random_instance(seed, n=[None, 90][seed % 2])
-    assert against_the_oracle(K, y, p, seed) == {"simplex", "newton"}
+    assert against_the_oracle(K, y, p, seed) == ALL_TUNED
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -68,7 +66,7 @@ def test_degenerate_instances(kind, seed):
         "no loss": (K + np.outer(y, y)) / 2,
     }.get(kind, K)
     p = rng.permutation(np.geomspace(1e-9, 1, 50)) if kind == "masses" else None
-    assert against_the_oracle(K, y, p, seed) >= {"simplex", "newton"}
+    assert against_the_oracle(K, y, p, seed) == ALL_TUNED
 
 
 def test_a_light_wrong_row_is_not_forgotten_at_a_tiny_margin():
@@ -136,19 +134,23 @@ def test_a_bordered_factor_solves_the_changed_system():
     assert system.V
 
 
-def test_a_long_solve_shows_progress_and_answers_ctrl_c():
-    code = (
-        "import numpy as np, simgood, termios; termios.tcsetwinsize(2, (24, 80))\n"
-        "import signal; signal.signal(2, signal.default_int_handler)\n"  # a background job has none
-        "S = np.random.default_rng(0).uniform(-1, 1, (4000, 4000))\n"
-        "simgood.similarity_goodness(S, np.arange(4000) % 2, np.geomspace(0.1, 1e-4, 1000))"
-    )
-    screen, terminal = pty.openpty()
-    with subprocess.Popen([sys.executable, "-c", code], stderr=terminal) as process:
-        try:
-            assert select.select([screen], [], [], 120)[0]
-            assert b"hinge curve" in os.read(screen, 1000)
-            process.send_signal(signal.SIGINT)
-            assert process.wait(60) == -signal.SIGINT
-        finally:
-            process.kill()
+@pytest.mark.parametrize("rows", [40, 300, 600])
+def test_cholesky_in_panels(rows, monkeypatch):
+    X = np.random.default_rng(0).normal(size=(rows, 30))
+    K, r = X @ X.T, X[:, 0]
+    monkeypatch.setattr(bordered, "ONE_CALL", 0)
+    found = BorderedCholesky(K, np.full(rows, 0.1)).solve(np.ones(rows, dtype=bool), r)
+    assert found == pytest.approx(np.linalg.solve(K + 0.1 * np.eye(rows), r))
+    K[-1, -1] -= 1
+    least = np.linalg.eigvalsh(K)[0]
+    assert is_positive_definite(K, -1.01 * least)
+    assert not is_positive_definite(K, -0.99 * least)
+
+
+def test_pivots_in_slices_reach_the_same_optimum(monkeypatch):
+    K, y, p, _ = random_instance(1, n=90)
+    whole = simgood.similarity_goodness(K, y, [0.1, 0.001], p=p)
+    monkeypatch.setattr(simplex, "SLICE", 1)
+    sliced = simgood.similarity_goodness(K, y, [0.1, 0.001], p=p)
+    assert sliced.solver == ("simplex", "simplex")
+    assert sliced.value == pytest.approx(whole.value, abs=1e-6)

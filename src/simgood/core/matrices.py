@@ -1,4 +1,4 @@
-"""What makes a matrix a similarity or a kernel. Nothing here rescales or repairs one."""
+"""What makes a matrix a similarity or a kernel. Nothing here rescales one."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simgood.core.arguments import finite_array, real_array
+from simgood.core.cholesky import is_positive_definite
 from simgood.core.errors import InputError
-from simgood.core.products import combine_rows
+from simgood.core.products import BLOCK, accurate_product, combine_rows
 from simgood.core.types import EPS, Indices, Matrix, Vector
 
-RANK_CUT_OFF = 256  # a pivot below this many round-offs of the largest K(x, x) counts as zero
-BLOCK = 256  # rows at a time, where a whole temporary matrix would cost too much memory
+ENTRY_ROUND_OFF = 4 * EPS  # what computing an entry in float64 may have cost, for its scale
+RANK_CUT_OFF = 16 * EPS  # a pivot below this share of its own K(x, x) ends the factor
+NOT_A_KERNEL = "K is not a kernel: {}; similarity_goodness and best_margin take it as it is"
 
 
 def similarity_matrix(S: ArrayLike, n: int, name: str = "S") -> Matrix:
@@ -40,54 +42,60 @@ def similarity_matrix(S: ArrayLike, n: int, name: str = "S") -> Matrix:
 
 @dataclass(frozen=True, eq=False)
 class Kernel:
-    """A Gram matrix K = ΦΦᵀ whose entries are exact to a relative `precision`."""
+    """A Gram matrix, positive semi-definite to the round-off of float64.
+
+    It is the caller's own matrix plus `shift` times the identity. The shift is 0 unless coarser
+    rounding, such as float32's, has left the caller's matrix slightly indefinite or asymmetric.
+    """
 
     matrix: Matrix
-    precision: float = EPS
+    shift: float = 0.0
 
     @classmethod
     def of(cls, K: ArrayLike, n: int) -> Self:
-        """Check that K is symmetric and positive semi-definite, to √precision of its scale."""
+        """Check that K is a kernel, up to errors in its entries of √precision of their scale."""
         matrix = similarity_matrix(K, n, "K")
-        by_rows = matrix.T if matrix.flags.f_contiguous else np.ascontiguousarray(matrix)
-        kernel = cls(by_rows, _precision(K))
-        matrix, remedy = kernel.matrix, "similarity_goodness and best_margin take it as it is"
-        slack = np.sqrt(kernel.precision) * np.abs(matrix.diagonal()).max()
-        blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
-        tiles = combinations_with_replacement(blocks, 2)
-        asymmetry = max(np.abs(matrix[a, b] - matrix[b, a].T).max() for a, b in tiles)
-        if asymmetry > max(slack, EPS):
-            raise InputError(
-                f"K is not a kernel: it is not symmetric (off by {asymmetry:.3g}); {remedy}"
-            )
-        if kernel.precision == EPS and _has_cholesky(matrix):
-            return kernel
-        # Its entries are rougher than float64, or it is no kernel. The factor tells which.
-        within_round_off = kernel.factor @ kernel.factor.T
-        if max(np.abs(matrix[b] - within_round_off[b]).max() for b in blocks) > slack:
-            raise InputError(
-                "K is not a kernel: it is indefinite, not positive semi-definite "
-                f"(it has a negative eigenvalue beyond round-off); {remedy}"
-            )
-        return cls(within_round_off)
+        matrix = matrix.T if matrix.flags.f_contiguous else np.ascontiguousarray(matrix)
+        scale = float(np.abs(matrix.diagonal()).max())
+        allowed_error = np.sqrt(_precision(K)) * scale
+        asymmetry = _asymmetry(matrix)
+        if asymmetry > max(allowed_error, EPS):
+            raise InputError(NOT_A_KERNEL.format(f"it is not symmetric (off by {asymmetry:.3g})"))
+
+        round_off = 8 * EPS * max(float(matrix.trace()), 0)  # that of the factorisation itself
+        symmetric = asymmetry <= round_off
+        if symmetric and (is_positive_definite(matrix, round_off) or not matrix.any()):
+            return cls(matrix)
+
+        # Independent errors in the entries move an eigenvalue by about √n times as much.
+        matrix, largest_shift = (matrix + matrix.T) / 2, np.sqrt(n) * allowed_error
+        if not is_positive_definite(matrix, largest_shift):
+            cause = "it is indefinite, with a negative eigenvalue beyond round-off"
+            raise InputError(NOT_A_KERNEL.format(cause))
+        shift = _least_shift(matrix, max(round_off, asymmetry / 2), largest_shift)
+        matrix.flat[:: n + 1] += shift
+        return cls(matrix, shift)
+
+    def evaluate(self, c: Vector, beside: float = 0.0) -> tuple[Vector, float]:
+        """⟨β, φ_i⟩ for every row, and ‖β‖² = cᵀKc, where β = Σ c_i φ_i.
+
+        A small ‖β‖² can be lost to cancellation. If the loss could reach 1e-8 of it, or of a term
+        that it stands `beside`, the product is taken again with more digits.
+        """
+        scores = combine_rows(c, self.matrix)
+        cancellation = EPS * np.abs(c).sum() ** 2
+        if cancellation > 1e-8 * max(float(c @ scores), beside):
+            scores = accurate_product(c, self.matrix)
+        return scores, max(float(c @ scores), 0.0)
+
+    def noise(self, c: Vector) -> float:
+        """How much of cᵀKc the rounding of K's entries to float64 can account for."""
+        return ENTRY_ROUND_OFF * float(c**2 @ self.matrix.diagonal())
 
     @property
     def factor(self) -> Matrix:
-        """Φ, with one row φ_i an object and as many columns as K has numerical rank."""
+        """Φ with ΦΦᵀ ≈ K. General solvers propose answers from it, and no bound rests on it."""
         return self._cholesky[0]
-
-    def evaluate(self, c: Vector, beside: float = 0.0) -> tuple[Vector, float]:
-        """⟨β, φ_i⟩ for every row, and ‖β‖, where β = Σ c_i φ_i.
-
-        cᵀKc can lose a small ‖β‖² to cancellation. If that could reach 1e-8 of it, or of a term
-        that it stands `beside`, the norm goes through the factor.
-        """
-        scores = combine_rows(c, self.matrix)
-        square = float(c @ scores)
-        if EPS * np.abs(c).sum() ** 2 <= 1e-8 * max(square, beside):
-            return scores, float(np.sqrt(max(square, 0)))
-        beta = self.factor.T @ c
-        return self.factor @ beta, float(np.linalg.norm(beta))
 
     def coefficients(self, beta: Vector) -> Vector:
         """A c with Σ c_i φ_i = β, supported on the pivot rows."""
@@ -101,30 +109,32 @@ class Kernel:
 
     @cached_property
     def _cholesky(self) -> tuple[Matrix, Indices]:
-        """Cholesky with pivoting, stopped at the rank cut-off."""
+        """Cholesky with pivoting, on rows of unit length so that a short one is not cut off."""
         from scipy.linalg.lapack import dpstrf
 
-        cut_off = RANK_CUT_OFF * self.precision * max(self.matrix.diagonal().max(), 0)
-        L, order, rank, _ = dpstrf(self.matrix.T, tol=cut_off, lower=True)
-        rows = np.argsort(order)
-        for j in range(rank):  # in place, so that the factor costs one copy of K and no more
-            L[:j, j] = 0
-            L[:, j] = L[rows, j]
-        factor = L[:, :rank]
-        return factor.copy() if 4 * rank < len(L) else factor, order[:rank] - 1
+        diagonal = self.matrix.diagonal()
+        lengths = np.sqrt(np.where(diagonal > 0, diagonal, 1))
+        cosines = self.matrix / np.outer(lengths, lengths)
+        L, order, rank, _ = dpstrf(cosines.T, tol=RANK_CUT_OFF, lower=True, overwrite_a=True)
+        return lengths[:, None] * np.tril(L[:, :rank])[np.argsort(order)], order[:rank] - 1
 
 
-def _has_cholesky(K: Matrix) -> bool:
-    """Whether K is positive semi-definite to the round-off of float64; the quickest test."""
-    from scipy.linalg.lapack import dpftrf, dtrttf
+def _asymmetry(K: Matrix) -> float:
+    """max |K_ij − K_ji|"""
+    blocks = [slice(start, start + BLOCK) for start in range(0, len(K), BLOCK)]
+    tiles = combinations_with_replacement(blocks, 2)
+    return float(max(np.abs(K[a, b] - K[b, a].T).max() for a, b in tiles))
 
-    # LAPACK's packed format holds one triangle, in half the memory. These are its diagonal cells.
-    n, half = len(K), len(K) // 2
-    step, odd = 2 * half + 2, n % 2
-    diagonal = np.r_[1 - odd + step * np.arange(n - half), odd * n + step * np.arange(half)]
-    packed = dtrttf(K.T, uplo="L")[0]
-    packed[diagonal] += 8 * EPS * max(K.trace(), 0)
-    return bool(dpftrf(n, packed, uplo="L", overwrite_a=True)[1] == 0)
+
+def _least_shift(K: Matrix, low: float, high: float) -> float:
+    """Within a factor 2, the least shift from `low` on that makes K definite. `high` does."""
+    while high > 2 * low:
+        middle = float(np.sqrt(low) * np.sqrt(high))
+        if is_positive_definite(K, middle):
+            high = middle
+        else:
+            low = middle
+    return high
 
 
 def _precision(matrix: ArrayLike) -> float:

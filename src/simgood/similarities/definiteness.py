@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from simgood.core.cholesky import is_positive_definite
 from simgood.core.errors import InputError
 from simgood.core.matrices import Kernel
 from simgood.core.types import EPS, Matrix
@@ -39,17 +40,14 @@ def eigenvalue_slack(n: int, error: float) -> float:
 def as_kernel(S: Matrix, error: float) -> Matrix | None:
     """S if it is a kernel; the nearest kernel if only rounding by `error` keeps it from being
     one; and otherwise None."""
-    from scipy.linalg.lapack import dpotrf
-
     try:
-        return Kernel.of(S, len(S)).matrix
+        if not Kernel.of(S, len(S)).shift:
+            return S
     except InputError:
-        if np.abs(S - S.T).max() > 2.5 * error:
+        nearly_symmetric = np.abs(S - S.T).max() <= 2.5 * error
+        slack = eigenvalue_slack(len(S), error)
+        if not (nearly_symmetric and is_positive_definite((S + S.T) / 2, slack)):
             return None
-    shifted = (S + S.T) / 2
-    shifted.flat[:: len(S) + 1] += eigenvalue_slack(len(S), error)
-    if dpotrf(shifted.T, lower=True, overwrite_a=True)[1]:
-        return None
     values, vectors = np.linalg.eigh((S + S.T) / 2)
     K = vectors * values.clip(0) @ vectors.T
     return np.asarray(K / max(K.max(), 1))

@@ -13,10 +13,12 @@ import numpy as np
 from scipy.linalg.blas import dtrsm, dtrsv
 from scipy.linalg.lapack import dpotrf
 
+from simgood.core.cholesky import PANEL, cholesky_panels
 from simgood.core.products import submatrix
 from simgood.core.types import Indices, Mask, Matrix, Vector
 
 WORTH_KEEPING = 150  # rows; a smaller factor is as quick to make again
+ONE_CALL = 3000  # rows; a larger factor is made in panels, between which Ctrl-C is heard
 
 
 class BorderedCholesky:
@@ -44,10 +46,12 @@ class BorderedCholesky:
 
     def _factor(self, rows: Mask) -> None:
         H = np.ascontiguousarray(self._block(np.flatnonzero(rows)))
-        L, failed = dpotrf(H.T, lower=True, overwrite_a=True, clean=False)
-        if failed:
+        if len(H) > ONE_CALL:
+            for start, panel in zip(range(0, len(H), PANEL), cholesky_panels(H), strict=True):
+                H[start : start + PANEL, start:] = panel
+        elif dpotrf(H.T, lower=True, overwrite_a=True, clean=False)[1]:
             raise np.linalg.LinAlgError("the ridge is lost in round-off")
-        self.base, self.L, self.V = rows, L, {}
+        self.base, self.L, self.V = rows, H.T, {}
 
     def _block(self, rows: Indices) -> Matrix:
         H = submatrix(self.K, rows, rows)
@@ -56,8 +60,10 @@ class BorderedCholesky:
 
     def _columns(self, border: Indices) -> Matrix:
         """Vᵀ, computing only the columns that are new."""
-        if len(new := np.array([row for row in border.tolist() if row not in self.V], np.intp)):
-            base = np.flatnonzero(self.base)
+        missing = np.array([row for row in border.tolist() if row not in self.V], np.intp)
+        base = np.flatnonzero(self.base)
+        for start in range(0, len(missing), PANEL):
+            new = missing[start : start + PANEL]
             B = np.where(self.base[new, None], new[:, None] == base, submatrix(self.K, new, base))
             self.V.update(zip(new.tolist(), dtrsm(1, self.L, B.T, lower=True).T, strict=True))
         return np.array([self.V[row] for row in border.tolist()])

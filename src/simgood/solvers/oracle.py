@@ -1,12 +1,14 @@
 """The programs written out in cvxpy: slow, plain, and the standard that all else is held to.
 
 Each function yields certified brackets, from one attempt after another, for as long as the
-caller finds them too wide. No solver's status is read.
+caller finds them too wide. No solver's status is read. `general` runs them in a process apart.
 """
 
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 
 import cvxpy as cp
@@ -35,6 +37,24 @@ UNSCALED_INTERIOR = INTERIOR | {
 }
 LINEAR_METHODS = (SIMPLEX, INTERIOR, UNSCALED_INTERIOR)
 CONIC_METHODS = (INTERIOR, UNSCALED_INTERIOR)
+
+_seconds_each: ContextVar[float] = ContextVar("seconds_each", default=np.inf)
+
+
+def attempt(name: str, arguments: tuple[object, ...], tol: float, seconds: float) -> list[Bracket]:
+    """The brackets of the named function, until one is within `tol` or the time is used up.
+
+    A method gets half of the time that is left, so that one which stalls leaves some to the next.
+    """
+    deadline, found = time.monotonic() + seconds, []
+    _seconds_each.set(seconds / 2)
+    for bracket in globals()[name](*arguments):
+        found.append(bracket)
+        left = deadline - time.monotonic()
+        if bracket.gap <= tol or left < seconds / 10:
+            break
+        _seconds_each.set(left / 2)
+    return found
 
 
 def similarity_hinge(program: BoxProgram, gamma: float) -> Iterator[Bracket]:
@@ -148,10 +168,10 @@ def _polished(program: KernelProgram, C: float, alpha: Vector) -> Iterator[Brack
 
 
 def _solve(problem: cp.Problem, method: dict[str, Any]) -> None:
-    """A failed or inaccurate solve is no error here: it shows as a wide bracket."""
+    """A failed, inaccurate or unfinished solve is no error here: it shows as a wide bracket."""
     with warnings.catch_warnings(), suppress(cp.SolverError, ValueError):
         warnings.simplefilter("ignore")
-        problem.solve(warm_start=False, **method)
+        problem.solve(warm_start=False, time_limit=_seconds_each.get(), **method)
 
 
 def _numbers(values: Any, size: int) -> Vector:

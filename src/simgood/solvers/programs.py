@@ -13,6 +13,7 @@ from simgood.core.matrices import Kernel
 from simgood.core.types import EPS, Matrix, Record, Vector
 
 MASS_SLACK = 1e-12  # a loss is within ε up to this
+UNSEEN = 1e-9  # round-off in a loss below this is far inside any tolerance, and is left out
 NO_MARGIN = 1e-12  # a best margin below this share of the size of A is zero, to round-off
 
 
@@ -89,8 +90,11 @@ class BoxProgram:
     def hinge(self, gamma: float, w: Vector, u: Vector) -> Bracket:
         """min Σ p_i [1 − (Aw)_i/γ]₊  ≥  Σu − h(Aᵀu)/γ,  for any 0 ≤ u ≤ p."""
         w, u = np.clip(w, self.low, 1), np.clip(u, 0, self.p)
-        value = hinge_loss(self.margins(w), self.p, gamma)
-        bound = float(u.sum()) - self.support(u @ self.A) / gamma
+        margins, support = self.margins(w), self.support(u @ self.A)
+        if EPS * self.size > UNSEEN * gamma:  # dividing by so small a γ magnifies round-off
+            margins -= EPS * float(self.column_sizes @ np.abs(w))
+            support += EPS * self.size * float(u.sum())
+        value, bound = hinge_loss(margins, self.p, gamma), float(u.sum()) - support / gamma
         return Bracket(min(max(bound, 0.0), value), value, w, u)
 
     def best_margin(self, epsilon: float, w: Vector, u: Vector) -> Bracket:
@@ -123,22 +127,29 @@ class KernelProgram:
         return self.y * self.kernel.evaluate(c)[0]
 
     def in_ball(self, c: Vector) -> Vector:
-        """c, shrunk if need be so that ‖β‖ ≤ 1."""
-        return c / max(self.kernel.evaluate(c)[1], 1)
+        """c, shrunk if need be so that ‖β‖ ≤ 1, whichever way K's entries were rounded."""
+        square = self.kernel.evaluate(c)[1] + self.kernel.noise(c)
+        return c / max(float(np.sqrt(square)), 1)
+
+    def length(self, u: Vector) -> float:
+        """√(uᵀQu). What the rounding of K's entries explains counts as zero: the root would turn
+        1e-16 into 1e-8, and give a kernel of low rank a margin that is not there."""
+        square = self.kernel.evaluate(self.y * u)[1]
+        return float(np.sqrt(square)) if square > self.kernel.noise(u) else 0.0
 
     def svm(self, C: float, alpha: Vector) -> Bracket:
         """(4) at α  ≤  optimum  ≤  (3) at β = Σ α_i y_i φ_i,  for any 0 ≤ α ≤ Cp."""
         alpha = np.clip(alpha, 0, C * self.p)
-        scores, norm = self.kernel.evaluate(self.y * alpha, beside=float(alpha.sum()))
-        dual = float(alpha.sum()) - norm**2 / 2
-        primal = max(norm**2 / 2 + C * hinge_loss(self.y * scores, self.p, 1), dual)
+        scores, square = self.kernel.evaluate(self.y * alpha, beside=float(alpha.sum()))
+        dual = float(alpha.sum()) - square / 2
+        primal = max(square / 2 + C * hinge_loss(self.y * scores, self.p, 1), dual)
         return Bracket(dual, primal, alpha, alpha / C, scale=primal)
 
     def hinge(self, gamma: float, c: Vector, u: Vector) -> Bracket:
         """min Σ p_i [1 − y_i⟨β, φ_i⟩/γ]₊ over ‖β‖ ≤ 1  ≥  Σu − √(uᵀQu)/γ,  for any 0 ≤ u ≤ p."""
         c, u = self.in_ball(c), np.clip(u, 0, self.p)
         value = hinge_loss(self.margins(c), self.p, gamma)
-        bound = float(u.sum()) - self.kernel.evaluate(self.y * u)[1] / gamma
+        bound = float(u.sum()) - self.length(u) / gamma
         return Bracket(min(max(bound, 0.0), value), value, c, u)
 
     def hard_margin(self, c: Vector, u: Vector) -> Bracket:
@@ -147,5 +158,5 @@ class KernelProgram:
         if not u.any():
             u = self.p
         value = hinge_margin(self.margins(c), self.p, 0)
-        bound = max(self.kernel.evaluate(self.y * u)[1] / float(u.sum()), value)
+        bound = max(self.length(u) / float(u.sum()), value)
         return Bracket(value, bound, c, u, scale=bound, round_off=np.sqrt(EPS))

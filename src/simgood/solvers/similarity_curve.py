@@ -14,6 +14,7 @@ from simgood.solvers.programs import BoxProgram, Bracket
 from simgood.solvers.simplex import Box, Simplex
 
 COARSE_ROWS = 15_000  # above this, a fifth of the rows is solved first, to give a close start
+STALLED = 1e-2  # a loss that is bracketed no better than this is past what float64 can solve
 TALL = 4  # rows a column, above which the two sides of the saddle change places
 
 
@@ -65,10 +66,16 @@ class SimilarityCurve:
             falling = new.upper < best.upper * (1 - 1e-12)
             w, u = (new if new.lower >= best.lower else best).witness, (new if falling else best).u
             best = program.best_margin(epsilon, w, u)
-            if not falling and back_off:
+            if found.gap > STALLED:
                 break
-            # At the optimum itself, a witness can miss ε by round-off and so prove nothing.
-            back_off = 0.0 if falling else tol / 5
+            if falling:
+                back_off = 0.0
+                continue
+            # At the optimum itself, a witness can miss ε by round-off and so prove nothing. Step
+            # back, further each time, until one does not.
+            if back_off > 0.05 or best.gap <= 2 * back_off:
+                break
+            back_off = max(5 * back_off, tol / 5)
         yield best
 
     def _solve(self, gamma: float, tol: float) -> Bracket:

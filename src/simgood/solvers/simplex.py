@@ -13,7 +13,8 @@ rows (r = 0) and k free columns (λ = 0), and k is far below n. Each round:
 3. forms the tableau of that part afresh, so that no round-off builds up, and pivots on it.
 
 u stays feasible throughout, and the dual objective rises. If it falls, a column off the shortlist
-mattered: the round is undone, and the shortlist widened.
+mattered: the round is undone, and the shortlist widened. If it falls with every column on the list,
+round-off has taken over, and after a few such setbacks the best vertex so far is the answer.
 """
 
 from collections.abc import Callable
@@ -27,7 +28,9 @@ from simgood.core.types import Indices, Matrix, Vector
 from simgood.solvers.pivots import pivot_to_optimum
 
 MOST_ROUNDS = 5000
-PATIENCE = 12  # rounds without progress before giving up
+PATIENCE = 12  # rounds without a new best value before giving up
+MOST_SETBACKS = 3
+SLICE = 300_000_000  # tableau entries that one compiled call may update; Ctrl-C waits for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,8 @@ class Simplex:
         """Move `vertex` to the optimum, where no scaled r or w is wrong by more than `slack`."""
         vertex = self._repriced(self.vertex, c)
         lam, r, r_at = vertex.u @ self.A - c, b - self.A @ vertex.w, vertex.w
-        value, idle = self._dual(b, vertex.u, lam), 0
+        value, idle, setbacks = self._dual(b, vertex.u, lam), 0, 0
+        best, best_value = vertex, -np.inf
         for _ in range(MOST_ROUNDS):
             tick()
             basis = self._scaled(vertex.tight, vertex.free)
@@ -80,6 +84,8 @@ class Simplex:
             outside = (w - np.clip(w, self.w_box.low, self.w_box.high)) * self.w_box.scale
             if max(wrong.max(), np.abs(outside).max()) <= slack:
                 return
+            if value > best_value:
+                best, best_value, idle = vertex, value, 0
             rows = self._shortlist_rows(vertex, inverse, wrong, slack)
             while True:
                 columns = self._shortlist_columns(vertex, lam)
@@ -89,11 +95,14 @@ class Simplex:
                 if moved_value > value or len(columns) + len(vertex.free) == len(lam):
                     break
                 self.width *= 2
-            idle = 0 if moved_value > value else idle + 1
-            if idle > PATIENCE or not np.isfinite(moved_value):
-                return
+            idle += 1
+            if moved_value < value - 1e-6 * abs(value):
+                setbacks += 1
+            if idle > PATIENCE or setbacks > MOST_SETBACKS or not np.isfinite(moved_value):
+                break
             vertex, lam, value = moved, moved_lam, moved_value
             self.width = max(0.9 * self.width, 1)
+        self.vertex = best
 
     def _repriced(self, at: Vertex, c: Vector) -> Vertex:
         """Move the tight u to give the free columns λ = 0 under the new costs, if it fits."""
@@ -179,9 +188,12 @@ class Simplex:
         duals = np.r_[at.u[rows] * scale[:m], np.zeros(k), lam[columns[k:]] / scale[m + k :]]
         number = np.arange(len(scale))
         basic, nonbasic = np.r_[number[m : m + k], number[k:m]], np.r_[number[:k], number[m + k :]]
-        pivot_to_optimum(
-            T, basic, nonbasic, x, duals, low * scale, high * scale, number >= m, slack, most_steps
-        )
+        tableau = (T, basic, nonbasic, x, duals, low * scale, high * scale, number >= m)
+        while most_steps:
+            steps = min(most_steps, 1 + SLICE // max(T.size, 1))
+            if pivot_to_optimum(*tableau, slack, steps) < steps:
+                break
+            most_steps -= steps
 
         u, w = at.u.copy(), at.w.copy()
         u[rows] = np.clip(duals[:m] / scale[:m], low[:m], high[:m])

@@ -8,7 +8,7 @@ signed       (28)   y E[w(X′) S(x, X′)]               −1 ≤ w ≤ 1
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import BLOCK
+from simgood.core.products import BLOCK
 from simgood.core.types import Definition, Matrix, Vector
 from simgood.solvers.programs import BoxProgram
 

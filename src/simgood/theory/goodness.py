@@ -10,6 +10,8 @@ loss    "hinge", or "violation" for the mass of rows short of the margin. Violat
 tol     The widest acceptable bracket: absolute for a loss, relative for an SVM objective or a
         margin. A wider one is returned with a `ToleranceWarning`.
 solver  "auto", or "cvxpy" for the plain formulations.
+K       Solved as it is, in any floating type. If rounding has left it slightly indefinite, the
+        bracket holds for every kernel within the result's `perturbation` of it.
 """
 
 import warnings
@@ -25,7 +27,7 @@ from simgood.core.matrices import Kernel, similarity_matrix
 from simgood.core.types import Definition, Loss, Solver, Vector
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 from simgood.solvers.solve import Solve
-from simgood.theory import violations
+from simgood.theory import perturbed, violations
 from simgood.theory.definitions import margin_program, row_weights
 from simgood.theory.results import BestMargin, KernelGoodness, SimilarityGoodness, SvmPath
 
@@ -49,9 +51,16 @@ def svm_path(
     [[0.5, 0.5], [1.0, 1.0]]
     """
     solve, grid = _solve(tol, solver), positive_grid(Cs, "Cs")
-    found = solve.svm_path(_kernel_program(K, Distribution.of(y, p)), grid)
-    alpha = np.array([b.witness for b in found])
-    return SvmPath(**_brackets(found, solve, "at_least"), Cs=grid, alpha=alpha)
+    program = _kernel_program(K, Distribution.of(y, p))
+    found = solve.svm_path(program, grid)
+    if program.kernel.shift:
+        found = perturbed.widened_path(program, grid, found)
+    return SvmPath(
+        **_brackets(found, solve, "at_least", _why_widened(program)),
+        Cs=grid,
+        alpha=np.array([b.witness for b in found]),
+        perturbation=program.kernel.shift,
+    )
 
 
 def kernel_goodness(
@@ -73,12 +82,16 @@ def kernel_goodness(
     """
     solve, grid = _solve(tol, solver, loss), positive_grid(margins, "margins")
     data = Distribution.of(y, p)
-    found = _loss_curve(_kernel_program(K, data), grid, loss, solve)
+    program = _kernel_program(K, data)
+    found = _loss_curve(program, grid, loss, solve)
+    if program.kernel.shift:
+        found = perturbed.widened_curve(program, grid, loss, found, solve)
     return KernelGoodness(
-        **_brackets(found, solve, "at_most", _why_wide(loss, data)),
+        **_brackets(found, solve, "at_most", _why_widened(program) + _why_wide(loss, data)),
         margins=grid,
         loss=loss,
         coefficients=np.array([b.witness for b in found]),
+        perturbation=program.kernel.shift,
     )
 
 
@@ -186,6 +199,15 @@ def _why_wide(loss: Loss, data: Distribution) -> str:
     if loss == "hinge" or violations.is_exact(data.p):
         return ""
     return f" Violations are minimised exactly only up to {violations.EXACT_ROWS} rows."
+
+
+def _why_widened(program: KernelProgram) -> str:
+    if not program.kernel.shift:
+        return ""
+    return (
+        " Rounding has left K slightly indefinite or asymmetric, so the bracket covers every kernel"
+        f" within {program.kernel.shift:.2g} of it. For a narrower one, compute K in float64."
+    )
 
 
 def _brackets(found: list[Bracket], solve: Solve, side: str, why: str = "") -> dict[str, Any]:

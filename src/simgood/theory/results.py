@@ -4,6 +4,10 @@ In every result `lower` and `upper` enclose the optimum, and `value`, which is o
 what the witness achieves. `basis` is "certified" where they agree within `tol`, and otherwise
 says on which side of `value` the optimum lies: "at_most" or "at_least". `solver` names the method
 that found the witness. Arrays follow the caller's grid, and are read-only.
+
+`perturbation` is 0 when K is a kernel as it stands. If rounding has left K slightly indefinite, it
+is a distance in the spectral norm: the bracket holds for every kernel that close to K, and `value`
+is what the witness achieves on the worst of them.
 """
 
 from dataclasses import dataclass, fields
@@ -46,6 +50,7 @@ class SvmPath(_Curve):
 
     Cs: Vector
     alpha: Matrix
+    perturbation: float = 0.0
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a C."""
@@ -59,6 +64,7 @@ class KernelGoodness(_Curve):
     margins: Vector
     loss: Loss
     coefficients: Matrix
+    perturbation: float = 0.0
 
     def to_frame(self) -> "pd.DataFrame":
         """One row a margin."""
