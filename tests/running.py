@@ -60,3 +60,8 @@ def pip_install(folder, what):
     run([folder / "bin/python", "-m", "pip", "install", *options, what], folder)
     where = run([folder / "bin/python", "-c", "import simgood; print(simgood.__file__)"], folder)
     assert where.startswith(str(folder))
+
+
+def stage_files(results, problem, similarity):
+    """All that is stored about one similarity."""
+    return [results / f"datasets/{problem}.npz", *results.glob(f"*/{problem}/{similarity}.npz")]

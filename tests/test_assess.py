@@ -1,5 +1,7 @@
 """`simgood assess`: honest rankings, and output that is safe to open."""
 
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -244,6 +246,8 @@ grids: {margins: [0.1], kernel_margins: [0.3]}
         simgood.kernel_goodness(K, Y, 0.3).value[0], abs=1e-4
     )
     assert curves["table"].index.tolist() == ["best_weights"]
+    assert "the nearest one" in (tmp_path / "results/logs/datasets/matrix.log").read_text()
     np.savetxt(tmp_path / "y.txt", Y[::-1])
+    os.utime(tmp_path / "y.txt", (0, 0))  # as mv and cp -p can leave it
     jobs = planned(snakemake(tmp_path, "-n", target))
     assert (jobs["dataset"], jobs["best_weights"]) == (1, 1)

@@ -1,15 +1,17 @@
 """The checks can fail: with one constant wrong, the stored solutions refute the claim."""
 
+import re
+
 import numpy as np
 import pytest
+from running import stage_files
 
 from simgood.pipeline import store
 from simgood.pipeline.stages import collect, figure, measurements, table
 from simgood.pipeline.tables import read_tables
 from simgood.studies.claims import CLAIMS, judge
+from simgood.studies.measurements import measure
 from simgood.theory import formulas
-
-SOLVED = ("matrices", "duals", "proof_weights", "best_weights")
 
 
 def verdicts(tables):
@@ -20,32 +22,91 @@ def stored_tables(quick):
     return read_tables((quick / "results/quick/tables").glob("*.csv"))
 
 
+def times(factor):
+    return lambda true: lambda *arguments: factor * true(*arguments)
+
+
+def without_epsilon0(true):
+    return lambda gamma, epsilon0, epsilon1: true(gamma, 0, epsilon1)
+
+
+def excess_times(factor):
+    """The excess in (7) can be halved, by the sharp proof, but no more."""
+    return lambda true: lambda gamma, epsilon0, C: true(gamma, epsilon0, C / factor)
+
+
 @pytest.mark.parametrize(
-    ("formula", "factor", "claim"),
+    ("formula", "mistake", "problem", "claim"),
     [
-        ("theorem1", 5, "theorem1"),
-        ("theorem2", 5, "theorem2"),
-        ("sharp_hinge", 1.01, "sharp_hinge_bound"),
-        ("sharp_violation", 1.01, "sharp_violation_bound"),
-        ("theorem3", 0.99, "theorem3"),
-        ("theorem4", 0.65, "theorem4"),
-        ("section5_margin", 1.00001, "margin_on_all_four_points"),
-        ("balcan_blum", 1e3, "improves_on_balcan_blum"),
+        ("theorem1", times(5), "sharp", "theorem1"),
+        ("theorem1", without_epsilon0, "lossy", "theorem1"),
+        ("theorem2", times(5), "sharp", "theorem2"),
+        ("svm_hinge_loss", times(0.7), "lossy", "svm_hinge_loss"),
+        ("svm_hinge_loss", times(0.98), "lossy", "svm_hinge_loss"),
+        ("svm_hinge_loss", excess_times(0.49), "sharp", "svm_hinge_loss"),
+        ("sharp_hinge", times(1.01), "sharp", "sharp_hinge_bound"),
+        ("sharp_hinge", times(0.99), "sharp", "sharp_for_any_class_masses"),
+        ("sharp_violation", times(1.01), "sharp", "sharp_violation_bound"),
+        ("sharp_violation", times(0.99), "sharp", "sharp_for_any_class_masses"),
+        ("theorem3", times(0.99), "sharp", "section5_proves_theorem3"),
+        ("theorem3", times(0.99), "sharp", "margin_on_all_four_points"),
+        ("theorem3", times(0.24), "sharp", "theorem3"),
+        ("theorem4", times(0.65), "sharp", "theorem4"),
+        ("section5_margin", times(1.00001), "sharp", "margin_on_all_four_points"),
+        ("balcan_blum", times(1e3), "sharp", "improves_on_balcan_blum"),
     ],
 )
-def test_a_wrong_constant_fails_its_claim(formula, factor, claim, quick, tmp_path, monkeypatch):
+def test_a_wrong_formula_fails_its_claim(
+    formula, mistake, problem, claim, quick, tmp_path, monkeypatch
+):
     tables = stored_tables(quick)
     assert verdicts(tables)[claim] != "fails"
 
-    true = getattr(formulas, formula)
-    monkeypatch.setattr(formulas, formula, lambda *arguments: factor * true(*arguments))
+    monkeypatch.setattr(formulas, formula, mistake(getattr(formulas, formula)))
     results, remeasured = quick / "results/quick", tmp_path / "measured.npz"
-    files = [results / f"{stage}/paper.sharp/linear.npz" for stage in SOLVED]
-    measurements.run([results / "datasets/paper.sharp.npz", *files], [remeasured], tol=1e-6)
-    collect.run([remeasured], [tmp_path / "proofs.csv"])
-    files = [*results.glob("*/paper.section5/linear.npz"), results / "datasets/paper.section5.npz"]
+    measurements.run(stage_files(results, f"paper.{problem}", "linear"), [remeasured], tol=1e-6)
+    collect.run([remeasured], [tmp_path / "proofs.csv", tmp_path / "duals.csv"])
+    files = stage_files(results, "paper.section5", "linear")
     table.run(files, [tmp_path / "section5.csv"], module="simgood.studies.section5", seed=0)
     assert verdicts(tables | read_tables(tmp_path.glob("*.csv")))[claim] == "fails"
+
+
+@pytest.mark.parametrize("factor", [0, 0.9, np.nan])
+@pytest.mark.parametrize(
+    ("stage", "field"),
+    [
+        ("best_weights", "weights"),
+        ("best_weights", "u"),
+        ("best_weights", "margins"),
+        ("duals", "coefficients"),
+        ("duals", "u"),
+        ("trials", "weights"),
+        ("trials", "coefficients"),
+        ("trials", "u"),
+    ],
+)
+def test_a_damaged_witness_is_noticed_without_its_checksum(stage, field, factor, quick):
+    (case,) = store.load_cases(stage_files(quick / "results/quick", "moons", "gaussian"))
+    for record in case.records(stage):
+        if field in record:
+            record[field] = factor * record[field]
+    with pytest.raises(ValueError, match=f"{stage}/moons/gaussian.npz is damaged"):
+        measure(case, 1e-6)
+
+
+def test_no_check_is_vacuous(quick):
+    tables = stored_tables(quick)
+    counted = tables["evidence"].groupby("claim")["checks"].sum()
+    promised = tables["landmark_theorem"]["promised"]
+    assert 0 < counted["landmark_map"] <= (promised > 0).sum() < len(promised)
+    bounds = tables["duals"]["loss_bound"]
+    assert counted["svm_hinge_loss"] == (bounds < 1).sum() < bounds.notna().sum()
+    built_in = tables["evidence"].query("problem == 'paper.*'").set_index("claim")["checks"]
+    assert tables["claims"].set_index("claim")["checks"].to_dict() == built_in.to_dict()
+    page = (quick / "results/quick/report.html").read_text()
+    assert re.search(
+        rf'(?s)id="landmark_map">(?:(?!</div>).)*>{counted["landmark_map"]} checks', page
+    )
 
 
 @pytest.mark.parametrize(

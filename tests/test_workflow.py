@@ -2,20 +2,22 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-from running import QUICK, planned, run, snakemake
+from running import QUICK, planned, run, snakemake, stage_files, tables
 
-from simgood.pipeline import store
+from simgood.pipeline import checksums, store
 from simgood.pipeline.plan import EXPERIMENTS
+from simgood.pipeline.stages import gate
 
 CORRECTED = {
     "two_forms_of_the_margin",
-    "margin_on_all_four_points",
+    "section5_proves_theorem3",
     "two_points_square_root",
     "four_points_distance",
     "ambiguous_object",
@@ -26,20 +28,25 @@ def test_the_verdicts(quick):
     claims = pd.read_csv(quick / "results/quick/tables/claims.csv")
     verdicts = claims.groupby("verdict")["claim"].agg(set)
     assert verdicts.pop("corrected") == CORRECTED
-    assert verdicts.pop("sharpened") == {"sharp_hinge_bound", "sharp_violation_bound"}
+    assert verdicts.pop("sharpened") == {
+        "sharp_hinge_bound",
+        "sharp_violation_bound",
+        "sharp_for_any_class_masses",
+    }
     assert verdicts.pop("illustrated") == {"continuous_distributions", "cost_of_noise"}
-    assert len(verdicts.pop("holds")) == len(claims) - 9 >= 15
+    assert len(verdicts.pop("holds")) == len(claims) - 10 == 17
     assert verdicts.empty
     assert not claims["measured"].str.contains(r"\bnan\b").any()
 
 
 def test_every_optimum_is_certified(quick):
-    for name in ("kernel_losses", "similarity_losses", "best_margins"):
+    for name in ("kernel_losses", "similarity_losses", "best_margins", "trial_margins"):
         table = pd.read_csv(quick / f"results/quick/tables/{name}.csv")
         assert (
             table["basis"] == np.where(table["problem"] == "sampled", "estimate", "certified")
         ).all()
         assert (table["upper"] - table["lower"]).between(0, 1e-6).all()
+        assert set(table["solver"]) <= {"simplex", "newton"}
 
 
 def test_figures_and_the_offline_report(quick):
@@ -60,14 +67,17 @@ def test_figures_and_the_offline_report(quick):
 def test_the_latex_tables_compile(quick, tmp_path):
     body = "\n".join(path.read_text() for path in quick.glob("results/quick/tables/*.tex"))
     assert body.count(r"\toprule") == 3
-    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
+    preamble = (
+        r"\documentclass{article}\usepackage{booktabs,longtable}\textwidth=6.5in\begin{document}"
+    )
     (tmp_path / "t.tex").write_text(f"{preamble}\n{body}\\end{{document}}")
     run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], tmp_path)
+    assert "Overfull" not in (tmp_path / "t.log").read_text(errors="replace")
 
 
 def test_snakemakes_own_report(quick_copy):
     snakemake(quick_copy, "--report", "out.html", *QUICK)
-    assert "from 16 towards 1" in (quick_copy / "out.html").read_text()
+    assert "factor of 16" in (quick_copy / "out.html").read_text()
 
 
 def test_provenance(quick):
@@ -92,6 +102,7 @@ def test_a_second_call_does_nothing(quick_copy):
     [
         ("config/quick.yaml", "moons, rows: 40", "moons, rows: 42", {"dataset": 1, "svm_dual": 1}),
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
+        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 13}),
         ("src/simgood/reporting/figures/gap.py", "\n", "\n\n", {"figure": 1, "table": 0}),
         ("src/simgood/reporting/templates/page/base.html", "17px", "9px", {"page": 1, "figure": 0}),
         ("src/simgood/solvers/oracle.py", "\n", "\n\n", {"svm_dual": None, "matrix": 0}),
@@ -103,17 +114,18 @@ def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected
     kernels = len(list(quick_copy.glob("results/quick/duals/*/*.npz")))
     for rule, count in expected.items():
         assert jobs.get(rule, 0) == (kernels if count is None else count), jobs
-    if "reporting" in file:
+    if "figure" in expected:
         assert set(jobs) <= {"figure", "page", "provenance", "gate"}
 
 
-def test_a_corrupted_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
+def test_a_wrong_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
     results = quick_copy / "results/quick"
     stored = store.load(path := results / "duals/paper.two_points/linear.npz")
     for record in stored["cases"][1]:
         if "alpha" in record:
             record["alpha"] = record["alpha"] / 2
     store.save(path, "duals", "paper.two_points", "linear", stored["cases"])
+    checksums.write_list(results / "checksums/duals/paper.two_points/linear.sha256", [path])
 
     assert "These claims fail" in snakemake(quick_copy, "-c2", *QUICK, status=1)
     verdicts = pd.read_csv(results / "tables/claims.csv", index_col="claim")["verdict"]
@@ -122,6 +134,46 @@ def test_a_corrupted_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
     assert len(pd.read_csv(results / "tables/duals.csv").query("gap > 0.1")) == 4
     assert "These checks failed" in (results / "report.html").read_text()
     assert not (results / "verified.txt").exists()
+
+
+def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick_copy):
+    """The files keep their dates, so Snakemake alone would find nothing to do."""
+    results = quick_copy / "results/quick"
+    files = [*stage_files(results, "moons", "gaussian"), results / "tables/headroom.csv"]
+    assert len(files) == 8
+    for path in files:
+        before, contents = path.stat(), bytearray(path.read_bytes())
+        contents[len(contents) // 2] ^= 1
+        path.write_bytes(contents)
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    printed = snakemake(quick_copy, "-c2", *QUICK, status=1)
+    assert "Delete them and run again" in printed
+    assert "Traceback" not in printed
+    assert all(f"  {path.relative_to(quick_copy)}\n" in printed for path in files)
+    assert not (results / "verified.txt").exists()
+    with pytest.raises(ValueError, match="damaged"):  # as a module, only the gate looks
+        gate.run(list(results.rglob("*.sha256")), [results / "verified.txt"])
+
+    for path in files:
+        path.unlink()
+    printed = snakemake(quick_copy, "-c2", *QUICK)
+    assert tables(results) == tables(quick / "results/quick")
+    ending = "\n".join(printed.splitlines()[-8:])
+    assert "Verdicts: 17 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail." in ending
+    assert "Report: results/quick/report.html" in ending
+
+
+def test_any_deleted_file_is_made_again(quick_copy):
+    deleted = {
+        "best_weights/paper.coin/linear.npz": "best_weights",
+        "checksums/trials/moons/gaussian.sha256": "trials",
+        "tables/gap.tex": "latex",
+    }
+    for name in deleted:
+        (quick_copy / "results/quick" / name).unlink()
+    jobs = planned(snakemake(quick_copy, "-n", *QUICK))
+    assert [jobs.get(rule) for rule in deleted.values()] == [1, 1, 1]
+    assert "svm_dual" not in jobs
 
 
 def test_a_big_matrix_is_removed_and_not_missed(quick_copy):

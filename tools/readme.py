@@ -3,41 +3,35 @@
 import re
 import shutil
 import sys
+import textwrap
 from pathlib import Path
 
-import pandas as pd
+from simgood.pipeline.tables import read_tables
+from simgood.reporting import findings
 
 README = Path(__file__).resolve().parents[1] / "README.md"
 
 
-def findings(tables: Path) -> str:
-    verdicts = pd.read_csv(tables / "claims.csv")["verdict"].value_counts()
-    counts = ", ".join(f"{count} `{verdict}`" for verdict, count in verdicts.items())
-    ratios = pd.read_csv(tables / "gap.csv").query("loss == 'hinge' and gamma == gamma.min()")
-    steps = ratios.groupby(["example", "guarantee"], sort=False)["ratio"].max()
-    closest = pd.read_csv(tables / "headroom.csv").groupby(["problem", "similarity"])["ratio"].min()
-    paper, worst, sharp = steps.iloc[0], steps["sharp example", "Theorem 2"], steps.iloc[-1]
-    gamma, kernels, least, median = (
-        ratios["gamma"].min(),
-        len(closest),
-        closest.min(),
-        closest.median(),
-    )
-    return f"""\
-- The verdicts on {verdicts.sum()} claims: {counts}.
-- The guarantees can be raised to 4ε₁γ²/π in hinge loss and ε₁γ²/π in violations, where π is the
-  mass of the larger class. That closes the paper's factor of {paper:.0f} to {sharp:.6f}
-  at γ = {gamma:g}.
-- In the worst case the best similarity margin is {worst:.0f} times Theorem 2's guarantee. On the
-  study's {kernels} kernels it is at least {least:.1f} times, and {median:.1f} for the median one,
-  each from the γ whose guarantee comes closest.
-
-![The gap between guarantee and worst case closes from 16 towards 1](docs/headline.png)
-"""
+def block(folder: Path) -> str:
+    tables = read_tables(folder.glob("*.csv"))
+    claims = tables["claims"]
+    own = (claims["verdict"] == "sharpened").sum()
+    bullets = [
+        f"The verdicts on {len(claims) - own} claims of the paper and {own} of our own: "
+        f"{findings.verdict_counts(claims)}. [Findings](docs/findings.md) has the corrections and "
+        "the proofs.",
+        "The guarantees can be raised to 4ε₁γ²/π in hinge loss and ε₁γ²/π in violations, where π "
+        f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
+        findings.headroom(tables["headroom"]),
+        findings.learners(tables["learning_curves"]),
+    ]
+    lines = [textwrap.fill(f"- {text}", 100, subsequent_indent="  ") for text in bullets if text]
+    picture = "![The guarantees, the ceilings and the solved worst cases](docs/headline.png)"
+    return "\n".join([*lines, "", picture, ""])
 
 
 if __name__ == "__main__":
     figure, headline, claims = map(Path, sys.argv[1:4])
     shutil.copyfile(figure, headline)
-    block = re.compile(r"(?s)(?<=<!-- made by: snakemake -c4 readme -->\n).*(?=<!-- end -->)")
-    README.write_text(block.sub(findings(claims.parent), README.read_text("utf-8")), "utf-8")
+    place = re.compile(r"(?s)(?<=<!-- made by: snakemake -c4 readme -->\n).*(?=<!-- end -->)")
+    README.write_text(place.sub(block(claims.parent), README.read_text("utf-8")), "utf-8")

@@ -1,8 +1,10 @@
 rule readme:
     """The README's findings and figure. Git tracks them, so they are outside the default study."""
     input:
-        figure="<results>/figures/gap.png",
-        tables=expand("<results>/tables/{table}.csv", table=["claims", "gap", "headroom"]),
+        figure="<results>/figures/bound_comparison.png",
+        tables=expand(
+            "<results>/tables/{table}.csv", table=["claims", "gap", "headroom", "learning_curves"]
+        ),
     output:
         "docs/headline.png",
     log:

@@ -2,11 +2,13 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
 from simgood.core.errors import InputError
+from simgood.pipeline.checksums import check_intact
 from simgood.pipeline.config import resolve
 from simgood.pipeline.config_file import plain_config, read_config
 from simgood.pipeline.formats import check_results
@@ -38,6 +40,25 @@ STAGE = (
     " --input {input:q} --output {output:q} 2> {log:q}"
 )
 ENVIRONMENT = "../envs/simgood.yaml"
+
+CHECKSUMS = [workflow.pathvars.apply(path) for path in jobs.checksums]
+VERIFIED = Path(workflow.pathvars.apply("<results>/verified.txt"))
+STARTED = time.time()
+
+
+def stop_if_damaged():
+    """Before any job, so that nothing is computed from a damaged file."""
+    try:
+        or_stop(check_intact, CHECKSUMS)
+    except WorkflowError:
+        VERIFIED.unlink(missing_ok=True)
+        raise
+
+
+def print_summary():
+    """The verdicts and the report's path, if this run went that far."""
+    if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
+        logger.info("\n" + VERIFIED.read_text("utf-8"))
 
 
 wildcard_constraints:

@@ -4,6 +4,7 @@ rule dataset:
         jobs.files,
     output:
         "<results>/datasets/{problem}.npz",
+        checksums="<results>/checksums/datasets/{problem}.sha256",
     log:
         "<results>/logs/datasets/{problem}.log",
     localrule: True
@@ -25,6 +26,7 @@ rule matrix:
         jobs.stages("datasets"),
     output:
         "<results>/matrices/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/matrices/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/matrices/{problem}/{similarity}.log",
     group:

@@ -22,7 +22,7 @@ rule latex:
 rule figure:
     """The figure of one experiment, drawn from its table alone."""
     input:
-        rules.table.output,
+        rules.table.output.table,
     output:
         png=report(
             "<results>/figures/{experiment}.png",
@@ -30,7 +30,7 @@ rule figure:
             category="Figures",
             labels={"figure": "{experiment}"},
         ),
-        pdf="<results>/figures/{experiment}.pdf",
+        others=expand("<results>/figures/{{experiment}}.{type}", type=jobs.other_formats),
     log:
         "<results>/logs/figures/{experiment}.log",
     localrule: True
@@ -49,7 +49,8 @@ rule figure:
 rule page:
     """One offline page that tells the findings."""
     input:
-        rules.claims.output,
+        rules.claims.output.claims,
+        rules.claims.output.evidence,
         rules.claims.input,
         expand(rules.figure.output.png, experiment=jobs.figures),
     output:
@@ -64,7 +65,7 @@ rule page:
         mem_mb=jobs.memory(copies=0),
         runtime=jobs.minutes(per_million=0),
     params:
-        job=jobs.fixed("page"),
+        job=jobs.fixed("page", width=jobs.config["figures"]["width"]),
     shell:
         STAGE
 
@@ -92,13 +93,15 @@ rule provenance:
 
 
 rule gate:
-    """Fails if a claim does. It runs last, because Snakemake stops at a failure."""
+    """Fails if a claim does, or if a stored file is damaged. It runs last, because Snakemake stops at a failure."""
     input:
         rules.claims.output.claims,
+        rules.claims.output.evidence,
         rules.page.output,
         rules.latex.output,
         rules.provenance.output,
-        expand(rules.figure.output.pdf, experiment=jobs.figures),
+        expand(rules.figure.output, experiment=jobs.figures),
+        jobs.checksums,
     output:
         "<results>/verified.txt",
     log:
@@ -111,6 +114,6 @@ rule gate:
         mem_mb=jobs.memory(copies=0),
         runtime=jobs.minutes(per_million=0),
     params:
-        job=jobs.fixed("gate"),
+        job=jobs.gate(CHECKSUMS),
     shell:
         STAGE

@@ -4,6 +4,7 @@ rule svm_dual:
         jobs.stages("datasets", "matrices"),
     output:
         "<results>/duals/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/duals/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/duals/{problem}/{similarity}.log",
     group:
@@ -26,6 +27,7 @@ rule proof_weights:
         jobs.stages("datasets", "matrices", "duals"),
     output:
         "<results>/proof_weights/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/proof_weights/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/proof_weights/{problem}/{similarity}.log",
     group:
@@ -48,6 +50,7 @@ rule best_weights:
         jobs.stages("datasets", "matrices"),
     output:
         "<results>/best_weights/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/best_weights/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/best_weights/{problem}/{similarity}.log",
     group:
@@ -70,6 +73,7 @@ rule trials:
         jobs.stages("datasets", "matrices", "duals", "best_weights"),
     output:
         "<results>/trials/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/trials/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/trials/{problem}/{similarity}.log",
     group:
@@ -78,7 +82,7 @@ rule trials:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=4),
+        mem_mb=jobs.memory(copies=5),
         runtime=jobs.minutes(per_million=1),
     params:
         job=jobs.trials,

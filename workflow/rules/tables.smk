@@ -1,9 +1,10 @@
 rule measurements:
     """Every value and bound, recomputed from the stored matrix, duals and weights."""
     input:
-        jobs.stages("datasets", "matrices", "duals", "proof_weights", "best_weights"),
+        jobs.stages("datasets", "matrices", "duals", "proof_weights", "best_weights", "trials"),
     output:
         "<results>/measurements/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/measurements/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/measurements/{problem}/{similarity}.log",
     group:
@@ -12,7 +13,7 @@ rule measurements:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=4),
+        mem_mb=jobs.memory(copies=5),
         runtime=jobs.minutes(per_million=0.1),
     params:
         job=jobs.measurements,
@@ -25,7 +26,8 @@ rule collect:
     input:
         jobs.everything("measurements"),
     output:
-        expand("<results>/tables/{table}.csv", table=MEASUREMENTS),
+        tables=expand("<results>/tables/{table}.csv", table=MEASUREMENTS),
+        checksums="<results>/checksums/collect.sha256",
     log:
         "<results>/logs/collect.log",
     localrule: True
@@ -46,7 +48,8 @@ rule table:
     input:
         jobs.table_inputs,
     output:
-        "<results>/tables/{experiment}.csv",
+        table="<results>/tables/{experiment}.csv",
+        checksums="<results>/checksums/tables/{experiment}.sha256",
     log:
         "<results>/logs/tables/{experiment}.log",
     localrule: True
@@ -65,13 +68,14 @@ rule table:
 rule claims:
     """A computed verdict on each claim. This rule succeeds even where a claim fails."""
     input:
-        rules.collect.output,
-        expand(rules.table.output, experiment=jobs.experiments),
+        rules.collect.output.tables,
+        expand(rules.table.output.table, experiment=jobs.experiments),
     output:
         claims=report(
             "<results>/tables/claims.csv", caption="../report/claims.rst", category="Claims"
         ),
         evidence="<results>/tables/evidence.csv",
+        checksums="<results>/checksums/claims.sha256",
     log:
         "<results>/logs/claims.log",
     localrule: True

@@ -63,6 +63,22 @@ properties:
         minItems: 3
         contains: {type: integer, minimum: 32}
         items: {type: integer, minimum: 8, maximum: 4096, multipleOf: 4}
+  figures:
+    type: object
+    additionalProperties: false
+    properties:
+      formats:
+        description: The file types to write. PNG is written in any case, for the report.
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {enum: [pdf, png, svg]}
+      width: {description: In inches., type: number, minimum: 3, maximum: 20}
+      titles: {description: Whether each figure has its message as a title., type: boolean}
+      style:
+        description: A Matplotlib style file, or the name of one of Matplotlib's own.
+        type: [string, "null"]
+        minLength: 1
   benchmark:
     description: For the benchmark targets of a clone; see docs/performance.md.
     type: object
@@ -126,6 +142,11 @@ x-data:
       options: *gamma_and_epsilon
     sharp:
       options: {gamma: {$ref: "#/$defs/gamma"}, mass: {$ref: "#/$defs/fraction"}}
+    sharp_unequal:
+      options:
+        gamma: {$ref: "#/$defs/gamma"}
+        mass: {$ref: "#/$defs/epsilon"}
+        pi: {type: number, minimum: 0.5, exclusiveMaximum: 1}
     opposites:
       options: {}
     coin:

@@ -26,7 +26,7 @@ from simgood.data.sample import Sample, read_sample
 from simgood.data.source import Kind
 from simgood.reporting.spreadsheet import csv_text
 from simgood.similarities.catalogue import Similarity
-from simgood.similarities.definiteness import Repair
+from simgood.similarities.definiteness import NEAREST_KERNEL, Repair
 
 GOODNESS = [
     "similarity",
@@ -144,6 +144,9 @@ def assess(
         )
     )
     summary["margin"] = [fit.margin for fit in fits]
+    for entry, fit in zip(scored, fits, strict=True):
+        if fit.mended:
+            sample.notes.append(NEAREST_KERNEL.format(name=entry.candidate.name))
     goodness = _goodness(scored, fits, protocol, workers)
     diagnosis = pd.DataFrame(
         {"similarity": e.candidate.name} | f.diagnosis for e, f in zip(scored, fits, strict=True)

@@ -28,6 +28,7 @@ class InSample:
     diagnosis: Record
     margin: float  # the one that the folds chose, at which `weights` are fitted
     weights: Vector  # one for each row of the sample
+    mended: bool  # whether the kernel curve is that of the nearest kernel
 
 
 def in_sample(entry: Scored, protocol: Protocol, margins: Vector | None) -> InSample:
@@ -69,7 +70,8 @@ def in_sample(entry: Scored, protocol: Protocol, margins: Vector | None) -> InSa
     )
     weights[used] = fitted[0]
     diagnosis = diagnose(among, raw, K is not None, error, references.y, data)
-    return InSample(grid, rows, diagnosis, margin, weights)
+    mended = K is not None and K is not among and not protocol.landmark_mode
+    return InSample(grid, rows, diagnosis, margin, weights, mended)
 
 
 def fold_losses(entry: Scored, fold: Fold, protocol: Protocol, grid: Vector) -> Matrix:

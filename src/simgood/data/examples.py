@@ -33,6 +33,13 @@ def sharp(gamma: float = 0.1, mass: float = 0.1) -> Dataset:
     return Dataset.of(rows, [1, 1, -1, -1], [mass, 1 - mass, mass, 1 - mass], gamma)
 
 
+def sharp_unequal(gamma: float = 0.1, mass: float = 0.1, pi: float = 0.75) -> Dataset:
+    """The same with one short point, which lies in the larger class, of mass π."""
+    t = gamma / sqrt(1 - gamma**2)
+    rows = [(t, 0.0), (0.0, 1.0), (0.0, -1.0)]
+    return Dataset.of(rows, [1, 1, -1], [mass, pi - mass, 1 - pi], gamma)
+
+
 def opposites() -> Dataset:
     """x = ±1 with y = x: the easiest problem there is, until its labels are noisy."""
     return Dataset.of([(1.0,), (-1.0,)], [1, -1], margin=1.0)

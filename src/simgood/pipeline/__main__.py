@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from simgood.core.errors import InputError
+from simgood.pipeline import checksums
 
 
 def main() -> None:
@@ -25,8 +26,12 @@ def main() -> None:
 
     start = time.perf_counter()
     stage = import_module(f"simgood.pipeline.stages.{arguments.job['stage']}")
+    lists = [path for path in arguments.output if path.suffix == checksums.SUFFIX]
+    outputs = [path for path in arguments.output if path not in lists]
     try:
-        stage.run(arguments.input, arguments.output, **arguments.job["settings"])
+        stage.run(arguments.input, outputs, **arguments.job["settings"])
+        for path in lists:
+            checksums.write_list(path, outputs)
     except (InputError, OSError) as error:
         sys.exit(f"simgood: {error}")
     print(f"done in {time.perf_counter() - start:.2f} s", file=sys.stderr)

@@ -14,6 +14,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from simgood.core.errors import InputError
+from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 
 Settings = dict[str, Any]
@@ -26,12 +27,14 @@ def schema() -> Settings:
 
 
 def resolve(given: Mapping[str, Any]) -> Settings:
-    """The whole config. Grids merge with the defaults key by key; a list replaces its default."""
+    """The whole config. A mapping merges with its default key by key; a list replaces it."""
     defaults = yaml.safe_load((PACKAGE / "pipeline/defaults.yaml").read_bytes())
     config: Settings = defaults | json.loads(json.dumps(dict(given), default=str))
-    if config["grids"] is None or isinstance(config["grids"], dict):
-        config["grids"] = defaults["grids"] | (config["grids"] or {})
+    for key in ("grids", "figures"):
+        if config[key] is None or isinstance(config[key], dict):
+            config[key] = defaults[key] | (config[key] or {})
     _check(config, schema(), "")
+    check_style(config["figures"]["style"])
     for index, problem in enumerate(config["problems"]):
         _check_problem(problem, f"problems[{index}]")
     _check_unique((problem["name"] for problem in config["problems"]), "problems")

@@ -31,3 +31,8 @@ grids:
   noise: [0, 0.1, 0.2, 0.3, 0.4, 0.45, 0.49]
   positive_mass: [0.5, 0.3, 0.1, 0.03, 0.01]
   refinements: [8, 16, 32, 64, 128, 256]
+figures:
+  formats: [pdf, png]
+  width: 7.2
+  titles: true
+  style: null

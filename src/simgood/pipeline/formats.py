@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simgood.core.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def check_format(version: int, path: Path) -> None:

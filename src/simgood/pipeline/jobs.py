@@ -8,6 +8,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from simgood.pipeline.checksums import damaged, sha256
+from simgood.pipeline.figure_style import style_checksum
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.plan import EXPERIMENTS, Plan
 from simgood.pipeline.problems import Problem
@@ -17,10 +19,10 @@ Wildcards = Any
 SMALL_ROWS = 1500  # up to here a solve takes less time than submitting it
 
 
-def job(stage: str, *also_runs: str, **settings: Any) -> str:
-    """The argument of `python -m simgood.pipeline`."""
+def job(stage: str, *also_runs: str, watches: object = None, **settings: Any) -> str:
+    """The argument of `python -m simgood.pipeline`. A change in what it `watches` reruns it."""
     code = fingerprint("simgood.pipeline.__main__", f"simgood.pipeline.stages.{stage}", *also_runs)
-    return json.dumps({"stage": stage, "settings": settings, "code": code})
+    return json.dumps({"stage": stage, "settings": settings, "code": code, "watches": watches})
 
 
 class Jobs(Plan):
@@ -29,7 +31,8 @@ class Jobs(Plan):
     def dataset(self, w: Wildcards) -> str:
         problem, seed = self.problems[w.problem], self.config["seed"]
         if problem.files:
-            return job("user_dataset", problem=w.problem, data=problem.data)
+            contents = [sha256(file) for file in problem.files]  # a new file may have an old date
+            return job("user_dataset", problem=w.problem, data=problem.data, watches=contents)
         return job("dataset", problem=w.problem, data=problem.data, sweep=problem.sweep, seed=seed)
 
     def files(self, w: Wildcards) -> list[str]:
@@ -38,7 +41,8 @@ class Jobs(Plan):
     def matrix(self, w: Wildcards) -> str:
         problem, seed = self.problems[w.problem], self.config["seed"]
         similarity = {"label": w.similarity, "similarity": problem.by_label[w.similarity]}
-        return job("matrix", **similarity, landmarks=problem.landmarks, seed=seed)
+        kernel = problem.is_kernel(w.similarity)
+        return job("matrix", **similarity, kernel=kernel, landmarks=problem.landmarks, seed=seed)
 
     def duals(self, w: Wildcards) -> str:
         return job("duals", **self._solving(w, "kernel_margins", "epsilon1", "margins"))
@@ -58,19 +62,30 @@ class Jobs(Plan):
 
     def figure(self, w: Wildcards) -> str:
         module = f"simgood.reporting.figures.{w.experiment}"
-        return job("figure", module, module=module)
+        look = {key: self.config["figures"][key] for key in ("width", "titles", "style")}
+        return job("figure", module, module=module, **look, watches=style_checksum(look["style"]))
+
+    @property
+    def other_formats(self) -> list[str]:
+        """PNG is always written, because the report shows it."""
+        return [name for name in self.config["figures"]["formats"] if name != "png"]
 
     def provenance(self, w: Wildcards) -> str:
         return job("provenance", config=self.config, software=software())
+
+    @staticmethod
+    def gate(lists: list[str]) -> Callable[[Wildcards], str]:
+        """Damage that leaves a file's date alone must still give the run something to do."""
+        return lambda w: job("gate", watches=damaged(lists))
 
     def group(self, w: Wildcards) -> str | None:
         """On a cluster, small problems share submissions, and a large one has one a stage."""
         return "small" if self.problems[w.problem].entries <= SMALL_ROWS**2 else None
 
     @staticmethod
-    def fixed(stage: str) -> Callable[[Wildcards], str]:
-        """For a stage with no settings."""
-        return lambda w: job(stage)
+    def fixed(stage: str, **settings: Any) -> Callable[[Wildcards], str]:
+        """For a stage whose settings do not depend on the wildcards."""
+        return lambda w: job(stage, **settings)
 
     def stages(self, *stages: str) -> Callable[[Wildcards], list[str]]:
         """The stored files of these stages, for the job's own problem and similarity."""

@@ -78,6 +78,10 @@ def paper_problems(config: Settings) -> list[Problem]:
     grids = config["grids"]
     gammas, epsilons = grids["example_gammas"], grids["example_epsilons"]
     no_loss = {"no_loss": {"loss": "hinge"}}
+    sharp_targets: dict[str, Settings] = {
+        "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER},
+        "hinge_at_half": {"loss": "hinge", "of": "mass", "times": 0.5},
+    }
     generated = {"generator": "separable", "rows": 40, "margin": 0.3, "skew": 1}
     return [
         Problem(
@@ -117,10 +121,24 @@ def paper_problems(config: Settings) -> list[Problem]:
             LINEAR,
             epsilon1=grids["epsilon1"],
             sweep={"gamma": gammas, "mass": [2 * epsilon for epsilon in epsilons]},
-            targets={
-                "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER},
-                "hinge_at_half": {"loss": "hinge", "of": "mass", "times": 0.5},
-            },
+            targets=sharp_targets,
+        ),
+        Problem(
+            "paper.sharp_unequal",
+            {"example": "sharp_unequal"},
+            LINEAR,
+            epsilon1=[0.05],
+            sweep={"gamma": [min(gammas)], "mass": [0.1], "pi": [0.5, 0.6, 0.7, 0.8, 0.9, 0.99]},
+            targets=sharp_targets,
+        ),
+        # A kernel that loses its short points. With a large ε₀, the terms in ε₀ can be tested.
+        Problem(
+            "paper.lossy",
+            {"example": "sharp", "gamma": 0.001},
+            LINEAR,
+            epsilon1=[0.1, 0.01],
+            sweep={"mass": [0.2, 0.6, 0.8]},
+            kernel_margins=[0.5],
         ),
         Problem(
             "paper.worst_case",

@@ -2,32 +2,43 @@
 
 import pandas as pd
 
-from simgood.reporting.headlines import headline
+from simgood.reporting.headlines import NUMERIC, headline
+from simgood.reporting.mathematics import as_latex
 
-MATHEMATICS = {
-    **{"α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "ε": r"\epsilon", "η": r"\eta"},
-    **{"π": r"\pi", "φ": r"\phi", "₀": "_0", "₁": "_1", "₂": "_2", "₃": "_3", "²": "^2"},
-    **{"½": r"\frac12", "¼": r"\frac14", "√": r"\surd", "±": r"\pm", "′": "'", "−": "-"},
-    **{"≤": r"\le", "≥": r"\ge", "<": "<", ">": ">", "|": "|", "\\": r"\backslash"},
-}
-ESCAPES = str.maketrans(
-    {symbol: f"${command}$" for symbol, command in MATHEMATICS.items()}
-    | {symbol: "\\" + symbol for symbol in "&%$#_{}"}
-    | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
-)
-CLAIM_WIDTHS = (0.13, 0.28, 0.37, 0.11)  # of the line; the other tables take their natural width
+WIDTHS = {"Source": 0.13, "Stated": 0.26, "Measured": 0.31}  # of the line, for columns of prose
 
 
 def latex_table(name: str, table: pd.DataFrame) -> str:
+    """A column of numbers has one count of decimals, so aligning it right aligns the points."""
     text = headline(name, table)
-    environment, columns = "tabular", "l" * text.shape[1]
-    if name == "claims":
-        environment = "longtable"
-        columns = "".join(rf"p{{{width}\linewidth}}" for width in CLAIM_WIDTHS)
-    header, *body = (  # the braces keep a leading ( or [ from being read as an argument
-        "{}" + " & ".join(str(cell).translate(ESCAPES) for cell in row) + r" \\"
-        for row in [text.columns, *text.to_numpy()]
+    environment = "longtable" if name == "claims" else "tabular"
+    columns = "".join(map(_alignment, text.columns))
+    header, *body = (
+        _row(list(row), list(text.columns)) for row in [text.columns, *text.to_numpy()]
     )
-    lines = [r"% Needs \usepackage{booktabs,longtable}", rf"\begin{{{environment}}}{{{columns}}}"]
-    lines += [r"\toprule", header, r"\midrule", *body, r"\bottomrule", rf"\end{{{environment}}}"]
+    lines = [
+        r"% Needs \usepackage{booktabs,longtable}",
+        r"{\small\setlength{\tabcolsep}{4pt}",
+        rf"\begin{{{environment}}}{{@{{}}{columns}@{{}}}}",
+        *(r"\toprule", header, r"\midrule"),
+        *([r"\endhead"] if environment == "longtable" else []),
+        *body,
+        r"\bottomrule",
+        rf"\end{{{environment}}}}}",
+    ]
     return "\n".join(lines) + "\n"
+
+
+def _alignment(column: str) -> str:
+    if column in WIDTHS:
+        return rf"p{{{WIDTHS[column]}\linewidth}}"
+    return "r" if column in NUMERIC else "l"
+
+
+def _row(cells: list[str], columns: list[str]) -> str:
+    """The first braces keep a leading ( or [ from being read as an argument."""
+    typeset = [
+        rf"\raggedright {as_latex(cell)}\strut" if column in WIDTHS else as_latex(cell)
+        for cell, column in zip(cells, columns, strict=True)
+    ]
+    return "{}" + " & ".join(typeset) + r" \\"

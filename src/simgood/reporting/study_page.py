@@ -2,75 +2,48 @@
 
 import pandas as pd
 
-from simgood.reporting.headlines import headline
+from simgood.reporting import findings
+from simgood.reporting.headlines import NUMERIC, headline
+from simgood.reporting.mathematics import as_plain
 from simgood.reporting.page import render_page
 
-PAIR = ["problem", "similarity"]
-BRACKETED = ("kernel_losses", "similarity_losses", "best_margins")
+BRACKETED = ("kernel_losses", "similarity_losses", "best_margins", "trial_margins")
+FINDINGS = {
+    "gap": ("gap", findings.closing_the_gap),
+    "headroom": ("headroom", findings.headroom),
+    "grid": ("headroom", findings.headroom_on_the_grid),
+    "distance": ("induced_distance", findings.induced_distance),
+    "learners": ("learning_curves", findings.learners),
+}
 
 
-def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes]) -> str:
-    claims = tables["claims"]
-    bases = [basis for name in BRACKETED for basis in tables[name].get("basis", [])]
-    own = tables["evidence"].query("problem != 'paper.*'")
+def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width: float) -> str:
+    """`width` is that of the figures, in inches."""
+    claims, evidence = tables["claims"], tables["evidence"]
+    own = evidence[evidence["problem"] != "paper.*"]
+    totals = {
+        "all_checks": claims["claim"].map(evidence.groupby("claim")["checks"].sum()),
+        "own_checks": claims["claim"].map(own.groupby("claim")["checks"].sum()).fillna(0),
+    }
     return render_page(
         "study_page/report.html",
-        claims={row["claim"]: row for row in claims.to_dict("records")},
+        claims={row["claim"]: row for row in claims.assign(**totals).to_dict("records")},
         counts=claims["verdict"].value_counts().to_dict(),
         figures=figures,
+        width=width,
         tables=tables,
         headlines={
-            name: headline(name, tables[name]) for name in ("gap", "summary") if name in tables
+            name: _shown(name, tables[name]) for name in ("gap", "summary") if name in tables
         },
-        learning={
-            key: facts(tables[name]) if len(tables.get(name, ())) else None
-            for key, name, facts in [
-                ("curves", "learning_curves", _learning_curves),
-                ("distance", "induced_distance", _induced_distance),
-                ("headroom", "headroom", _headroom),
-            ]
+        numeric=set(map(as_plain, NUMERIC)),
+        found={
+            key: sentence(tables[name]) if name in tables else ""
+            for key, (name, sentence) in FINDINGS.items()
         },
-        optima=len(bases),
-        certified=bases.count("certified"),
-        own={
-            "problems": own["problem"].nunique(),
-            "checks": own["checks"].sum(),
-            "failed": own["failed"].sum(),
-        },
+        bases=[basis for name in BRACKETED for basis in tables[name].get("basis", [])],
+        own=own,
     )
 
 
-def _learning_curves(table: pd.DataFrame) -> dict[str, float] | None:
-    """Medians over the kernels, each at its largest number of examples."""
-    rows = table[table["against"] == "examples"]
-    rows = rows[rows["size"] == rows.groupby(PAIR)["size"].transform("max")]
-    errors, bounds = (
-        rows.pivot_table(key, PAIR, "learner").dropna() for key in ("error", "bound_examples")
-    )
-    if "svm" not in errors:
-        return None
-    ratio = (bounds["landmarks"] / bounds["svm"]).median()
-    return {
-        "svm": errors["svm"].median(),
-        "landmarks": errors["landmarks"].median(),
-        "bound_ratio": ratio,
-    }
-
-
-def _induced_distance(table: pd.DataFrame) -> dict[str, float]:
-    kernel, distance = (
-        table[table["form"] == form].set_index(PAIR) for form in ("inner_product", "distance")
-    )
-    difference = distance["held_out_error"] - kernel["held_out_error"]
-    return {
-        "count": len(kernel),
-        "wider": (distance["lower"] > kernel["upper"]).sum(),
-        "ratio": (distance["value"] / kernel["value"]).median(),
-        "better": (difference < 0).sum(),
-        "difference": difference.median(),
-    }
-
-
-def _headroom(table: pd.DataFrame) -> dict[str, float]:
-    closest = table.groupby(PAIR)["ratio"].min()
-    return {"least": closest.min(), "median": closest.median()}
+def _shown(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    return headline(name, table).map(as_plain).rename(columns=as_plain)

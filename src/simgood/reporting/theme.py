@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
-import pandas as pd
+import matplotlib.style
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -14,63 +14,105 @@ from matplotlib.figure import Figure
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = sns.color_palette("colorblind")
 INK = "0.15"
 WIDTH = 7.2  # inches
+NARROW = 5.5  # inches; below this, panels go one under another
+PAGE = 7.6  # inches; stacked panels shrink to fit this height, as far as they stay readable
 LABELS = {1: BLUE, -1: RED}
+FONT = "DejaVu Sans"  # ships with Matplotlib, and has Greek and subscripts
 PARAMETERS: Any = {
     **sns.axes_style("ticks"),
     **sns.plotting_context("paper", font_scale=0.85),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
-    "font.family": "DejaVu Sans",  # ships with Matplotlib, and has Greek and subscripts
+    "font.family": FONT,
+    # Relative sizes, so that a style's font.size moves them all.
+    **dict.fromkeys(["axes.labelsize", "axes.titlesize"], "medium"),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], "small"),
+    "legend.title_fontsize": "small",
+    "figure.titlesize": "large",
+    "figure.titleweight": "bold",
     "legend.frameon": False,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "savefig.dpi": 200,
+    "svg.hashsalt": "simgood",  # or the IDs inside an SVG would be random
 }
 
 
 @contextmanager
-def themed() -> Iterator[None]:
-    with mpl.rc_context(PARAMETERS):
+def themed(width: float = WIDTH, style: str | None = None) -> Iterator[None]:
+    """A user's style goes on top of ours. Our font stays behind theirs, for symbols it lacks."""
+    with mpl.rc_context(PARAMETERS), matplotlib.style.context(style or {}):
+        mpl.rcParams["font.family"] = [*mpl.rcParams["font.family"], FONT]
+        mpl.rcParams["figure.figsize"] = (width, width)
+        mpl.rcParams["text.usetex"] = False  # the labels are Unicode, which LaTeX refuses
         yield
+
+
+def is_narrow() -> bool:
+    return bool(mpl.rcParams["figure.figsize"][0] < NARROW)
 
 
 def panels(
     rows: int, columns: int, title: str, height: float = 2.5, **share: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure whose title is its message, and its axes in reading order."""
-    figure = Figure(figsize=(WIDTH, rows * height + 0.5), layout="constrained")
-    figure.suptitle(title, fontweight="bold", x=0.01, ha="left", fontsize=9.5)
-    return figure, list(figure.subplots(rows, columns, squeeze=False, **share).flat)
+    if is_narrow():
+        rows, columns = rows * columns, 1
+    return _grid(rows, columns, title, height, **share)
 
 
 def facets(
-    headings: Sequence[Any], title: str, xlabel: str, ylabel: str
+    headings: Sequence[str], title: str, xlabel: str, ylabel: str
 ) -> tuple[Figure, list[Axes]]:
-    """One small panel a heading, which is a tuple of lines. Only the outer axes are labelled."""
+    """One small panel for each heading. Only the outer axes are labelled."""
     count = len(headings)
-    columns = 4 if count > 6 else min(count, 3)
-    figure, axes = panels(-(-count // columns), columns, title, 1.75 if count > 6 else 2.3)
-    for index, (ax, lines) in enumerate(zip(axes, headings, strict=False)):
-        ax.set_title(plain("\n".join(lines)), fontsize=7.5)
-        ax.set(
-            xlabel=xlabel if index + columns >= count else "",
-            ylabel="" if index % columns else ylabel,
-        )
+    columns = min(count, 2 if is_narrow() else 3)
+    if count > 6 and not is_narrow():
+        columns = 4
+    height = 1.75 if count > 6 or is_narrow() else 2.3
+    figure, axes = _grid(-(-count // columns), columns, title, height, sharey=True)
+    for index, (ax, heading) in enumerate(zip(axes, headings, strict=False)):
+        ax.set_title(plain(heading.replace(", ", ",\n", 1)), fontsize="small")
+        if index + columns >= count:
+            ax.set_xlabel(xlabel)
+        if index % columns == 0:
+            ax.set_ylabel(ylabel)
     for ax in axes[count:]:
         ax.remove()
     return figure, axes[:count]
 
 
-def nothing_to_draw() -> Figure:
-    figure, (ax,) = panels(
-        1, 1, "None of the configured problems suits this experiment", height=0.1
-    )
+def _grid(
+    rows: int, columns: int, title: str, height: float, **share: Any
+) -> tuple[Figure, list[Axes]]:
+    width = mpl.rcParams["figure.figsize"][0]
+    if is_narrow() and rows > 1:
+        height = min(height, max(PAGE / rows, 1.25))
+    figure = Figure(figsize=(width, rows * height + 0.5), layout="constrained")
+    figure.suptitle(title, x=0.01, ha="left", wrap=True)
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **share).flat)
+
+
+def nothing_to_draw(
+    reason: str = "None of the configured problems suits this experiment",
+) -> Figure:
+    figure, (ax,) = panels(1, 1, "", height=0.1)
     ax.remove()
+    figure.text(0.01, 0.5, reason, va="center", wrap=True)
     return figure
 
 
-def pooled(table: pd.DataFrame) -> pd.DataFrame:
-    """With the replicates of a problem, name@1, name@2 and so on, under one name."""
-    return table.assign(problem=[name.partition("@")[0] for name in table["problem"]])
+def list_rows(ax: Axes, names: Sequence[str]) -> None:
+    """One named row for each thing compared, from the top down."""
+    ax.set_yticks(range(len(names)), map(plain, names))
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.grid(axis="y", lw=0.3)
+
+
+def label_line(ax: Axes, text: str, at: tuple[float, float], colour: Any, **place: Any) -> None:
+    """A line's name, just above it unless `place` says otherwise."""
+    place = {"xytext": (0, 3), "va": "bottom"} | place
+    ax.annotate(text, at, color=colour, textcoords="offset points", fontsize="small", **place)
 
 
 def shared_legend(figure: Figure, columns: int) -> None:
@@ -81,6 +123,9 @@ def shared_legend(figure: Figure, columns: int) -> None:
         entries |= dict(zip(labels, handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
+    if is_narrow():
+        columns = 1
+        figure.set_figheight(figure.get_figheight() + 0.15 * len(entries))
     figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
 
 
@@ -90,9 +135,9 @@ def plain(text: str) -> str:
 
 
 def render(figure: Figure, file_type: str) -> bytes:
-    """PNG or PDF, with no date inside, so that the same figure gives the same bytes."""
+    """PNG, PDF or SVG, with no date inside, so that the same figure gives the same bytes."""
     buffer = io.BytesIO()
-    metadata = {"CreationDate": None} if file_type == "pdf" else None
-    figure.savefig(buffer, format=file_type, dpi=200, metadata=metadata)
+    no_date = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+    figure.savefig(buffer, format=file_type, metadata=no_date.get(file_type))
     figure.set_layout_engine("none")  # laying out is slow, and a second format can keep this one
     return buffer.getvalue()

@@ -10,6 +10,10 @@ from simgood.core.matrices import Kernel
 from simgood.core.types import EPS, Matrix
 
 Repair = Literal["clip", "flip"]
+NEAREST_KERNEL = (
+    "Rounding keeps {name} from being exactly a kernel, so its results as a kernel are those of "
+    "the nearest one."
+)
 
 
 def entry_error(S: Matrix) -> float:

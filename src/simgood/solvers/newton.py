@@ -23,6 +23,7 @@ from simgood.solvers.bordered import BorderedCholesky
 LONGEST_STRIDE = 3.0  # the most that C changes between two solves
 FIRST_BAND = 0.1  # Cp/σ: the width, in margin, of the rounded corner
 MOST_CENTRES, MOST_STEPS = 40, 40
+LENIENCY = 0.1  # a step counts as the last while only this share of the free rows change sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +88,11 @@ class SvmPath:
                 return Point(C, a, m)
         centre = np.where(a >= start.C * self.p, cap, np.minimum(a * C / start.C, cap))
         band, keep_free_rows = FIRST_BAND * np.clip(2 * stride, 1e-3, 1), stride < 0.1
+        leniency, objective = LENIENCY, -np.inf
         for _ in range(MOST_CENTRES):
             size = np.minimum(cap, centre.max())
             band = max(band, 1e-12 * size.max(), 1000 * EPS * centre.sum())  # above round-off
-            a, m, converged = self._newton(centre, size / band, cap, a, m, keep_free_rows)
+            a, m, converged = self._newton(centre, size / band, cap, a, m, keep_free_rows, leniency)
             keep_free_rows = converged
             if not converged:
                 band *= 5
@@ -98,11 +100,24 @@ class SvmPath:
             centre = np.clip(a, 0, cap)
             if _is_solved(centre, margins := m + self._Q(centre - a), cap, tol):
                 return Point(C, centre, margins)
-            band /= 16
+            before, objective = objective, float(centre.sum() - centre @ margins / 2)
+            if (
+                leniency and objective <= before
+            ):  # exact steps always raise it; lenient ones can cycle
+                leniency = 0.0
+            else:
+                band /= 16
         return Point(C, centre, self._Q(centre))
 
     def _newton(
-        self, centre: Vector, sigma: Vector, cap: Vector, a: Vector, m: Vector, keep_free_rows: bool
+        self,
+        centre: Vector,
+        sigma: Vector,
+        cap: Vector,
+        a: Vector,
+        m: Vector,
+        keep_free_rows: bool,
+        leniency: float,
     ) -> tuple[Vector, Vector, bool]:
         """Minimise the rounded primal over β = Σ a_i y_i φ_i, whose margins are m = Qa.
 
@@ -130,7 +145,7 @@ class SvmPath:
             crossing = np.count_nonzero(((landed > 0) != (z > 0)) | ((landed < cap) != (z < cap)))
             t = 1.0 if forced or not crossing else _line_search(a, target - a, z, Qd, sigma, cap)
             a, m = target if t == 1 else a + t * (target - a), m + t * Qd
-            if not crossing or (t == 1 and not forced and crossing <= free.sum() / 10):
+            if not crossing or (t == 1 and not forced and crossing <= leniency * free.sum()):
                 return a, m, True
         return a, m, False
 

@@ -1,4 +1,4 @@
-"""The bounds side by side. These rows are formulas; the other tables test them."""
+"""The bounds side by side. They are formulas, and the solved optima of two examples join them."""
 
 from collections.abc import Iterator
 
@@ -7,20 +7,31 @@ import pandas as pd
 
 from simgood.core.types import Record
 from simgood.studies.case import Case
+from simgood.studies.frames import measured
 from simgood.theory import formulas
 
-GAMMA, EPSILON1, PI = 0.1, 0.05, 0.5  # the values held fixed; π = ½ is two equal classes
+GAMMA, PI = 0.1, 0.5  # the values held fixed; π = ½ is two equal classes
+NEAR_EPSILON1 = 0.05  # ε₁ is held at the value nearest to this that the examples were solved at
+
+# The best margin of an example at the loss ε₁, by its problem and target.
+SOLVED = {
+    ("paper.section5", "error_under_epsilon"): "section5_violation",
+    ("paper.section5", "hinge_at_epsilon"): "section5_hinge",
+    ("paper.sharp", "error_under_mass"): "sharp_example_violation",
+    ("paper.sharp", "hinge_at_half"): "sharp_example_hinge",
+}
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
-    """Each panel has a `quantity` against one `variable`; `slope` is its log-log fit."""
-    frame = pd.DataFrame(_rows())
-    for _, curve in frame[frame["variable"] != "epsilon0"].groupby(
-        ["quantity", "variable", "bound"]
-    ):
-        slope = np.polyfit(np.log(curve["x"]), np.log(curve["value"]), 1)[0]
-        frame.loc[curve.index, "slope"] = round(slope, 6)
-    return frame.assign(basis="formula")
+    """Each panel has a `quantity` against one `variable`.
+
+    `slope` is a formula's own exponent as that variable tends to 0. The quantity `solved_margin`
+    is no formula, and has a bracket.
+    """
+    solved = measured(cases, "best_margins")
+    epsilon1 = _nearest(solved["epsilon"].dropna(), NEAR_EPSILON1)
+    frame = pd.DataFrame(_formula_rows(epsilon1)).assign(basis="formula")
+    return pd.concat([frame, *_solved_rows(solved, epsilon1)], ignore_index=True)
 
 
 def margins(gamma: float, epsilon1: float) -> dict[str, float]:
@@ -36,28 +47,56 @@ def margins(gamma: float, epsilon1: float) -> dict[str, float]:
     }
 
 
-def _rows() -> Iterator[Record]:
+def _formula_rows(held: float) -> Iterator[Record]:
     def rows(quantity: str, variable: str, x: float, values: dict[str, float]) -> Iterator[Record]:
-        point = {"gamma": GAMMA, "epsilon0": 0.0, "epsilon1": EPSILON1, variable: x}
+        point = {"gamma": GAMMA, "epsilon0": 0.0, "epsilon1": held, variable: x}
         for bound, value in values.items():
             panel = {"quantity": quantity, "variable": variable, "bound": bound}
-            yield panel | point | {"x": x, "value": value}
+            slope = _exponent(quantity, variable, bound)
+            yield panel | point | {"x": x, "value": value, "slope": slope}
 
     for gamma in np.geomspace(1e-3, 0.5, 12):
-        at = margins(gamma, EPSILON1)
+        at = margins(gamma, held)
         yield from rows("margin", "gamma", gamma, at)
         # Section 2, for an error of 2ε₁: ε₁ lost to the conversion, and ε₁ to the finite sample.
         sizes = {
-            bound: formulas.hinge_sample_size(margin, EPSILON1)
+            bound: formulas.hinge_sample_size(margin, held)
             if bound in ("theorem2", "sharp_hinge", "theorem4")
-            else formulas.violation_sample_size(margin, EPSILON1, EPSILON1)
+            else formulas.violation_sample_size(margin, held, held)
             for bound, margin in at.items()
         }
-        sizes["kernel"] = formulas.hinge_sample_size(gamma, 2 * EPSILON1)
+        sizes["kernel"] = formulas.hinge_sample_size(gamma, 2 * held)
         yield from rows("sample_size", "gamma", gamma, sizes)
     for epsilon1 in np.geomspace(1e-3, 0.4, 12):
         yield from rows("margin", "epsilon1", epsilon1, margins(GAMMA, epsilon1))
     for epsilon0 in np.linspace(0, 0.02, 9):
-        theirs = formulas.balcan_blum_error(GAMMA, epsilon0, EPSILON1)
-        errors = {"balcan_blum": theirs, "theorem1": epsilon0 + EPSILON1}
+        theirs = formulas.balcan_blum_error(GAMMA, epsilon0, held)
+        errors = {"balcan_blum": theirs, "theorem1": epsilon0 + held}
         yield from rows("error", "epsilon0", epsilon0, errors)
+
+
+def _exponent(quantity: str, variable: str, bound: str) -> float:
+    """Read off the formulas, leaving out the logarithm in Balcan and Blum's."""
+    if variable != "gamma":
+        return 1 if variable == "epsilon1" else np.nan
+    of_margin = {"balcan_blum": 3, "kernel": 1}.get(bound, 2)
+    return of_margin if quantity == "margin" else -2 * of_margin
+
+
+def _solved_rows(solved: pd.DataFrame, epsilon1: float) -> Iterator[pd.DataFrame]:
+    """Each example at the loss nearest to ε₁ that it was solved at."""
+    for (problem, target), name in SOLVED.items():
+        own = solved[(solved["problem"] == problem) & (solved["target"] == target)]
+        own = own[own["allowed_loss"] == _nearest(own["allowed_loss"], epsilon1)]
+        yield own[["gamma", "value", "lower", "upper", "basis"]].assign(
+            quantity="solved_margin",
+            variable="gamma",
+            bound=name,
+            epsilon0=0.0,
+            epsilon1=own["allowed_loss"],
+            x=own["gamma"],
+        )
+
+
+def _nearest(values: "pd.Series[float]", target: float) -> float:
+    return float(min(values, key=lambda value: abs(np.log(value / target))))

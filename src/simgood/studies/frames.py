@@ -4,6 +4,8 @@ import pandas as pd
 
 from simgood.studies.case import Case
 
+PAIR = ["problem", "similarity"]
+
 
 def measured(cases: list[Case], table: str, spread_parameters: bool = True) -> pd.DataFrame:
     """One table of `measurements`, over these cases.
@@ -31,8 +33,4 @@ def tried(cases: list[Case], table: str) -> pd.DataFrame:
         for case in cases
         for record in case.records("trials", table=table)
     ]
-    return (
-        pd.DataFrame(rows).drop(columns="table")
-        if rows
-        else pd.DataFrame(columns=["problem", "similarity"])
-    )
+    return pd.DataFrame(rows).drop(columns="table") if rows else pd.DataFrame(columns=PAIR)

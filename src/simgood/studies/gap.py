@@ -7,7 +7,8 @@ from simgood.studies.case import Case
 from simgood.studies.frames import measured
 from simgood.theory import formulas
 
-# Each step tightens the example or the guarantee of the one before. Both classes have mass ½.
+# Each step tightens the example or the guarantee of the one before. Both classes have mass ½,
+# except in the last two, which take the sharp example to any mass π of the larger class.
 STEPS = [
     ("hinge", "paper.section5", "hinge_at_half", "Section 5, ε = 2ε₁", "Theorem 2"),
     ("hinge", "paper.section5", "hinge_at_epsilon", "Section 5, ε = ε₁", "Theorem 2"),
@@ -22,13 +23,15 @@ STEPS = [
     ),
     ("violation", "paper.sharp", "error_under_mass", "sharp example", "Theorem 1"),
     ("violation", "paper.sharp", "error_under_mass", "sharp example", "sharp bound"),
+    ("hinge", "paper.sharp_unequal", "hinge_at_half", "unequal classes", "Theorem 2"),
+    ("violation", "paper.sharp_unequal", "error_under_mass", "unequal classes", "Theorem 1"),
 ]
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     """For each loss, first the paper's own ratio of formulas, and then the solved steps."""
     solved = measured(cases, "best_margins").rename(columns={"allowed_loss": "epsilon1"})
-    solved = solved.loc[solved["epsilon1"] < 1 / 2]
+    solved = solved.loc[solved["epsilon1"] < 1 / 2].fillna({"pi": 1 / 2})
     parts: list[pd.DataFrame] = []
     for loss, problem, target, example, guarantee in STEPS:
         rows = solved[(solved["problem"] == problem) & (solved["target"] == target)]
@@ -46,7 +49,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     frame = pd.concat(parts, ignore_index=True)
     columns = ["loss", "example", "guarantee", "gamma", "epsilon1", "value", "lower", "upper"]
     return frame[[*columns, "basis", "guaranteed"]].assign(
-        ratio=frame["value"] / frame["guaranteed"]
+        ratio=frame["value"] / frame["guaranteed"], pi=frame["pi"]
     )
 
 

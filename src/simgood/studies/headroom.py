@@ -4,8 +4,38 @@ import numpy as np
 import pandas as pd
 
 from simgood.studies.case import Case
-from simgood.studies.frames import tried
+from simgood.studies.frames import PAIR, measured
+from simgood.theory import formulas
+
+COLUMNS = [
+    *PAIR,
+    *("kernel_margin", "epsilon0", "epsilon1", "value", "lower", "upper", "basis"),
+    *("guaranteed", "ratio", "sharp_ratio", "worst_ratio", "matched"),
+    *("identity_ratio", "shuffled_ratio"),
+]
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
-    return tried(cases, "headroom")
+    """`worst_ratio` is the least that any kernel can have with these class masses.
+
+    A `matched` row also has the ratios of the controls, whose brackets are in trial_margins.csv.
+    `shuffled_ratio` is empty where the kernel is not good for shuffled labels.
+    """
+    rows = measured(cases, "trial_margins")
+    if "matched" not in rows:
+        return pd.DataFrame(columns=COLUMNS)
+    rows = rows[rows["experiment"] == "headroom"].astype({"matched": bool})
+    gamma, epsilon1 = rows["kernel_margin"], rows["epsilon1"]
+    guaranteed = np.vectorize(formulas.theorem2)(gamma, epsilon1)
+    sharp = np.vectorize(formulas.sharp_hinge)(gamma, epsilon1, rows["pi"])
+    rows = rows.assign(
+        guaranteed=guaranteed,
+        ratio=rows["lower"] / guaranteed,
+        sharp_ratio=rows["lower"] / sharp,
+        worst_ratio=sharp / guaranteed,
+    )
+    frame, keys = rows[rows["variant"] == "kernel"], [*PAIR, "matched"]
+    for control in ("identity", "shuffled"):
+        own = rows.loc[rows["variant"] == control, [*keys, "ratio"]]
+        frame = frame.merge(own.rename(columns={"ratio": f"{control}_ratio"}), "left", on=keys)
+    return frame[COLUMNS]

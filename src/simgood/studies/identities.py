@@ -20,6 +20,8 @@ def identities(case: Case) -> Iterator[Record]:
         return
     worst: dict[str, list[float]] = {}
     for record in case.records("best_weights") + case.records("proof_weights", role="path"):
+        if not record["weights"].any():  # every remark is true of zero weights
+            continue
         for name, residual in _on_weights(case, record["definition"], record["weights"]):
             worst.setdefault(name, []).append(residual)
     for name, residual in _on_coins(case):

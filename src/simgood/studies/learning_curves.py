@@ -18,13 +18,17 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
             "svm": measured([case], "kernel_losses"),
             "landmarks": measured([case], "similarity_losses"),
         }
-        sizes = {learner: _implied(curve) for learner, curve in curves.items() if len(curve)}
+        sizes = _implied({learner: curve for learner, curve in curves.items() if len(curve)})
         if len(frame := tried([case], "learning_curves")):
             parts.append(frame.assign(bound_examples=frame["learner"].map(sizes), basis="estimate"))
     return pd.concat(parts, ignore_index=True) if parts else tried([], "learning_curves")
 
 
-def _implied(curve: pd.DataFrame) -> float:
-    """Section 2's examples for that accuracy, at the largest margin that gives up no more loss."""
-    margin = curve["margin"][curve["value"] <= curve["value"].min() + ACCURACY].max()
-    return formulas.hinge_sample_size(margin, ACCURACY)
+def _implied(curves: dict[str, pd.DataFrame]) -> dict[str, float]:
+    """Section 2's examples for that accuracy, at the largest margins of the grids that reach one
+    loss: the least that both curves reach, plus the accuracy."""
+    loss = max(curve["value"].min() for curve in curves.values()) + ACCURACY
+    return {
+        learner: formulas.hinge_sample_size(curve["margin"][curve["value"] <= loss].max(), ACCURACY)
+        for learner, curve in curves.items()
+    }

@@ -15,6 +15,8 @@ from simgood.core.types import EPS, Definition, Record, Vector
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.identities import identities
+from simgood.studies.trials.measurements import trial_margins
+from simgood.studies.witnesses import confirm, object_weights
 from simgood.theory import formulas, proofs
 from simgood.theory.definitions import lowest_weight, margin_program, margins_of
 from simgood.theory.violations import kept_margin, violation_rate
@@ -32,6 +34,7 @@ def measure(case: Case, tol: float) -> list[Record]:
         "path_weights": on.path_weights(),
         "proofs": on.proofs(),
         "identities": identities(case),
+        "trial_margins": trial_margins(case, tol),
     }
     rows = [{"table": name} | row for name, table in tables.items() for row in table]
     for definition in dict.fromkeys(r["definition"] for r in case.records("best_weights")):
@@ -45,26 +48,34 @@ class Measurements:
 
     @cached_property
     def program(self) -> KernelProgram:
-        y, p = self.data.y, self.data.p
-        return KernelProgram(Kernel.of(self.case.matrix, len(y)), y, p)
+        return KernelProgram(Kernel(self.case.matrix), self.data.y, self.data.p)
 
     @cached_property
     def kernel_losses(self) -> list[Record]:
         """Definition 2 at each kernel margin, and the violation rate of the same classifier."""
-        return [
-            {"margin": r["gamma"]}
-            | self._bracket(self.program.hinge(r["gamma"], r["coefficients"], r["u"]), "at_most")
-            | {"violations": violation_rate(self._beta0[r["gamma"]], self.data.p, r["gamma"])}
-            | {"solver": r["solver"]}
-            for r in self.case.records("duals", role="classifier")
-        ]
+        rows = []
+        for r in self.case.records("duals", role="classifier"):
+            gamma, margins = r["gamma"], self._beta0[r["gamma"]]
+            found = self.program.hinge(gamma, r["coefficients"], r["u"])
+            confirm(found, margins, r, self.case, "duals")
+            rows.append(
+                {"margin": gamma}
+                | self._bracket(found, "at_most")
+                | {"violations": violation_rate(margins, self.data.p, gamma), "solver": r["solver"]}
+            )
+        return rows
 
     def duals(self) -> Iterator[Record]:
-        """Each α: whether it is feasible, and the gap between (4) at α and (3) at its β."""
+        """Each α: whether it is feasible, and the gap between (4) at α and (3) at its β.
+
+        Where the masses are the problem's own, the loss of that β stands beside its bound (7).
+        """
         for dual in self.case.records("duals"):
             if "alpha" in dual:
                 alpha, C, masses = dual["alpha"], dual["C"], dual["masses"]
                 found = replace(self.program, p=masses).svm(C, alpha)
+                own_masses = np.array_equal(masses, self.data.p)
+                svm_margins = self.program.margins(self.data.y * alpha)
                 yield {
                     "role": dual["role"],
                     "kernel_margin": dual.get("kernel_margin"),
@@ -76,6 +87,8 @@ class Measurements:
                     "allowed_gap": self.tol + EPS * alpha.sum(),
                     "feasible": bool(np.all((alpha >= 0) & (alpha <= C * masses))),
                     "solver": dual["solver"],
+                    "svm_loss": hinge_loss(svm_margins, masses, 1),
+                    "loss_bound": self._loss_bound(C) if own_masses else None,
                 }
 
     def path_weights(self) -> Iterator[Record]:
@@ -94,7 +107,7 @@ class Measurements:
                 "margin": 1 / C,
                 "svm_loss": hinge_loss(svm_margins, self.data.p, 1),
                 "loss": hinge_loss(margins, self.data.p, 1 / C),
-                "guarantee": min(formulas.svm_hinge_loss(g, e, C) for g, e in premises),
+                "guarantee": self._loss_bound(C),
                 "sharp_guarantee": min(
                     e + 1 / C / formulas.sharp_hinge(g, 1, pi) for g, e in premises
                 ),
@@ -134,14 +147,15 @@ class Measurements:
         columns = self.case.references
         program = margin_program(self.case.matrix, self.data, definition, columns)
         for r in self.case.records("best_weights", definition=definition):
-            w = columns.total(r["weights"]) / np.maximum(columns.total(columns.p > 0), 1)
+            w = object_weights(r, columns)
             if r["role"] == "curve":
                 row = {
                     "table": "similarity_losses",
                     "definition": definition,
                     "margin": r["margin"],
                 }
-                row |= self._bracket(program.hinge(r["margin"], w, r["u"]), "at_most")
+                found = program.hinge(r["margin"], w, r["u"])
+                row |= self._bracket(found, "at_most")
             else:
                 found = program.best_margin(r["epsilon"], w, r["u"])
                 if r["loss"] == "violation":
@@ -151,7 +165,12 @@ class Measurements:
                 row = {"table": "best_margins", "definition": definition, "target": r["target"]}
                 row |= {"loss": r["loss"], "allowed_loss": r["epsilon"]}
                 row |= self._bracket(found, "at_least")
+            confirm(found, program.margins(w), r, self.case, "best_weights")
             yield row | {"solver": r["solver"]}
+
+    def _loss_bound(self, C: float) -> float:
+        """(7), from the point of the kernel's curve that makes it tightest."""
+        return min(formulas.svm_hinge_loss(r["margin"], r["value"], C) for r in self.kernel_losses)
 
     @cached_property
     def _beta0(self) -> dict[float, Vector]:

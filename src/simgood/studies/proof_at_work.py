@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from simgood.similarities.vectors import Gaussian
 from simgood.studies.case import Case
 from simgood.theory import formulas
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
+    """The kernel is exp(−d²/kernel_width²), and its classifier is Σ coefficient_i φ_i."""
     (case,) = cases
     classifiers = case.records("duals", role="classifier")
     classifier = classifiers[len(classifiers) // 2]
@@ -17,6 +19,8 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         for record in case.records("proof_weights", role="theorem2", definition="balanced")
         if (dual := case.stored["duals"][record["dual"]])["gamma"] == gamma
     )
+    options = case.stored["matrices"][0]["similarity"]
+    kernel = Gaussian(case.dataset["rows"], rng, width=options["width"])
     return pd.DataFrame(
         {
             "x1": case.dataset["rows"][:, 0],
@@ -32,5 +36,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
             "epsilon1": dual["epsilon1"],
             "C": dual["C"],
             "promised_margin": formulas.theorem2(gamma, dual["epsilon1"]),
+            "coefficient": classifier["coefficients"],
+            "kernel_width": kernel.length,
         }
     )

@@ -19,27 +19,29 @@ DRAWS, DELTA = 200, 0.1
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
-    """`slope_gamma` and `slope_epsilon` fit log landmarks over the whole sweep."""
-    frame = pd.DataFrame(row for case in cases for row in _needed(case, rng))
-    for _, rows in frame.groupby("separator"):
-        design = np.c_[np.log(rows[["gamma", "epsilon"]]), np.ones(len(rows))]
-        slopes = np.linalg.lstsq(design, np.log(rows["landmarks_per_class"].astype(float)))[0]
-        frame.loc[rows.index, ["slope_gamma", "slope_epsilon"]] = slopes[:2].round(6)
+    """`slope_gamma` is the log-log slope along the line of a row's ε, and `slope_epsilon` that
+    along the line of its γ. All counts use the same random numbers, so a flat line stays flat."""
+    seed = int(rng.integers(2**63))
+    frame = pd.DataFrame(row for case in cases for row in _needed(case, seed))
+    for varied, fixed in [("gamma", "epsilon"), ("epsilon", "gamma")]:
+        for _, line in frame.groupby(["separator", fixed]):
+            x, y = np.log(line[[varied, "landmarks_per_class"]].to_numpy(float)).T
+            column: str = f"slope_{varied}"
+            frame.loc[line.index, column] = round(float(np.polyfit(x, y, 1)[0]), 6) + 0.0
     return frame
 
 
-def _needed(case: Case, rng: np.random.Generator) -> list[Record]:
+def _needed(case: Case, seed: int) -> list[Record]:
     (best,) = case.records("best_weights")
     S, y, gamma = case.matrix, case.distribution.y, float(best["margins"].min())
     enough = landmarks_per_class(gamma, DELTA)
 
     def smallest(least_margins: Callable[[Matrix], Vector]) -> int:
         d = 1
-        while (
-            np.mean(least_margins(random_counts(case.distribution, d, DRAWS, rng)) >= gamma / 4)
-            < 1 - DELTA
-            and d < enough
-        ):
+        while d < enough:
+            counts = random_counts(case.distribution, d, DRAWS, np.random.default_rng(seed))
+            if np.mean(least_margins(counts) >= gamma / 4) >= 1 - DELTA:
+                break
             d = int(np.ceil(1.4 * d))
         return d
 

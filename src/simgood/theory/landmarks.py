@@ -67,6 +67,11 @@ def promised_probability(gamma: float, d: int, delta: float) -> float:
     return max(1 - exp(-(gamma**2) * d / 16) / delta, 0.0)
 
 
+def landmarks_for_probability(gamma: float, delta: float, probability: float) -> int:
+    """The least d whose `promised_probability` is that high."""
+    return ceil(-16 * log(delta * (1 - probability)) / gamma**2)
+
+
 def landmarks_per_class(gamma: float, delta: float) -> int:
     """The d at which `promised_probability` is 1 − δ."""
     return ceil(32 * log(1 / delta) / gamma**2)

@@ -8,7 +8,8 @@ from simgood.pipeline import store
 from simgood.solvers.programs import Bracket
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
-from simgood.theory.definitions import margin_program, row_weights
+from simgood.studies.witnesses import stored_weights
+from simgood.theory.definitions import margin_program
 from simgood.theory.goodness import widest_margin
 
 
@@ -39,13 +40,8 @@ def _solve(
     program = margin_program(case.matrix, case.distribution, definition, case.references)
 
     def record(found: Bracket, **question: object) -> Record:
-        return question | {
-            "definition": definition,
-            "solver": found.solver,
-            "weights": row_weights(found.witness, case.references),
-            "margins": program.margins(found.witness),
-            "u": found.u,
-        }
+        stored = stored_weights(found, program, case.references)
+        return question | {"definition": definition} | stored
 
     for margin, found in zip(margins, solve.hinge_curve(program, margins), strict=True):
         yield record(found, role="curve", margin=margin)
@@ -55,4 +51,4 @@ def _solve(
             epsilon += target["times"] * case.parameters[target["of"]]
         found = widest_margin(program, epsilon, target["loss"], solve)
         question = {"role": "target", "target": name, "loss": target["loss"], "epsilon": epsilon}
-        yield record(found, **question, upper=found.upper, round_off=found.round_off)
+        yield record(found, **question, round_off=found.round_off)

@@ -10,6 +10,7 @@ from simgood.pipeline import store
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
+from simgood.studies.witnesses import stored_classifier
 from simgood.theory.proofs import PROOFS
 
 
@@ -31,15 +32,15 @@ def _solve(
     case: Case, gammas: list[float], epsilons: list[float], margins: list[float], solve: Solve
 ) -> Iterator[Record]:
     data = case.distribution
-    program = KernelProgram(Kernel.of(case.matrix, len(data.y)), data.y, data.p)
+    program = KernelProgram(Kernel(case.matrix), data.y, data.p)
     gammas = gammas or [case.dataset["margin"]]
 
     # By (9), the dual at C gives weights for the similarity margin 1/C.
     wanted: list[Record] = [{"role": "path", "C": 1 / g, "masses": data.p} for g in margins]
     for gamma, found in zip(gammas, solve.hinge_curve(program, gammas), strict=True):
-        beta0 = program.margins(found.witness)
-        witness = {"coefficients": found.witness, "u": found.u, "margins": beta0}
-        yield {"role": "classifier", "gamma": gamma, "solver": found.solver} | witness
+        classifier = stored_classifier(found, program)
+        beta0 = classifier["margins"]
+        yield {"role": "classifier", "gamma": gamma} | classifier
         wanted += [
             {"role": name, "kernel_margin": gamma, "epsilon1": epsilon1}
             | vars(proof(beta0, data.p, gamma, epsilon1))

@@ -1,12 +1,12 @@
 """Record what the results were made from."""
 
-import hashlib
 import json
 import platform
 from pathlib import Path
 from typing import Any
 
 from simgood.core.files import write_text
+from simgood.pipeline.checksums import sha256
 from simgood.pipeline.formats import FORMAT_VERSION
 
 
@@ -15,10 +15,5 @@ def run(
 ) -> None:
     record = {"format": FORMAT_VERSION, "config": config, **software}
     record["platform"] = f"{platform.system()} {platform.machine()}"
-    record["input_sha256"] = {str(path): _sha256(path) for path in inputs}
+    record["input_sha256"] = {str(path): sha256(path) for path in inputs}
     write_text(outputs[0], json.dumps(record, indent=2, ensure_ascii=False) + "\n")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -12,7 +12,7 @@ from simgood.data.dataset import Dataset
 from simgood.data.sample import read_sample
 from simgood.data.source import MATRIX_KINDS
 from simgood.pipeline import store
-from simgood.similarities.definiteness import as_kernel, entry_error
+from simgood.similarities.definiteness import NEAREST_KERNEL, as_kernel, entry_error
 from simgood.similarities.precomputed import with_serials
 
 
@@ -25,10 +25,13 @@ def run(inputs: list[Path], outputs: list[Path], problem: str, data: dict[str, A
     rows = view.values
     if kernel:
         scale = max(np.abs(rows).max(), 1)
-        if (K := as_kernel(rows / scale, entry_error(rows) / scale)) is None:
+        scaled = rows / scale
+        if (K := as_kernel(scaled, entry_error(rows) / scale)) is None:
             raise InputError(
                 f"{file} is asymmetric or indefinite, so it is no kernel; remove kernel: true"
             )
+        if K is not scaled:
+            print(NEAREST_KERNEL.format(name=file), file=sys.stderr)
         rows = K
     if view.kind in MATRIX_KINDS:
         rows = with_serials(rows, np.arange(len(rows)))

@@ -1,64 +1,63 @@
-"""The bounds side by side."""
+"""The bounds side by side, in units of ε₁γ², so that a bound of that order is a level line."""
 
 import pandas as pd
-import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import GREY, INK, RED, SKY, panels, shared_legend
+from simgood.reporting.theme import BLUE, GREEN, GREY, INK, RED, label_line, panels, shared_legend
 
-# With equal classes some bounds coincide, so the hinge lines are wide and pale, and lie underneath.
+# The name, colour and style of each line, from the bottom up.
 BOUNDS = {
-    "theorem4": ("Theorem 4 ceiling (hinge)", SKY, ":"),
-    "sharp_hinge": ("sharp guarantee (hinge)", SKY, "--"),
-    "theorem2": ("Theorem 2 (hinge)", SKY, "-"),
-    "theorem3": ("Theorem 3 ceiling (violations)", RED, ":"),
-    "sharp_violation": ("sharp guarantee (violations)", RED, "--"),
-    "theorem1": ("Theorem 1 (violations)", RED, "-"),
-    "balcan_blum": ("Balcan and Blum (violations)", GREY, "-"),
-    "kernel": ("used as a kernel", INK, "-."),
+    "violation": {
+        "theorem1": ("Theorem 1 guarantees", BLUE, "-"),
+        "sharp_violation": ("sharp guarantee:", GREEN, "-"),
+        "theorem3": ("Theorem 3's ceiling:", RED, "--"),
+    },
+    "hinge": {
+        "theorem2": ("Theorem 2 guarantees", BLUE, "-"),
+        "sharp_hinge": ("sharp guarantee:", GREEN, "-"),
+        "theorem4": ("Theorem 4's ceiling:", RED, "--"),
+    },
 }
-PANELS = [
-    ("margin", "gamma", "Margin against γ, at ε₁ = {epsilon1:g}", "similarity margin"),
-    ("margin", "epsilon1", "Margin against ε₁, at γ = {gamma:g}", "similarity margin"),
-    (
-        "error",
-        "epsilon0",
-        "Error against ε₀, at γ = {gamma:g}, ε₁ = {epsilon1:g}",
-        "guaranteed error",
-    ),
-    (
-        "sample_size",
-        "gamma",
-        "Examples needed for error 2 × {epsilon1:g}",
-        "examples, up to constants",
-    ),
-]
-VARIABLES = {"gamma": "kernel margin γ", "epsilon1": "extra loss ε₁", "epsilon0": "kernel error ε₀"}
+EXAMPLES = {
+    "section5": ("solved optimum, the paper's Section 5 example", "s", "white"),
+    "sharp_example": ("solved optimum, the sharp example", "o", INK),
+}
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, axes = panels(
-        2, 2, "The guaranteed margin is of order ε₁γ², where it was ε₁γ³ (formulas, equal classes)"
-    )
-    for ax, (quantity, variable, title, label) in zip(axes, PANELS, strict=True):
-        panel = table[(table["quantity"] == quantity) & (table["variable"] == variable)]
-        for bound, (name, colour, style) in BOUNDS.items():
-            if len(curve := panel[panel["bound"] == bound]):
-                look = {"color": colour, "ls": style, "lw": 2.6 if colour == SKY else 1.1}
-                sns.lineplot(curve, x="x", y="value", label=name, ax=ax, **look)
-        ax.set(title=title.format(**panel.iloc[0]), xlabel=VARIABLES[variable], ylabel=label)
-        if quantity == "error":
-            ax.axhline(1, color=INK, lw=0.5)
-            ax.text(0, 1.02, "above 1 it says nothing", va="bottom", fontsize=7)
-            ax.locator_params(axis="x", nbins=5)
-            continue
-        ax.set(xscale="log", yscale="log")
-        slopes = panel.groupby("bound")["slope"].first().round(2)
-        named = {"balcan_blum": "Balcan and Blum", "kernel": "as a kernel"}
-        others = "/".join(f"{s:.2f}" for s in slopes.drop(list(named), errors="ignore").unique())
-        lines = [f"{name}: {slopes[key]:.2f}" for key, name in named.items() if key in slopes]
-        text = "\n".join(["Fitted slopes", *lines, f"all others: {others}"])
-        y, side = (0.98, "top") if quantity == "sample_size" else (0.03, "bottom")
-        ax.text(0.98, y, text, transform=ax.transAxes, ha="right", va=side, fontsize=7)
-    shared_legend(figure, columns=3)
+    title = "A kernel with margin γ is sure of a similarity margin of order ε₁γ², and of no more"
+    figure, (violation, hinge) = panels(1, 2, title, height=3.6)
+    table = table[(table["variable"] == "gamma") & (table["quantity"] != "sample_size")]
+    table = table.assign(multiple=table["value"] / (table["epsilon1"] * table["gamma"] ** 2))
+
+    _panel(violation, table, "violation")
+    violation.set(title="At a violation rate of ε₁, equal classes", ylim=(8e-6, 40))
+    theirs = table[table["bound"] == "balcan_blum"]
+    violation.plot(theirs["gamma"], theirs["multiple"], color=GREY)
+    middle = theirs.iloc[len(theirs) * 2 // 3]
+    text = f"Balcan and Blum guarantee\nabout ε₁γ³/96 (ε₁ = {middle['epsilon1']:g})"
+    label_line(violation, text, (middle["gamma"], middle["multiple"]), "0.35", ha="right")
+
+    _panel(hinge, table, "hinge")
+    hinge.set(title="At a hinge loss of ε₁, equal classes", ylim=(1, 50))
+    hinge.set_yticks(ticks := [1, 2, 4, 8, 16, 32], map(str, ticks))
+    hinge.set_yticks([], minor=True)
+    note = "Balcan and Blum have no bound in hinge loss."
+    hinge.text(0.04, 0.03, note, color="0.35", fontsize="small", transform=hinge.transAxes)
+    shared_legend(figure, columns=2)
     return figure
+
+
+def _panel(ax: Axes, table: pd.DataFrame, loss: str) -> None:
+    for bound, (name, colour, style) in BOUNDS[loss].items():
+        line = table[table["bound"] == bound]
+        ax.plot(line["gamma"], line["multiple"], color=colour, ls=style)
+        start = line.iloc[0]
+        text = f"{name} {start['multiple']:g} ε₁γ²"
+        label_line(ax, text, (start["gamma"], start["multiple"]), colour)
+    for example, (label, marker, fill) in EXAMPLES.items():
+        solved = table[table["bound"] == f"{example}_{loss}"]
+        ax.plot(solved["gamma"], solved["multiple"], marker, ms=4, mec=INK, mfc=fill, label=label)
+    ax.set(xscale="log", yscale="log", xlabel="kernel margin γ, with no loss")
+    ax.set_ylabel("similarity margin / ε₁γ²")

@@ -9,8 +9,8 @@ from simgood.reporting.theme import BLUE, GREY, INK, ORANGE, SKY, panels
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "On a continuous distribution the proof converges, and its weights work on fresh draws"
-    figure, (function, objective, loss) = panels(1, 3, title, height=2.4)
+    title = "On ever finer cells of a circle, Theorem 2's weights settle, and work on new draws"
+    figure, (function, objective, loss) = panels(1, 3, title, height=2.3)
     levels = table.drop_duplicates("cells")
     cells = levels["cells"].to_numpy()
     for count, colour in zip(cells[[0, (len(cells) - 1) // 2, -1]], (GREY, SKY, INK), strict=True):
@@ -32,7 +32,7 @@ def draw(table: pd.DataFrame) -> Figure:
     label = "on fresh draws\n(estimate ± 2 s.e.)"
     loss.errorbar(cells, levels["fresh_loss"], errors, color=ORANGE, marker="s", ms=3, label=label)
     loss.set(title=f"Hinge loss at margin {levels['margin'].iloc[0]:g}", ylabel="hinge loss")
-    loss.legend(loc="lower right", fontsize=6.5)
+    loss.legend(loc="lower right", fontsize="x-small")
     for ax in (objective, loss):
         ax.set_xscale("log", base=2)
         ax.set_xticks(cells, map(str, cells))

@@ -2,45 +2,52 @@
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from simgood.reporting.headlines import at_usual_epsilon, gap_steps
 from simgood.reporting.theme import BLUE, GREY, INK, RED, panels
 
-LOSSES = {"hinge": ("Hinge loss", BLUE), "violation": ("Margin violations", RED)}
+LOSSES = {"hinge": ("Hinge loss", BLUE, "o"), "violation": ("Violations", RED, "x")}
+RATIO = "worst case / guarantee"
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "The worst case over the guarantee closes from 16 towards 1"
-    figure, axes = panels(2, 2, title, height=2.0, width_ratios=[1.1, 1])
-    for (loss, (name, colour)), bars, limit in zip(
-        LOSSES.items(), axes[::2], axes[1::2], strict=True
-    ):
-        own = table[table["loss"] == loss]
-        own = own.assign(
-            step=own["example"] + "\nover " + own["guarantee"],
-            off=np.abs(np.log(own["epsilon1"] / 0.05)),
-        )
-        own = own[own["off"] <= own.groupby("step")["off"].transform("min")]
-        steps = own[own["gamma"] == own["gamma"].min()].drop_duplicates("step")
-        shades = [GREY if basis == "formula" else colour for basis in steps["basis"]]
-        drawn = bars.barh(steps["step"], steps["ratio"], color=shades)
-        notes = [" (formulas)" if basis == "formula" else "" for basis in steps["basis"]]
-        bars.bar_label(
-            drawn,
-            [f" {r:.2f}{note}" for r, note in zip(steps["ratio"], notes, strict=True)],
-            fontsize=7,
-        )
-        bars.invert_yaxis()
-        bars.set(title=f"{name}, at γ = {own['gamma'].min():g}", xlim=(0, 24), xticks=[1, 4, 8, 16])
-        bars.set_xlabel("best margin on the example / guaranteed margin")
+    title = "A tighter example and a higher guarantee close the paper's factor of 16"
+    figure, (hinge, violation, by_gamma, by_pi) = panels(2, 2, title, height=2.1)
+    steps = gap_steps(table)
+    for ax, loss in [(hinge, "hinge"), (violation, "violation")]:
+        _bars(ax, steps[steps["loss"] == loss], loss)
 
-        sharp = own[own["guarantee"] == "sharp bound"]
-        gammas = np.geomspace(sharp["gamma"].min(), sharp["gamma"].max(), 100)
-        limit.plot(gammas, 1 / (1 - gammas**2), color=INK, lw=0.8, label="1/(1 − γ²)")
-        sns.scatterplot(
-            sharp, x="gamma", y="ratio", color=colour, label="solved", zorder=3, ax=limit
-        )
-        limit.set(title="The last step tends to 1", xscale="log", xlabel="kernel margin γ")
-        limit.set_ylabel("sharp example / sharp bound")
+    sharp = at_usual_epsilon(table[table["guarantee"] == "sharp bound"], ["loss", "gamma"])
+    gammas = np.geomspace(sharp["gamma"].min(), sharp["gamma"].max(), 100)
+    by_gamma.plot(gammas, 1 / (1 - gammas**2), color=INK, lw=0.8, label="1/(1 − γ²)")
+    _solved(by_gamma, sharp, "gamma")
+    by_gamma.set(title="Sharp example over\nsharp bound", xscale="log", xlabel="kernel margin γ")
+
+    masses = np.linspace(0.5, 1, 50)
+    by_pi.plot(masses, 2 / masses, color=INK, lw=0.8, label="2/π")
+    _solved(by_pi, table[table["example"] == "unequal classes"], "pi")
+    by_pi.set(title="Sharp example over\nTheorems 1 and 2", xlabel="mass π of the larger class")
     return figure
+
+
+def _bars(ax: Axes, steps: pd.DataFrame, loss: str) -> None:
+    name, colour, _ = LOSSES[loss]
+    is_formula = steps["basis"] == "formula"
+    shades = [GREY if formula else colour for formula in is_formula]
+    drawn = ax.barh(steps["example"] + "\nover " + steps["guarantee"], steps["ratio"], color=shades)
+    texts = steps["ratio"].map(" {:.2f}".format)
+    ax.bar_label(drawn, texts.mask(is_formula, texts + "\n (formula)"), fontsize="small")
+    ax.invert_yaxis()
+    ax.set(xlim=(0, 23), xticks=[1, 4, 8, 16], xlabel=RATIO)
+    ax.set_title(f"{name}, γ = {steps['gamma'].iloc[0]:g}, π = ½")
+
+
+def _solved(ax: Axes, rows: pd.DataFrame, x: str) -> None:
+    for loss, (name, colour, marker) in LOSSES.items():
+        own = rows[rows["loss"] == loss]
+        label, size = f"solved, {name.lower()}", 7 if marker == "o" else 3.5
+        ax.plot(own[x], own["ratio"], marker, color=colour, mfc="none", mew=1, ms=size, label=label)
+    ax.set_ylabel(RATIO)
+    ax.legend()

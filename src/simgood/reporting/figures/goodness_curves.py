@@ -1,39 +1,45 @@
-"""Hinge loss against margin, one panel a data set and similarity."""
+"""Hinge loss against margin, with one panel for each data set and similarity."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, GREEN, GREY, INK, ORANGE, facets, pooled, shared_legend
+from simgood.reporting.names import named
+from simgood.reporting.theme import BLUE, INK, ORANGE, facets, shared_legend
 
+# The sharp guarantee is in the table alone. It bounds other weights than those drawn here.
 CURVES = {
-    "kernel": ("as a kernel", INK, "-", "o"),
-    "guarantee": ("Theorem 2's guarantee (upper bound)", GREY, "-", ""),
-    "sharp_guarantee": ("sharp guarantee (upper bound)", GREEN, "--", ""),
-    "proof_weights": ("as a similarity, with the weights of Theorem 2's proof", ORANGE, "-", "s"),
+    "guarantee": ("Theorem 2's upper bound for the similarity", "0.5", "--", ""),
+    "proof_weights": ("as a similarity, with the weights of its proof", ORANGE, "-", "s"),
     "best_weights": ("as a similarity, with the best weights", BLUE, "-", "o"),
+    "kernel": ("as a kernel, from which the bound is computed", INK, "-", "o"),
 }
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    table = pooled(table)
-    views, headings = [], []
-    for (problem, similarity), own in table.groupby(["problem", "similarity"], sort=False):
+    views = {}
+    for name, own in named(table).groupby("name", sort=False):
         for definition in own["definition"].dropna().unique():
-            views.append(own[own["definition"].fillna(definition) == definition])
-            notes = [definition] * (definition != "balanced")
-            notes += ["landmark estimate"] * bool((own["basis"] == "estimate").any())
-            headings.append((problem, similarity, *notes))
-    title = "Used as a similarity, a kernel needs a smaller margin for the same loss"
-    figure, axes = facets(headings, title, "margin", "hinge loss")
-    for ax, view in zip(axes, views, strict=True):
+            heading = str(name)
+            if definition != "balanced":
+                heading += f"\n{definition} margin"
+            if (own["basis"] == "estimate").any():
+                heading += "\n(landmark estimate)"
+            views[heading] = own[own["definition"].fillna(definition) == definition]
+    figure, axes = facets(list(views), _message(table), "margin", "hinge loss")
+    for ax, view in zip(axes, views.values(), strict=True):
         for curve, (label, colour, style, marker) in CURVES.items():
             if len(losses := view[view["curve"] == curve].groupby("margin")["value"]):
-                ax.plot(
-                    losses.mean(), color=colour, ls=style, marker=marker, ms=2.5, mew=0, label=label
-                )
-                ax.fill_between(
-                    losses.min().index, losses.min(), losses.max(), color=colour, alpha=0.2, lw=0
-                )
+                look = {"color": colour, "ls": style, "marker": marker, "ms": 2.5, "mew": 0}
+                ax.plot(losses.mean(), label=label, **look)
+                band = losses.min().index, losses.min(), losses.max()
+                ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
         ax.set(xscale="log", ylim=(-0.03, 1.03))
     shared_legend(figure, columns=2)
     return figure
+
+
+def _message(table: pd.DataFrame) -> str:
+    losses = table.pivot_table("value", ["problem", "similarity", "definition", "margin"], "curve")
+    if "guarantee" in losses and not (losses["proof_weights"] > losses["guarantee"] + 1e-7).any():
+        return "Used as a similarity, each kernel stays under Theorem 2's bound on the loss"
+    return "The least hinge loss of each similarity, against the margin asked of it"

@@ -1,27 +1,48 @@
-"""Measured margin over guaranteed margin."""
+"""Measured margin over guaranteed margin, where each kernel is good."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, RED, panels, plain, pooled, shared_legend
+from simgood.reporting.findings import span
+from simgood.reporting.names import named
+from simgood.reporting.theme import (
+    BLUE,
+    INK,
+    ORANGE,
+    RED,
+    list_rows,
+    nothing_to_draw,
+    panels,
+    shared_legend,
+)
+
+MARKS = {
+    "ratio": ("the kernel", BLUE, "o", 30),
+    "identity_ratio": ("control: the identity matrix", "0.45", "D", 14),
+    "shuffled_ratio": ("control: shuffled labels", ORANGE, "x", 20),
+    "worst_ratio": ("the worst case, 2/π", RED, "|", 80),
+}
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    table = pooled(table).assign(name=lambda t: (t["problem"] + ", " + t["similarity"]).map(plain))
-    title = "How far data sits from the worst case: best margin over Theorem 2's guarantee"
-    figure, (ax,) = panels(1, 1, title, height=1 + 0.22 * table["name"].nunique())
-    closest = table.loc[table.groupby("name", sort=False)["ratio"].idxmin()]
-    look = {"x": "ratio", "y": "name", "color": BLUE, "ax": ax}
-    sns.scatterplot(table, s=14, alpha=0.4, label="from each kernel margin γ of the grid", **look)
-    sns.scatterplot(closest, s=40, label="from the γ whose guarantee comes closest", **look)
-    ax.axvline(1, color=INK, lw=0.8, label="the guarantee")
-    ax.axvline(4, color=RED, ls="--", lw=0.8, label="the worst case, with equal classes")
-    ax.set(
-        xscale="log",
-        xlabel="best similarity margin / guaranteed margin, at the same hinge loss",
-        ylabel="",
+    rows = named(table[table["matched"]])
+    if rows.empty:
+        return nothing_to_draw("No configured kernel reaches a small hinge loss at these margins")
+    names = rows["name"].unique().tolist()
+    title = (
+        f"The kernels that reach a loss of {rows['epsilon0'].max():.2f} keep "
+        f"{span(rows['ratio'])} times the margin that Theorem 2 guarantees"
     )
-    ax.grid(axis="y", lw=0.3)
-    shared_legend(figure, columns=2)
+    figure, (ax,) = panels(1, 1, title, height=1.2 + 0.24 * len(names))
+    places = rows["name"].map(names.index)
+    for column, (label, colour, marker, size) in MARKS.items():
+        if rows[column].notna().any():
+            ax.scatter(
+                rows[column], places, size, color=colour, marker=marker, label=label, zorder=3
+            )
+    ax.axvline(1, color=INK, lw=0.8, label=f"the guarantee, at ε₁ = {rows['epsilon1'].iloc[0]:g}")
+    ax.set(xscale="log", xlabel="best / guaranteed margin")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    list_rows(ax, names)
+    shared_legend(figure, columns=4)
     return figure

@@ -1,35 +1,40 @@
-"""The inner product against the distance that it induces."""
+"""The inner product against the distance that it induces, in pairs."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, GREEN, panels, plain, pooled, shared_legend
+from simgood.reporting.findings import distance_ratios
+from simgood.reporting.names import named
+from simgood.reporting.theme import BLUE, GREEN, INK, list_rows, panels, shared_legend
 
-FORMS = {
-    "inner_product": ("inner product K", BLUE, "o", -0.14),
-    "distance": ("induced distance, −d/2", GREEN, "^", 0.14),
+SCALES = {
+    "ratio": ("1 − d against K", GREEN, GREEN),
+    "stretched_ratio": ("control: both stretched to fill [−1, 1]", GREEN, "white"),
 }
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    table = pooled(table).assign(name=lambda t: t["problem"] + ", " + t["similarity"])
-    names = table["name"].unique().tolist()
-    title = "A kernel against the distance that it induces"
-    figure, (margin, error) = panels(1, 2, title, height=1 + 0.22 * len(names), sharey=True)
-    for form, (label, colour, marker, shift) in FORMS.items():
-        rows = table[table["form"] == form].groupby("name").mean(numeric_only=True).loc[names]
-        places = np.arange(len(names)) + shift
-        margin.scatter(rows["value"], places, color=colour, marker=marker, s=16, label=label)
-        error.scatter(rows["held_out_error"], places, color=colour, marker=marker, s=16)
-        error.hlines(places, rows["held_out_low"], rows["held_out_high"], colour, lw=0.8)
-    margin.set_yticks(range(len(names)), map(plain, names))
-    margin.set(
-        title="Best margin at equal hinge loss", xscale="log", xlabel="margin (larger is better)"
+    rows = named(distance_ratios(table)).groupby("name", sort=False).mean(numeric_only=True)
+    wider = ((rows["ratio"] > 1) & (rows["stretched_ratio"] > 1)).sum()
+    title = (
+        f"On both scales, the distance d has a larger margin than its kernel K for {wider} of "
+        f"{len(rows)} kernels"
     )
-    error.set(title="Held-out error (mean and range)", xlabel="balanced error (smaller is better)")
-    margin.invert_yaxis()
+    figure, (margin, error) = panels(1, 2, title, height=1.1 + 0.2 * len(rows), sharey=True)
+    places = range(len(rows))
+    for column, (label, edge, fill) in SCALES.items():
+        margin.plot(rows[column], places, "o", mec=edge, mfc=fill, mew=1, ms=4.5, label=label)
+    margin.axvline(1, color=INK, lw=0.8)
+    margin.set_xscale("log", base=2)
+    margin.xaxis.set_major_formatter("{x:g}")
+    margin.set(title="Best margin at equal loss", xlabel="distance / kernel")
+
+    label = "mean and range over the same splits"
+    error.plot(100 * rows["difference"], places, "s", color=BLUE, ms=4, label=label)
+    error.hlines(places, 100 * rows["difference_low"], 100 * rows["difference_high"], BLUE, lw=0.8)
+    error.axvline(0, color=INK, lw=0.8)
+    error.set(title="Held-out error (estimate)", xlabel="distance − kernel, points")
     for ax in (margin, error):
-        ax.grid(axis="y", lw=0.3)
-    shared_legend(figure, columns=2)
+        list_rows(ax, rows.index.tolist())
+    shared_legend(figure, columns=3)
     return figure

@@ -1,31 +1,27 @@
-"""How often the drawn map keeps the margin."""
+"""The landmarks that keep the margin, against those that the theorem asks for."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, panels, shared_legend
+from simgood.reporting.names import named
+from simgood.reporting.theme import BLUE, INK, list_rows, panels, shared_legend
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, (ax,) = panels(1, 1, "How often a drawn landmark map keeps the margin γ/4", height=2.8)
-    ax.set(
-        xscale="log", xlabel="landmarks a class × γ²", ylabel="share of draws", ylim=(-0.03, 1.03)
+    rows = named(table.drop_duplicates(["problem", "similarity"]))
+    rows = rows.groupby("name", sort=False)[["needed", "asked"]].max()
+    title = (
+        "Balcan and Blum's bound is cautious: to keep a quarter of the margin, it asks for "
+        f"at least {(rows['asked'] // rows['needed']).min():,.0f} times the landmarks that suffice"
     )
-    table = table.assign(budget=table["landmarks_per_class"] * table["margin"] ** 2)
-    for _, own in table.groupby(["problem", "similarity"]):
-        label = f"measured on {own['draws'].iloc[0]} draws; one line a data set and similarity"
-        ax.plot(
-            own["budget"], own["kept"], "o-", color=BLUE, ms=2.5, lw=0.8, alpha=0.5, label=label
-        )
-    budgets, delta = (
-        np.geomspace(table["budget"].min(), table["budget"].max(), 400),
-        table["delta"].iloc[0],
-    )
-    promised = np.maximum(1 - np.exp(-budgets / 16) / delta, 0)
-    ax.plot(budgets, promised, color=INK, ls="--", label="promised, at least")
-    ax.set_title(
-        f"Success is a separator with at most {delta:g} more violations than the similarity has"
-    )
+    figure, (ax,) = panels(1, 1, title, height=1.3 + 0.22 * len(rows))
+    places = range(len(rows))
+    ax.hlines(places, rows["needed"], rows["asked"], "0.7", lw=1)
+    label = f"enough in nine draws of ten (estimate from {table['draws'].iloc[0]} draws)"
+    ax.plot(rows["needed"], places, "o", color=BLUE, label=label)
+    label = "what the bound asks for nine in ten"
+    ax.plot(rows["asked"], places, "s", mec=INK, mfc="white", mew=1, label=label)
+    ax.set(xscale="log", xlabel="landmarks per class")
+    list_rows(ax, rows.index.tolist())
     shared_legend(figure, columns=2)
     return figure

@@ -1,56 +1,39 @@
-"""Learning curves, one panel a data set and similarity."""
+"""Learning curves, with one panel for each data set and similarity."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, ORANGE, facets, pooled, shared_legend
+from simgood.reporting.findings import paired_learners, points
+from simgood.reporting.names import named
+from simgood.reporting.theme import BLUE, INK, facets, shared_legend
 
-CURVES = {
-    ("examples", "svm"): ("kernel SVM, against examples", INK, "-"),
-    ("examples", "landmarks"): (
-        "landmark learner, against examples (all are landmarks)",
-        BLUE,
-        "-",
-    ),
-    ("landmarks", "landmarks"): (
-        "landmark learner on all examples, against landmarks",
-        ORANGE,
-        "--",
-    ),
+LEARNERS = {
+    "svm": ("SVM, as a kernel", INK, "--"),
+    "landmarks": ("landmark learner, as a similarity", BLUE, "-"),
 }
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Test error as examples and landmarks grow (mean and range over seeds)"
-    groups = list(pooled(table).groupby(["problem", "similarity"], sort=False))
-    figure, axes = facets(
-        [names for names, _ in groups], title, "examples or landmarks", "balanced error"
-    )
-    for ax, (_, own) in zip(axes, groups, strict=True):
-        for (against, learner), (label, colour, style) in CURVES.items():
-            errors = own[(own["against"] == against) & (own["learner"] == learner)].groupby("size")[
-                "error"
-            ]
-            if len(errors):
+    differences = paired_learners(table).groupby("name")["difference"].mean()
+    title = "Test error as examples grow"
+    if len(differences):
+        largest = 100 * differences.abs().max()
+        title = f"Tuned alike, the two learners end at most {largest:.1f} points apart"
+    views = dict(list(named(table[table["against"] == "examples"]).groupby("name", sort=False)))
+    figure, axes = facets(list(map(str, views)), title, "training examples", "balanced test error")
+    for ax, (name, own) in zip(axes, views.items(), strict=True):
+        for learner, (label, colour, style) in LEARNERS.items():
+            if len(errors := own[own["learner"] == learner].groupby("size")["error"]):
                 ax.plot(errors.mean(), color=colour, ls=style, lw=1, label=label)
-                ax.fill_between(
-                    errors.min().index, errors.min(), errors.max(), color=colour, alpha=0.15, lw=0
-                )
-        bounds = own.groupby("learner")["bound_examples"].median()
-        lines = [
-            f"{name} {bounds[key]:.0e}"
-            for key, name in [("svm", "kernel"), ("landmarks", "similarity")]
-            if key in bounds
-        ]
-        ax.text(
-            1,
-            1,
-            "\n".join(["bounds ask:", *lines]),
-            transform=ax.transAxes,
-            ha="right",
-            va="top",
-            fontsize=6,
-        )
+                band = errors.min().index, errors.min(), errors.max()
+                ax.fill_between(*band, color=colour, alpha=0.15, lw=0)
+        if name in differences:
+            text = f"landmarks − SVM\nends at {points(differences[name])} points"
+            ax.text(1, 1, text, transform=ax.transAxes, ha="right", va="top", fontsize="x-small")
         ax.set(xscale="log", ylim=(-0.02, 0.72))
-    shared_legend(figure, columns=2)
+        ax.xaxis.set_major_formatter("{x:.0f}")
+        ax.xaxis.set_minor_formatter("")
+        ax.yaxis.set_major_formatter("{x:.0%}")
+    axes[0].fill_between([], [], color=INK, alpha=0.15, lw=0, label="range over random splits")
+    shared_legend(figure, columns=3)
     return figure

@@ -7,15 +7,15 @@ from matplotlib.figure import Figure
 from simgood.reporting.theme import BLUE, GREEN, INK, ORANGE, panels, shared_legend
 
 DEFINITIONS = {
-    "balanced": ("balanced (1)", BLUE, "o", "-"),
-    "unweighted": ("unweighted (19)", ORANGE, "s", "-"),
-    "signed": ("signed (28)", GREEN, "^", "--"),
+    "balanced": ("balanced margin, equation (1)", BLUE, "o", "-"),
+    "unweighted": ("unweighted margin, (19)", ORANGE, "s", "-"),
+    "signed": ("signed weights, (28)", GREEN, "^", "--"),
 }
 TITLES = {
-    "paper.noisy_pair": "x = ±1: margin at error η + {epsilon1:g}",
-    "paper.unequal_pair": "Two points, γ = {kernel_margin:g}: margin at error {epsilon1:g}",
-    "paper.noisy": "Separable data, flipped: loss at margin {kernel_margin:g}",
-    "paper.unequal": "Separable data, reweighted: loss at margin {kernel_margin:g}",
+    "paper.noisy_pair": "x = ±1, at error η + {epsilon1:g}",
+    "paper.unequal_pair": "Two points, γ = {kernel_margin:g}, at error {epsilon1:g}",
+    "paper.noisy": "Separable data, at margin {kernel_margin:g}",
+    "paper.unequal": "Separable data, at margin {kernel_margin:g}",
 }
 VARIABLES = {
     "noise": "probability η of a flipped label",
@@ -24,16 +24,23 @@ VARIABLES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Noise breaks the guarantee under (1) and (19) but not (28); imbalance breaks none"
+    title = "Label noise can break Theorem 1 unless weights may be negative; unequal classes do not"
     figure, axes = panels(2, 2, title, height=2.2)
     for ax, (problem, heading) in zip(axes, TITLES.items(), strict=True):
         panel = table[table["problem"] == problem]
         first = panel.iloc[0]
         for definition, (label, colour, marker, style) in DEFINITIONS.items():
             rows = panel[panel["definition"] == definition]
-            sns.lineplot(
-                rows, x="x", y="value", color=colour, marker=marker, ls=style, label=label, ax=ax
-            )
+            size = 6 if definition == "unweighted" else 4.5  # the signed curve often lies on it
+            look = {
+                "color": colour,
+                "marker": marker,
+                "ms": size,
+                "mew": 0,
+                "ls": style,
+                "label": label,
+            }
+            sns.lineplot(rows, x="x", y="value", ax=ax, **look)
         if first["quantity"] == "margin":
             label, style = "Theorem 1 promises at least", ":"
             ax.set(yscale="log", ylabel="best margin")

@@ -17,7 +17,10 @@ TARGETS = {
 
 def draw(table: pd.DataFrame) -> Figure:
     figure, (sketch, by_gamma, violations, hinge) = panels(
-        2, 2, "Section 5: solved best margins (marks) lie on the closed forms (lines)"
+        2,
+        2,
+        "The four points of Section 5 keep a margin of order εγ² (marks solved, lines formulas)",
+        height=2.3,
     )
     _sketch(sketch)
     epsilon = table["epsilon"].iloc[np.abs(table["epsilon"] - 0.05).argmin()]
@@ -28,14 +31,14 @@ def draw(table: pd.DataFrame) -> Figure:
         ax = violations if target == "no_loss" else hinge
         _solved_on_formula(ax, rows[rows["gamma"] == gamma], "epsilon", target)
     at = table[(table["target"] == "error_at_epsilon") & (table["gamma"] == gamma)]
-    label = "error exactly ε: a point may go"
+    label = "error exactly ε: one light point may go"
     sns.scatterplot(at, x="epsilon", y="value", color=INK, marker="X", label=label, ax=violations)
     axes = {"xscale": "log", "yscale": "log", "ylabel": "best similarity margin"}
     by_gamma.set(title=f"Against γ, at ε = {epsilon:g}", xlabel="kernel margin γ", **axes)
     violations.set(title=f"In violations, at γ = {gamma:g}", xlabel="mass ε of x₂ and x₃", **axes)
     hinge.set(title=f"In hinge loss, at γ = {gamma:g}", xlabel="mass ε of x₂ and x₃", **axes)
     for ax in (by_gamma, violations, hinge):
-        ax.legend(loc="lower right", fontsize=6.5)
+        ax.legend(loc="lower right", fontsize="x-small")
     return figure
 
 
@@ -59,7 +62,13 @@ def _sketch(ax: Axes) -> None:
         ax.scatter(x, y, s=260 if heavy else 35, color=LABELS[x])
         text = f"{name}, y = {'+' if x > 0 else '−'}1\nmass {'½ − ε' if heavy else 'ε'}"
         ax.annotate(
-            text, (x, y), (0, -11), textcoords="offset points", ha="center", va="top", fontsize=7
+            text,
+            (x, y),
+            (0, -11),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            fontsize="small",
         )
     ax.axvline(0, color=INK, ls="--", lw=0.8)
     ax.annotate("", (0, 1), (0.85, 1), arrowprops={"arrowstyle": "<->", "color": INK, "lw": 0.7})

@@ -15,8 +15,8 @@ SIMILARITIES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Section 6: the distance avoids the square in γ, the square root does not, and ε stays"
-    figure, axes = panels(1, 3, title, height=2.6)
+    title = "On Section 6's examples the distance's margin falls as γ, and the square root's as γ²"
+    figure, axes = panels(1, 3, title, height=2.4)
     table = table[(table["definition"] == "balanced") & ~(table["epsilon"] > 1 / 4)].sort_values(
         ["gamma", "epsilon"]
     )
@@ -37,12 +37,10 @@ def draw(table: pd.DataFrame) -> Figure:
             if similarity == disputed:
                 label = f"the paper's formula for the {similarity.replace('_', ' ')}"
                 ax.plot(rows[x], rows["printed"], color=colour, ls=":", lw=3, label=label)
-        ax.set(
-            title=heading, xlabel="kernel margin γ" if x == "gamma" else "light mass ε", ylabel=""
-        )
+        ax.set(title=heading, xlabel="kernel margin γ" if x == "gamma" else "light mass ε")
+        ax.set_ylabel("solved best margin")
         if len(view):
             ax.set(xscale="log", yscale="log")
-    axes[0].set_ylabel("solved best margin, under (1)")
     axes[0].plot([], [], color=INK, lw=1, label="closed form, where known")
     shared_legend(figure, columns=3)
     return figure

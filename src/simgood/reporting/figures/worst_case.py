@@ -1,58 +1,33 @@
 """The landmarks that the Section 5 example needs."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, ORANGE, panels, shared_legend
+from simgood.reporting.theme import BLUE, INK, ORANGE, label_line, panels, shared_legend
 
 SEPARATORS = {
-    "theorem": ("the theorem asks (formula)", INK, "--"),
-    "fixed_weights": ("voting with one optimal set of weights", ORANGE, "-"),
-    "refitted": ("refitting the separator, as the learner does", BLUE, "-"),
+    "theorem": ("what the theorem asks (formula)", INK, "--"),
+    "fixed_weights": ("a vote with one optimal set of weights", ORANGE, "-"),
+    "refitted": ("a separator refitted on the landmarks", BLUE, "-"),
 }
+VIEWS = [("gamma", "epsilon", "kernel margin γ", "ε"), ("epsilon", "gamma", "light mass ε", "γ")]
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Section 5: landmarks at which nine draws in ten keep a quarter of the margin"
-    figure, axes = panels(1, 2, title, height=2.7, sharey=True)
-    views = [
-        ("gamma", "epsilon", "kernel margin γ", "ε"),
-        ("epsilon", "gamma", "light mass ε", "γ"),
-    ]
-    for ax, (x, fixed, label, symbol) in zip(axes, views, strict=True):
+    title = "On the Section 5 example, a refitted separator needs about 1/ε landmarks at each γ"
+    figure, axes = panels(1, 2, title, height=2.8, sharey=True)
+    for ax, (x, fixed, label, symbol) in zip(axes, VIEWS, strict=True):
         held = table[fixed].max()
         for separator, (name, colour, style) in SEPARATORS.items():
-            rows = table[(table["separator"] == separator) & (table[fixed] == held)]
-            sns.lineplot(
-                rows,
-                x=x,
-                y="landmarks_per_class",
-                color=colour,
-                ls=style,
-                marker="o",
-                label=name,
-                ax=ax,
-            )
-            first = rows.sort_values(x).iloc[0]
-            note = f"slope {first[f'slope_{x}']:.1f}".replace("-0.0", "0.0")
-            ax.annotate(
-                note,
-                (first[x], first["landmarks_per_class"]),
-                (5, 3),
-                textcoords="offset points",
-                color=colour,
-                fontsize=7,
-            )
-        ax.set(
-            title=f"At {symbol} = {held:g}",
-            xscale="log",
-            yscale="log",
-            xlabel=label,
-            ylabel="landmarks a class",
-        )
+            rows = table[(table["separator"] == separator) & (table[fixed] == held)].sort_values(x)
+            ax.plot(rows[x], rows["landmarks_per_class"], "o", color=colour, ls=style, label=name)
+            first = rows.iloc[0]
+            note = f"slope {first[f'slope_{x}']:z.1f}".replace("-", "−")
+            label_line(ax, note, (first[x], first["landmarks_per_class"]), colour, xytext=(4, 3))
+        ax.set(xscale="log", yscale="log", xlabel=label, ylabel="landmarks per class")
+        ax.set_title(f"To keep a quarter of the margin\nin 9 draws of 10, at {symbol} = {held:g}")
         ax.set_xticks(ticks := table[x].unique(), map("{:g}".format, ticks))
         ax.set_xticks([], minor=True)
         ax.margins(y=0.1)
-    shared_legend(figure, columns=2)
+    shared_legend(figure, columns=3)
     return figure

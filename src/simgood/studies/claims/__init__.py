@@ -2,25 +2,27 @@
 
 import pandas as pd
 
-from simgood.studies.claims import discussion, guarantees, tightness
+from simgood.reporting.mathematics import as_plain
+from simgood.studies.claims import discussion, guarantees, sharp, tightness
 from simgood.studies.claims.claim import Claim, Outcome
 
-CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *guarantees.SHARP_CLAIMS]
+CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *sharp.CLAIMS]
 BUILT_IN = "paper.*"
 
 
 def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The claims, and the evidence for each: on the built-in problems, and on each of the user's.
 
-    Any failed check fails its claim. Otherwise `measured` quotes the built-in problems alone, so
-    that a new data set leaves the row as it was. A claim that nothing tests has no row.
+    Any failed check fails its claim. Otherwise `measured` and `checks` are those of the built-in
+    problems alone, so that a new data set leaves the row as it was. A claim that nothing tests has
+    no row. The `_marked` columns have their mathematics between dollar signs.
     """
     claims, evidence = [], []
     for claim in CLAIMS:
         outcomes = _outcomes(claim, tables)
         evidence += [
             {"claim": claim.name, "problem": problem, "checks": len(outcome.passed)}
-            | {"failed": outcome.failures, "measured": outcome.measured}
+            | {"failed": outcome.failures, "measured": as_plain(outcome.measured)}
             for problem, outcome in outcomes.items()
         ]
         if outcomes:
@@ -29,9 +31,12 @@ def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
             if shown.failures:
                 count = f"{shown.failures} of {len(shown.passed)} checks fail on {problem}"
                 verdict, measured = "fails", f"{count}. {measured}"
-            claims.append((claim.name, claim.source, claim.stated, measured, verdict))
-    columns = ["claim", "source", "stated", "measured", "verdict"]
-    return pd.DataFrame(claims, columns=columns), pd.DataFrame(evidence)
+            claims.append(
+                {"claim": claim.name, "source": claim.source, "stated": as_plain(claim.stated)}
+                | {"measured": as_plain(measured), "verdict": verdict, "checks": len(shown.passed)}
+                | {"stated_marked": claim.stated, "measured_marked": measured}
+            )
+    return pd.DataFrame(claims), pd.DataFrame(evidence)
 
 
 def _outcomes(claim: Claim, tables: dict[str, pd.DataFrame]) -> dict[str, Outcome]:

@@ -18,7 +18,8 @@ ROUND_OFF = 1e-12  # an identity between numbers of size 1 holds to this
 class Outcome:
     """One truth value a check, what was seen in words, and the verdict if every check passed.
 
-    Write each check so that it is true when all is well. Then a NaN fails it.
+    Write each check so that it is true when all is well. Then a NaN fails it. Leave out any that
+    could not fail, such as a loss of at most 1. Put mathematics between dollar signs.
     """
 
     passed: Mask

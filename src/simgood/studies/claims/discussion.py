@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from simgood.reporting.mathematics import number
 from simgood.studies.claims.claim import (
     RELATIVE,
     ROUND_OFF,
@@ -19,8 +20,8 @@ def two_points(solved: pd.DataFrame) -> Outcome:
     error = relative_error(solved, solved["closed_form"])
     return Outcome(
         checks(error <= RELATIVE),
-        f"Under (19) the inner product has γ² and −d has γ, to a relative {error.max():.0e}. "
-        "Under (1) both are twice that.",
+        f"Under (19) the inner product has $γ²$ and $−d$ has $γ$, to a relative "
+        f"${number(error.max())}$. Under (1) both are twice that.",
     )
 
 
@@ -28,8 +29,9 @@ def square_root(solved: pd.DataFrame) -> Outcome:
     shown = nearest(solved.query("definition == 'balanced'"), gamma=0.1)
     return Outcome(
         checks(relative_error(solved, solved["closed_form"]) <= RELATIVE),
-        f"Under (1) it has 1 − √(1 − 2γ²), about γ², which is below γ for all γ < 2/3: "
-        f"{shown['value']:.6g} at γ = {shown['gamma']:g}. The distance is √(2 − 2K), not √K.",
+        "Under (1) it has $1 − √(1 − 2γ²)$, about $γ²$, which is below $γ$ for all $γ < 2/3$: "
+        f"${number(shown['value'], 3)}$ at $γ = {shown['gamma']:g}$. The distance is $√(2 − 2K)$, "
+        "not $√K$.",
         holds_or_corrected(solved["upper"] >= solved["printed"]),
     )
 
@@ -41,9 +43,10 @@ def four_points(solved: pd.DataFrame) -> Outcome:
     )
     return Outcome(
         checks(error <= RELATIVE),
-        f"For −d/2 under (1) and ε ≤ ¼ it is 2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²)), to a "
-        f"relative {error.max():.0e}. At γ = {shown['gamma']:g}, ε = {shown['epsilon']:g} that is "
-        f"{shown['value']:.6g}, not {shown['printed']:.6g}. The dependence on ε is real.",
+        "For $−d/2$ under (1) and $ε ≤ ¼$ it is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, to a "
+        f"relative ${number(error.max())}$. At $γ = {shown['gamma']:g}$ and "
+        f"$ε = {shown['epsilon']:g}$ that is ${number(shown['value'], 3)}$, not "
+        f"${number(shown['printed'], 3)}$. The dependence on $ε$ is real.",
         holds_or_corrected(relative_error(solved, solved["printed"]) <= RELATIVE),
     )
 
@@ -53,7 +56,7 @@ def coin(identities: pd.DataFrame) -> Outcome:
     nothing, something = identities["residual"][~unequal], identities["residual"][unequal]
     return Outcome(
         checks(nothing <= ROUND_OFF),
-        f"Under (19), or with equal classes, it adds at most {nothing.max():.1g} to a margin. "
+        f"Under (19), or with equal classes, it adds ${number(nothing.max())}$ to a margin. "
         f"Under (1) with unequal classes it adds up to {max(something, default=0):.3g}.",
         holds_or_corrected(something <= ROUND_OFF),
     )
@@ -63,9 +66,9 @@ def cost_of_noise(noise: pd.DataFrame) -> Outcome:
     worst = noise.sort_values("x").iloc[-1]
     return Outcome(
         checks(relative_error(noise, 2 * (1 - 2 * noise["x"])) <= RELATIVE),
-        f"On x = ±1 with labels flipped at the rate η, the best margin is 2(1 − 2η). At η = "
-        f"{worst['x']:g} that is {worst['value']:.4g}, where Theorem 1 would promise "
-        f"{worst['reference']:.4g}.",
+        "On $x = ±1$ with labels flipped at the rate $η$, the best margin at error $η + ½$ is "
+        f"$2(1 − 2η)$. At $η = {worst['x']:g}$ that is {worst['value']:.4g}, where Theorem 1 would "
+        f"promise {worst['reference']:.4g}.",
         "illustrated",
     )
 
@@ -74,7 +77,7 @@ CLAIMS = [
     Claim(
         "two_points_distance",
         "Section 6, two points",
-        "The inner product has margin γ², and the distance has γ.",
+        "The inner product has margin $γ²$, and the distance has $γ$.",
         two_points,
         ("section6",),
         "problem == 'paper.two_points' and similarity != 'square_root'",
@@ -82,7 +85,7 @@ CLAIMS = [
     Claim(
         "two_points_square_root",
         "Section 6, two points",
-        "The square root of the inner product also has margin γ.",
+        "The square root of the inner product also has margin $γ$.",
         square_root,
         ("section6",),
         "problem == 'paper.two_points' and similarity == 'square_root'",
@@ -90,7 +93,7 @@ CLAIMS = [
     Claim(
         "four_points_distance",
         "Section 6, four points",
-        "The best margin of the distance is 2(εγ + 2γ²).",
+        "The best margin of the distance is $2(εγ + 2γ²)$.",
         four_points,
         ("section6",),
         "problem == 'paper.four_points' and similarity == 'distance' and epsilon <= 0.25",
@@ -98,7 +101,7 @@ CLAIMS = [
     Claim(
         "ambiguous_object",
         "Section 6, noise",
-        "An object with Pr(1|x) = ½ contributes nothing to the margin.",
+        "An object with $Pr(1|x) = ½$ contributes nothing to the margin.",
         coin,
         ("identities",),
         "identity.str.startswith('coin')",
@@ -114,7 +117,7 @@ CLAIMS = [
     Claim(
         "signed_weights",
         "(28)",
-        "Signed weights lose at most a factor min p(y) against (1).",
+        "Signed weights lose at most a factor $min p(y)$ against (1).",
         identity_holds,
         ("identities",),
         "identity == 'signed_from_balanced'",

@@ -1,10 +1,9 @@
 """Sections 1 to 4: the definitions, the steps of the proofs, and the guarantees."""
 
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
+from simgood.reporting.mathematics import number
 from simgood.studies.claims.claim import (
     LOSS_SLACK,
     ROUND_OFF,
@@ -23,8 +22,8 @@ def two_forms(identities: pd.DataFrame) -> Outcome:
     mended = identities.query("identity == 'first_form_without_label'")["residual"]
     return Outcome(
         checks(mended <= ROUND_OFF),
-        f"As printed the two forms differ by up to {printed.max():.3g}. Without the Y′ in the "
-        f"first they agree to {mended.max():.0e}.",
+        f"As printed the two forms differ by up to {printed.max():.3g}. Without the $Y′$ in the "
+        f"first they agree to ${number(mended.max())}$.",
         holds_or_corrected(printed <= ROUND_OFF),
     )
 
@@ -32,24 +31,25 @@ def two_forms(identities: pd.DataFrame) -> Outcome:
 def no_duality_gap(duals: pd.DataFrame) -> Outcome:
     return Outcome(
         checks(duals["feasible"] & (duals["gap"] <= duals["allowed_gap"])),
-        f"The largest relative gap over {len(duals)} duals is {duals['gap'].max():.0e}, with β* "
-        "summed over the φ(x) and not, as printed, over the x.",
+        f"The largest relative gap is ${number(duals['gap'].max())}$, with $β*$ summed over the "
+        "$φ(x)$ and not, as printed, over the $x$.",
     )
 
 
-def svm_loss(path: pd.DataFrame) -> Outcome:
+def svm_loss(duals: pd.DataFrame) -> Outcome:
     return Outcome(
-        checks(path["svm_loss"] <= path["guarantee"] + LOSS_SLACK),
-        f"For C from {path['C'].min():.3g} to {path['C'].max():.3g}, the loss is at most "
-        f"{(path['svm_loss'] / path['guarantee']).max():.3f} of the tightest such bound.",
+        checks(duals["svm_loss"] <= duals["loss_bound"] + LOSS_SLACK),
+        f"For $C$ from ${number(duals['C'].min(), 2)}$ to ${number(duals['C'].max(), 2)}$, the "
+        f"loss reaches {(duals['svm_loss'] / duals['loss_bound']).max():.3f} of the bound, and no "
+        "more.",
     )
 
 
 def weights_are_the_svm(path: pd.DataFrame) -> Outcome:
     return Outcome(
         checks((path["weight_share"] <= 1 + ROUND_OFF) & (path["margin_mismatch"] <= ROUND_OFF)),
-        f"The largest w/p(y) is {path['weight_share'].max():.6g}, and the margins agree to "
-        f"{path['margin_mismatch'].max():.0e}.",
+        f"The largest $w/p(y)$ is {path['weight_share'].max():.6g}, and the margins agree to "
+        f"${number(path['margin_mismatch'].max())}$.",
     )
 
 
@@ -57,8 +57,8 @@ def promise_kept(proofs: pd.DataFrame, verdict: str = "holds") -> Outcome:
     used = (proofs["achieved"] - proofs["epsilon0"]) / proofs["epsilon1"]
     return Outcome(
         checks(proofs["feasible"] & (proofs["achieved"] <= proofs["promised"] + LOSS_SLACK)),
-        f"Over {len(proofs)} constructions, the weights use at most {max(used.max(), 0):.3f} of "
-        "the extra loss ε₁ that they are allowed.",
+        f"The proof's weights use at most {max(used.max(), 0):.3f} of the extra loss $ε₁$ that "
+        "they are allowed.",
         verdict,
     )
 
@@ -75,8 +75,9 @@ def continuous(cells: pd.DataFrame) -> Outcome:
         f"The SVM optimum is {distance.iloc[0]:.1%} from its finest value at "
         f"{levels['cells'].iloc[0]} cells, and {distance.iloc[-2]:.2%} at "
         f"{levels['cells'].iloc[-2]}. "
-        f"On fresh draws the finest weights lose an estimated {finest['fresh_loss']:.3f} ± "
-        f"{finest['fresh_standard_error']:.3f}, against a promise of {finest['promised']:.3f}.",
+        f"On fresh draws the finest weights lose an estimated {finest['fresh_loss']:.3f} "
+        f"(standard error {finest['fresh_standard_error']:.3f}), against a promise of "
+        f"{finest['promised']:.3f}.",
         "illustrated",
     )
 
@@ -84,39 +85,32 @@ def continuous(cells: pd.DataFrame) -> Outcome:
 def identity_holds(identities: pd.DataFrame) -> Outcome:
     return Outcome(
         checks(identities["residual"] <= ROUND_OFF),
-        f"On the stored weights the largest residual is {identities['residual'].max():.0e}.",
+        f"On the stored weights the largest residual is ${number(identities['residual'].max())}$.",
     )
 
 
-def improves_on_balcan_blum(proofs: pd.DataFrame, comparison: pd.DataFrame) -> Outcome:
+def improves_on_balcan_blum(proofs: pd.DataFrame) -> Outcome:
     """Wherever their error is below 1, the stored weights beat their error and their margin."""
     gamma, epsilon0, epsilon1 = (proofs[key] for key in ("kernel_margin", "epsilon0", "epsilon1"))
     error = np.vectorize(formulas.balcan_blum_error)(gamma, epsilon0, epsilon1)
     gain = proofs["margin"] / np.vectorize(formulas.balcan_blum)(gamma, epsilon1)
-    slope = (
-        comparison.query("quantity == 'margin' and variable == 'gamma'")
-        .groupby("bound")["slope"]
-        .first()
-    )
     return Outcome(
-        checks(
-            (proofs["achieved"] <= error) & (gain > 1), slope["theorem1"] < slope["balcan_blum"]
-        ),
-        f"In the {len(proofs)} cases where their error is below 1, the margin is at least "
-        f"{gain.min():.0f} times theirs. The log-log slopes in γ are {slope['theorem1']:.2f} and "
-        f"{slope['balcan_blum']:.2f}.",
+        checks((proofs["achieved"] <= error) & (gain > 1)),
+        "Wherever their error is below 1, the proof's weights stay within it, at a margin of at "
+        f"least {np.floor(gain.min()):.0f} times the one that they guarantee.",
     )
 
 
 def landmarks_keep_the_margin(trials: pd.DataFrame) -> Outcome:
+    """A count of landmarks is a check only if its promise stands clear of the sampling noise."""
     promised = trials["promised"]
-    noise = 4 * np.sqrt(promised * (1 - promised) / trials["draws"])
-    budget = trials["landmarks_per_class"] * trials["margin"] ** 2
+    least = promised - 4 * np.sqrt(promised * (1 - promised) / trials["draws"])
+    tested = trials[~(least <= 0)]
     return Outcome(
-        checks(trials["kept"] >= promised - noise),
-        f"Where the promised probability is highest, {promised.max():.3f}, an estimated "
-        f"{trials['kept'][promised == promised.max()].min():.2f} of the draws keep it. Nine in ten "
-        f"already do with {budget[trials['kept'] >= 0.9].min():.2g}/γ² landmarks a class.",
+        checks(tested["kept"] >= least[tested.index]),
+        f"Where Hoeffding's inequality promises a probability of {tested['promised'].min():.2f} "
+        f"to {tested['promised'].max():.3f}, the lowest share that keeps it, of "
+        f"{trials['draws'].min()} random maps, is {tested['kept'].min():.0%}.",
     )
 
 
@@ -133,19 +127,26 @@ CLAIMS = [
         ("identities",),
         "identity.str.startswith('first_form')",
     ),
-    Claim("no_duality_gap", "(3), (4)", "The SVM has no duality gap.", no_duality_gap, ("duals",)),
+    Claim(
+        "no_duality_gap",
+        "(3), (4)",
+        "The SVM has no duality gap.",
+        no_duality_gap,
+        ("duals",),
+        "upper != 0",  # a proof that keeps no row has no SVM to solve
+    ),
     Claim(
         "svm_hinge_loss",
         "(7)",
-        "For every C, the hinge loss of β* is at most ε₀ + 1/(2Cγ²).",
+        "For every $C$, the hinge loss of $β*$ is at most $ε₀ + 1/(2Cγ²)$.",
         svm_loss,
-        ("path_weights",),
-        "definition == 'signed'",
+        ("duals",),
+        "loss_bound < 1",  # β = 0 already has a loss of 1
     ),
     Claim(
         "weights_from_the_dual",
         "(8), (9)",
-        "The weights are at most p(y), and their margins are the SVM's divided by C.",
+        "The weights are at most $p(y)$, and their margins are the SVM's divided by $C$.",
         weights_are_the_svm,
         ("path_weights",),
         "applies",
@@ -153,7 +154,7 @@ CLAIMS = [
     Claim(
         "theorem2",
         "Theorem 2",
-        "An (ε₀, γ)-good kernel is an (ε₀ + ε₁, 2ε₁γ²)-good similarity, in hinge loss.",
+        "An $(ε₀, γ)$-good kernel is an $(ε₀ + ε₁, 2ε₁γ²)$-good similarity, in hinge loss.",
         promise_kept,
         ("proofs",),
         _theorem("theorem2"),
@@ -161,14 +162,14 @@ CLAIMS = [
     Claim(
         "continuous_distributions",
         "(12)–(18)",
-        "The same holds for continuous distributions.",
+        "Theorem 2 holds for continuous distributions too.",
         continuous,
         ("continuous",),
     ),
     Claim(
         "hinge_bounds_violations",
         "Section 4.2",
-        "Violations at γ/2 are at most twice the hinge loss at γ, and goodness under (19) "
+        "Violations at $γ/2$ are at most twice the hinge loss at $γ$, and goodness under (19) "
         "implies goodness under (1).",
         identity_holds,
         ("identities",),
@@ -177,7 +178,7 @@ CLAIMS = [
     Claim(
         "theorem1",
         "Theorem 1, (20), (21)",
-        "An (ε₀, γ)-good kernel is an (ε₀ + ε₁, ½(1 − ε₀)ε₁γ²)-good similarity, in violations.",
+        "An $(ε₀, γ)$-good kernel is an $(ε₀ + ε₁, ½(1 − ε₀)ε₁γ²)$-good similarity, in violations.",
         promise_kept,
         ("proofs",),
         _theorem("theorem1"),
@@ -185,7 +186,7 @@ CLAIMS = [
     Claim(
         "unweighted_definition",
         "Section 2",
-        "The results carry over to the margin (19), up to a factor ½.",
+        "Theorems 1 and 2 carry over to the margin (19).",
         promise_kept,
         ("proofs",),
         f"proof.str.startswith('theorem') and definition == 'unweighted' and {SAYS_SOMETHING}",
@@ -193,31 +194,18 @@ CLAIMS = [
     Claim(
         "improves_on_balcan_blum",
         "Sections 1, 3",
-        "Theorem 1 improves on Balcan and Blum's (8ε₀/γ + ε₁, γε₁/(96/γ² − 32 ln ε₁)).",
+        "Theorem 1 improves on Balcan and Blum's error of $8ε₀/γ + ε₁$ at the margin "
+        "$γε₁/(96/γ² − 32 ln ε₁)$.",
         improves_on_balcan_blum,
-        ("proofs", "bound_comparison"),
+        ("proofs",),
         f"{_theorem('theorem1')} and 8 * epsilon0 / kernel_margin + epsilon1 < 1",
     ),
     Claim(
         "landmark_map",
         "Section 2, after Balcan and Blum",
-        "About 1/γ² landmarks from each class give a feature map that keeps the margin γ/4.",
+        "Of the order of $1/γ²$ landmarks from each class give a feature map that keeps a quarter "
+        "of a similarity's margin $γ$.",
         landmarks_keep_the_margin,
         ("landmark_theorem",),
     ),
-]
-
-SHARP_CLAIMS = [
-    Claim(
-        f"sharp_{name}_bound",
-        f"Theorem {theorem}, sharpened here",
-        f"An (ε₀, γ)-good kernel is an (ε₀ + ε₁, {margin})-good similarity, in {loss}.",
-        partial(promise_kept, verdict="sharpened"),
-        ("proofs",),
-        f"proof == 'sharp_{name}' and {SAYS_SOMETHING}",
-    )
-    for name, theorem, margin, loss in [
-        ("hinge", 2, "4ε₁γ²/π", "hinge loss"),
-        ("violation", 1, "ε₁γ²/π", "violations"),
-    ]
 ]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from simgood.reporting.mathematics import number
 from simgood.studies.claims.claim import (
     RELATIVE,
     ROUND_OFF,
@@ -14,72 +15,77 @@ from simgood.studies.claims.claim import (
 )
 from simgood.theory import formulas
 
+LARGEST_MARGIN = 2  # under (1); a ceiling that high says nothing
+
 
 def light_point_margins(section5: pd.DataFrame) -> Outcome:
     residual = section5["identity_residual"]
     return Outcome(
         checks(residual <= ROUND_OFF),
-        f"On optimal and on random weights the largest residual is {residual.max():.0e}.",
+        f"On optimal and on random weights the largest residual is ${number(residual.max())}$.",
     )
 
 
 def margin_on_all_four(solved: pd.DataFrame) -> Outcome:
     error = relative_error(solved, solved["closed_form"])
-    printed = relative_error(solved, 8 * solved["epsilon"] * solved["gamma"] ** 2) <= RELATIVE
+    ceiling = solved["gamma"].combine(solved["epsilon"], formulas.theorem3)
     return Outcome(
-        checks(error <= RELATIVE),
-        f"The optimum is 8γ² min(ε, ½ − ε), to a relative {error.max():.0e}. So 8εγ² is always an "
-        f"upper bound, and is attained for ε ≤ ¼: in {printed.sum()} of {len(solved)} cases.",
-        holds_or_corrected(printed),
+        checks((solved["upper"] <= ceiling * (1 + RELATIVE)) & (error <= RELATIVE)),
+        f"The optimum is $8γ² min(ε, ½ − ε)$, to a relative ${number(error.max())}$. So the bound "
+        "is attained for $ε ≤ ¼$.",
     )
 
 
-def theorem3(gap: pd.DataFrame, section5: pd.DataFrame) -> Outcome:
-    """Definition 3 allows an error of exactly ε₁, so the sharp example decides."""
-    sharp = gap.query("loss == 'violation' and example == 'sharp example'")
-    share = sharp["upper"] / sharp["gamma"].combine(sharp["epsilon1"], formulas.theorem3)
-    under = section5.query("target == 'error_under_epsilon' and epsilon <= 0.25")
-    ceiling = under["gamma"].combine(under["epsilon"], formulas.theorem3)
-    at = nearest(section5.query("target == 'error_at_epsilon'"), gamma=0.1, epsilon=0.05)
+def section5_as_a_proof(section5: pd.DataFrame) -> Outcome:
+    """Definition 3 allows an error of exactly ε₁, and that lets one light point go."""
+    ceiling = section5["gamma"].combine(section5["epsilon"], formulas.theorem3)
+    within = section5["upper"] <= ceiling * (1 + RELATIVE)
+    exactly = section5["target"] == "error_at_epsilon"
+    at = nearest(section5[exactly], gamma=0.1, epsilon=0.05)
     return Outcome(
-        checks(share <= 1 + RELATIVE, under["upper"] <= ceiling * (1 + RELATIVE)),
-        f"The sharp example stays under {share.max():.3f} of the ceiling. Section 5 shows it only "
-        f"for an error strictly below ε₁: at an error of ε = {at['epsilon']:g} with γ = "
-        f"{at['gamma']:g} it reaches {at['value']:.6g}, against the ceiling "
-        f"{formulas.theorem3(at['gamma'], at['epsilon']):.6g}.",
+        checks(within[~exactly]),
+        "That is so for an error strictly below $ε₁$, but Definition 3 allows $ε₁$ itself. At "
+        f"$γ = {at['gamma']:g}$ and $ε₁ = {at['epsilon']:g}$ the margin is then "
+        f"${number(at['value'], 3)}$, against "
+        f"${number(formulas.theorem3(at['gamma'], at['epsilon']), 3)}$.",
+        holds_or_corrected(within[exactly]),
+    )
+
+
+def theorem3(sharp: pd.DataFrame) -> Outcome:
+    share = sharp["upper"] / sharp["gamma"].combine(sharp["epsilon1"], formulas.theorem3)
+    return Outcome(
+        checks(share <= 1 + RELATIVE),
+        f"The sharp example shows it: its best margin is at most {share.max():.3f} of that.",
     )
 
 
 def theorem4(solved: pd.DataFrame) -> Outcome:
+    """One check a case: it is under the ceiling, and on its closed form if it has one."""
     constant = solved["upper"] / (solved["allowed_loss"] * solved["gamma"] ** 2)
     ceiling = solved["gamma"].combine(solved["allowed_loss"], formulas.theorem4)
-    known, papers = solved.dropna(subset="closed_form"), solved["target"] == "hinge_at_half"
+    papers_choice = solved["target"] == "hinge_at_half"
+    under = (solved["upper"] <= ceiling) & (papers_choice | (constant <= 16 * (1 + RELATIVE)))
+    known = solved["closed_form"].notna()
+    on_form = ~known | (relative_error(solved, solved["closed_form"]) <= RELATIVE)
     return Outcome(
-        checks(
-            solved["upper"] <= ceiling,
-            constant[~papers] <= 16 * (1 + RELATIVE),
-            relative_error(known, known["closed_form"]) <= RELATIVE,
-        ),
-        f"True but loose. With ε = 2ε₁ the optimum is at most {constant[papers].max():.4f} ε₁γ². "
-        f"With ε = ε₁, which also covers ε₁ ≥ ¼, it is at most {constant[~papers].max():.4f} ε₁γ².",
+        checks((under & on_form)[known | (ceiling < LARGEST_MARGIN)]),
+        "It is loose. With the paper's $ε = 2ε₁$ the optimum is at most "
+        f"${constant[papers_choice].max():.2f} ε₁γ²$. With $ε = ε₁$, which also covers $ε₁ ≥ ¼$, "
+        f"it is at most ${constant[~papers_choice].max():.2f} ε₁γ²$.",
     )
 
 
 def factor_sixteen(gap: pd.DataFrame) -> Outcome:
-    """No solved margin is below a guarantee, and the sharp example comes within the factors."""
-    sharp = gap.query("example == 'sharp example'")
-    ratio = sharp["upper"] / sharp["guaranteed"]
-    closed = sharp["guarantee"] == "sharp bound"
-    smallest = closed & (sharp["gamma"] == sharp["gamma"].min())
+    """The sharp example is not below a guarantee, and comes within its factor of it."""
+    papers = gap["guarantee"] != "sharp bound"
+    factor = ((1 + 3 * RELATIVE) / (1 - gap["gamma"] ** 2)).mask(papers, 16)
+    ratio = gap["upper"] / gap["guaranteed"]
     return Outcome(
-        checks(
-            gap["lower"] >= gap["guaranteed"] * (1 - RELATIVE),
-            ratio <= 16,
-            ratio[closed] <= (1 + 3 * RELATIVE) / (1 - sharp["gamma"][closed] ** 2),
-        ),
-        f"The sharp example is within {ratio[~closed].max():.2f} of the paper's guarantees, and "
-        f"within 1/(1 − γ²) of the sharp ones: {ratio[smallest].max():.6f} at γ = "
-        f"{sharp['gamma'].min():g}.",
+        checks((gap["lower"] >= gap["guaranteed"] * (1 - RELATIVE)) & (ratio <= factor)),
+        f"For $γ$ up to {gap['gamma'].max():g}, the sharp example is within a factor "
+        f"{ratio[papers].max():.2f} of the paper's guarantees, and within $1/(1 − γ²)$ of the "
+        "sharp ones.",
     )
 
 
@@ -87,7 +93,7 @@ CLAIMS = [
     Claim(
         "margins_of_the_light_points",
         "(22), (23)",
-        "The margins of x₂ and x₃ are as written.",
+        "The margins of $x₂$ and $x₃$ are as written.",
         light_point_margins,
         ("section5",),
         "target == 'no_loss'",
@@ -95,22 +101,31 @@ CLAIMS = [
     Claim(
         "margin_on_all_four_points",
         "(24)",
-        "The best margin on all four points is 8εγ².",
+        "The margin on all four points is at most $8εγ²$.",
         margin_on_all_four,
         ("section5",),
         "target == 'no_loss'",
     ),
     Claim(
+        "section5_proves_theorem3",
+        "Section 5.1, the proof of Theorem 3",
+        "With $ε = ε₁$, the four points have no margin above $8ε₁γ²$ at error $ε₁$.",
+        section5_as_a_proof,
+        ("section5",),
+        "target.str.startswith('error') and epsilon <= 0.25",
+    ),
+    Claim(
         "theorem3",
         "Theorem 3",
-        "Some (0, γ)-good kernel has no similarity margin above 8ε₁γ² at error ε₁.",
+        "Some $(0, γ)$-good kernel has no similarity margin above $8ε₁γ²$ at error $ε₁$.",
         theorem3,
-        ("gap", "section5"),
+        ("gap",),
+        "loss == 'violation' and example == 'sharp example' and guarantee == 'Theorem 1'",
     ),
     Claim(
         "theorem4",
         "Theorem 4, (26), (27)",
-        "Some (0, γ)-good kernel has no similarity margin above 32ε₁γ² at hinge loss ε₁.",
+        "Some $(0, γ)$-good kernel has no similarity margin above $32ε₁γ²$ at hinge loss $ε₁$.",
         theorem4,
         ("section5",),
         "target.str.startswith('hinge')",
@@ -121,6 +136,6 @@ CLAIMS = [
         "The guarantees are tight to within a factor of 16.",
         factor_sixteen,
         ("gap",),
-        "basis != 'formula'",
+        "example == 'sharp example'",
     ),
 ]

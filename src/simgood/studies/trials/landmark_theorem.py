@@ -10,25 +10,38 @@ from simgood.theory.landmarks import mapped_margins, promised_probability, rando
 from simgood.theory.violations import violation_rate
 
 DRAWS, DELTA = 100, 0.05
-BUDGETS = np.geomspace(1 / 512, 128, 9)  # landmarks a class, times γ²
+BUDGETS = np.array([64, 96, 128])  # landmarks per class, times γ², where the theorem promises much
+MOST_VIOLATIONS = 0.4
 
 
 def records(case: Case, rng: np.random.Generator) -> Iterator[Record]:
-    """At the largest margin of the grid that the best weights keep on most of the mass."""
+    """At the largest margin of the grid whose violations are within δ of the fewest.
+
+    A margin that many rows needlessly violate would leave any map so much slack that it passed.
+    """
     data = case.distribution
     curve = case.records("best_weights", role="curve", definition="balanced")
-    good = [r for r in curve if violation_rate(r["margins"], data.p, r["margin"]) <= 0.4]
+    rates = [violation_rate(r["margins"], data.p, r["margin"]) for r in curve]
+    allowed = min(min(rates, default=0) + DELTA, MOST_VIOLATIONS)
+    good = [record for record, rate in zip(curve, rates, strict=True) if rate <= allowed]
     if not good or not data.consistent:
         return
     best = max(good, key=lambda record: record["margin"])
     gamma = best["margin"]
     epsilon = violation_rate(best["margins"], data.p, gamma)
-    for d in np.unique(np.ceil(BUDGETS / gamma**2)).astype(np.int64).tolist():
+    promising = np.ceil(BUDGETS / gamma**2)
+    doubling = 2 ** np.arange(np.log2(promising[0]) - 0.5)
+    for d in np.unique(np.r_[doubling, promising]).astype(np.int64).tolist():
         margins = mapped_margins(
             case.matrix, data.y, best["weights"], random_counts(data, d, DRAWS, rng)
         )
         kept = [violation_rate(row, data.p, gamma / 4) <= epsilon + DELTA for row in margins]
-        yield {"margin": gamma, "epsilon": epsilon, "delta": DELTA, "landmarks_per_class": d} | {
+        yield {
+            "table": "landmark_theorem",
+            "margin": gamma,
+            "epsilon": epsilon,
+            "delta": DELTA,
+            "landmarks_per_class": d,
             "draws": DRAWS,
             "kept": np.mean(kept),
             "promised": promised_probability(gamma, d, DELTA),

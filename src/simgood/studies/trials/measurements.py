@@ -1,0 +1,49 @@
+"""The optima of the learning study, recomputed from the stored witnesses."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from simgood.core.types import Record
+from simgood.solvers.programs import hinge_loss
+from simgood.studies.case import Case
+from simgood.studies.trials.variants import Variant
+from simgood.studies.witnesses import confirm, object_weights
+
+
+def trial_margins(case: Case, tol: float) -> Iterator[Record]:
+    """One row for each best margin. `epsilon0` is the kernel loss that it starts from."""
+    epsilon0 = _kernel_losses(case)
+    solved = case.records("trials", role="best_margin")
+    for name, group in groupby(solved, key=lambda record: record["variant"]):
+        records = list(group)
+        variant = Variant(case, name, records[0]["labels"])
+        program = variant.as_similarity
+        for record in records:
+            w = object_weights(record, variant.data)
+            found = program.best_margin(record["epsilon"], w, record["u"])
+            confirm(found, program.margins(w), record, case, "trials")
+            row = {"experiment": record["experiment"], "variant": name}
+            if record["experiment"] == "headroom":
+                row |= {
+                    "matched": record["matched"],
+                    "kernel_margin": record["gamma"],
+                    "epsilon0": epsilon0[name, record["gamma"]],
+                    "epsilon1": record["epsilon1"],
+                    "pi": variant.data.prior.max(),
+                }
+            row["allowed_loss"] = record["epsilon"]
+            yield row | found.columns("at_least", tol) | {"solver": record["solver"]}
+
+
+def _kernel_losses(case: Case) -> dict[tuple[str, float], float]:
+    """By variant and kernel margin. Those of the config's grid are confirmed with the duals."""
+    losses = {
+        ("kernel", r["gamma"]): hinge_loss(r["margins"], case.distribution.p, r["gamma"])
+        for r in case.records("duals", role="classifier")
+    }
+    for record in case.records("trials", role="classifier"):
+        program = Variant(case, record["variant"], record["labels"]).as_kernel
+        found = program.hinge(record["gamma"], record["coefficients"], record["u"])
+        confirm(found, program.margins(found.witness), record, case, "trials")
+        losses[record["variant"], record["gamma"]] = found.upper
+    return losses

@@ -1,0 +1,162 @@
+"""What the study says, and how it is drawn and typeset."""
+
+import re
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import simgood
+from simgood.pipeline import store
+from simgood.pipeline.plan import EXPERIMENTS
+from simgood.pipeline.stages import figure
+from simgood.pipeline.tables import read_tables
+from simgood.reporting import findings
+from simgood.reporting.mathematics import as_latex, number
+from simgood.reporting.names import similarity_name
+from simgood.reporting.theme import themed
+
+FIGURES = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
+
+
+@pytest.fixture
+def tables(quick):
+    return read_tables((quick / "results/quick/tables").glob("*.csv"))
+
+
+@pytest.fixture
+def moons(quick):
+    """The kernel and the labels of the quick study's moons."""
+    results = quick / "results/quick"
+    (case,) = store.load_cases(
+        [results / "datasets/moons.npz", results / "matrices/moons/gaussian.npz"]
+    )
+    return case.matrix, case.distribution.y
+
+
+def test_headroom_is_taken_where_the_kernel_is_good(tables, moons):
+    (row,) = tables["headroom"].query("problem == 'moons' and matched").itertuples()
+    at, above = simgood.kernel_goodness(
+        *moons, np.array([1, 1.01]) * row.kernel_margin, solver="cvxpy"
+    ).value
+    assert at == pytest.approx(row.epsilon0, abs=2e-6)
+    assert at <= 0.05 < above
+    best = simgood.best_margin(*moons, row.epsilon0 + row.epsilon1, solver="cvxpy").value
+    assert row.ratio == pytest.approx(best / (2 * row.epsilon1 * row.kernel_margin**2), rel=1e-5)
+
+    # The identity has γ = 1/(√n (1 − ε₀)), and the similarity margin 2/(n (1 − ε₀ − ε₁)).
+    kept = 1 - 0.0499
+    assert row.identity_ratio == pytest.approx(
+        kept**2 / row.epsilon1 / (kept - row.epsilon1), rel=1e-5
+    )
+    assert row.worst_ratio == pytest.approx(4)
+
+
+def test_the_distance_is_on_the_kernels_scale(tables, moons):
+    K, y = moons
+    (row,) = (
+        tables["induced_distance"].query("problem == 'moons' and form == 'distance'").itertuples()
+    )
+    d = np.sqrt(np.maximum(2 - 2 * K, 0))
+    for S, solved in [(1 - d, row.value), (1 - 2 * d / d.max(), row.stretched_value)]:
+        assert simgood.best_margin(S, y, row.hinge_loss, solver="cvxpy").value == pytest.approx(
+            solved, rel=1e-5
+        )
+
+
+def test_learners_are_compared_in_pairs():
+    """The two medians are 8 points apart, and the median difference is 1."""
+    errors = {"landmarks": [0.01, 0.1, 0.11], "svm": [0, 0.02, 0.1]}
+    table = pd.DataFrame(
+        {
+            "problem": name,
+            "similarity": "linear",
+            "learner": learner,
+            "error": error,
+            "shuffled_error": 0.5,
+        }
+        for learner, some in errors.items()
+        for name, error in zip("abc", some, strict=True)
+    )
+    assert "a median +1.0 percentage points (from +1.0 to +8.0)" in findings.learners(table)
+
+
+def test_both_learners_are_tuned_and_fail_on_shuffled_labels(tables):
+    by_learner = tables["learning_curves"].query("against == 'examples'").groupby("learner")
+    assert (by_learner["C"].nunique() > 1).all()
+    assert by_learner["shuffled_error"].mean().between(0.35, 0.65).tolist() == [True, True]
+
+
+def test_a_slope_is_that_of_its_own_line(tables):
+    refitted = tables["worst_case"].query("separator == 'refitted' and epsilon == 0.1")
+    assert refitted["landmarks_per_class"].nunique() == 1
+    assert (refitted["slope_gamma"] == 0).all()
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_fits_a_column(name, tables):
+    with themed(width=3.3):
+        drawn = import_module(f"simgood.reporting.figures.{name}").draw(tables[name])
+        drawn.draw_without_rendering()
+        box = drawn.get_tightbbox()
+    assert drawn.get_figwidth() == 3.3
+    assert drawn.get_figheight() < 9.2
+    assert box.x0 > -0.02
+    assert box.x1 < 3.32
+
+
+def test_svg_with_a_style_and_no_title(quick, tmp_path):
+    (tmp_path / "mine.mplstyle").write_text(
+        "svg.fonttype: none\nfont.family: serif\ntext.usetex: True\n"
+    )
+
+    def svg(**look):
+        table, module = (
+            quick / "results/quick/tables/headroom.csv",
+            "simgood.reporting.figures.headroom",
+        )
+        figure.run(
+            [table],
+            [tmp_path / "f.svg"],
+            module,
+            3.3,
+            style=str(tmp_path / "mine.mplstyle"),
+            **look,
+        )
+        return (tmp_path / "f.svg").read_text()
+
+    assert "The kernels that reach" in svg()
+    bare = svg(titles=False)
+    assert "The kernels that reach" not in bare
+    assert 'width="237.6pt"' in bare
+    assert "DejaVu Serif" in bare
+    assert bare == svg(titles=False)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "latex"),
+    [
+        ("$(ε₀ + ε₁, 2ε₁γ²)$-good", r"$(\epsilon_{0}+\epsilon_{1},2\epsilon_{1}\gamma^{2})$-good"),
+        ("$1 − √(1 − 2γ²)$, not $√K$", r"$1-\sqrt{1-2\gamma^{2}}$, not $\sqrt{K}$"),
+        ("$min p(y)$ of 5% a_b", r"$\min p(y)$ of 5\% a\_b"),
+        (f"${number(1.6e-16)}$ or ${number(9.9e-12)}$", r"$2\times10^{-16}$ or $10^{-11}$"),
+    ],
+)
+def test_mathematics_in_latex(sentence, latex):
+    assert as_latex(sentence) == latex
+
+
+def test_no_mathematics_is_left_outside_its_dollars(quick):
+    for path in quick.glob("results/quick/tables/*.tex"):
+        text = path.read_text()
+        assert text.isascii()
+        assert "$$" not in text
+        assert not re.search(r"\de[-+]\d", text)
+
+
+def test_names_for_people():
+    assert (
+        similarity_name("gaussian_absolute-true_width-0.5") == "Gaussian (absolute true, width 0.5)"
+    )
+    assert similarity_name("square_root") == "square root"
