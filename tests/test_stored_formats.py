@@ -1,8 +1,10 @@
 """What a release stored keeps opening. formats/N holds files of format N, and never changes."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+from running import copy_checkout, snakemake, stage_files
 
 from simgood.pipeline import store
 from simgood.pipeline.config import resolve
@@ -22,3 +24,23 @@ def test_an_earlier_config_and_its_results_open_whole(version):
         case.records("measurements")[1:], measure(case, 1e-6)[1:], strict=True
     ):
         assert {key: again[key] for key in stored} == pytest.approx(stored, abs=1e-9)
+
+
+def test_a_folder_of_format_1_is_solved_again_to_the_same_values(tmp_path):
+    old, results = Path(__file__).parent / "formats/1", tmp_path / "results/stored"
+    copy_checkout(tmp_path)
+    for path in old.glob("*.npz"):
+        name = "moons.npz" if path.stem == "datasets" else "moons/gaussian_width-1.npz"
+        (results / path.stem / name).parent.mkdir(parents=True)
+        shutil.copy(path, results / path.stem / name)
+    lists = [f"{stage}/moons/gaussian_width-1" for stage in ("duals", "best_weights", "measurements")]
+    targets = [f"results/stored/checksums/{name}.sha256" for name in ["datasets/moons", *lists]]
+    snakemake(tmp_path, *targets, "-c2", "--configfile", old / "config.yaml")
+
+    (before,) = store.load_cases(old.glob("*.npz"))
+    (after,) = store.load_cases(stage_files(results, "moons", "gaussian_width-1"))
+    assert after.records("trials", role="best_margin")
+    for table in ("kernel_losses", "similarity_losses", "proofs"):
+        pairs = (case.records("measurements", table=table) for case in (before, after))
+        for stored, again in zip(*pairs, strict=True):
+            assert again == pytest.approx(stored, abs=1e-6)
