@@ -8,6 +8,7 @@ from filelock import FileLock
 from running import QUICK, ROOT, copy_checkout, pip_install, run, snakemake
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, one to a core
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some 400 jobs compiles our source
 
 
 @pytest.fixture(scope="session")
@@ -47,7 +48,7 @@ def quick(once):
 
     def build(folder):
         copy_checkout(folder)
-        snakemake(folder, "-c4", *QUICK)
+        (folder / "printed.txt").write_text(snakemake(folder, "-c4", *QUICK))
 
     return once("quick", build)
 

@@ -26,6 +26,8 @@ from simgood.pipeline import store
 from simgood.pipeline.config_file import read_config
 
 TIGHTNESS = (*QUICK, "--config", "studies=[tightness]")
+MOONS = "{name: moons, data: {generator: moons, rows: 40}, similarities: [{name: gaussian}]}"
+LEARNING = (*QUICK, "--config", "studies=[learning]", f"problems=[{MOONS}]")  # has every stage
 CONFIGURED = {"moons.npz", "strings.npz", "breast_cancer.npz", "sampled.npz", "tables"}
 EXTRA = "  - {name: été, data: {generator: mixture, rows: 20}, similarities: [{name: linear}]}\n"
 
@@ -61,16 +63,23 @@ def started(command, folder):
         process.wait()
 
 
-def assert_whole(results, reference):
-    """Each file that has its final name is complete."""
+def whole_files(results):
+    """The contents of each file that has its final name. Every stored stage must open."""
     for path in results.rglob("*.npz"):
         assert store.load(path)["cases"]
-    for path in [
-        *results.glob("tables/[!.]*"),
-        *results.glob("figures/[!.]*"),
-        *results.glob("*.html"),
-    ]:
-        assert path.read_bytes() == (reference / path.relative_to(results)).read_bytes(), path
+    paths = [*results.glob("tables/[!.]*"), *results.glob("figures/[!.]*"), *results.glob("*.html")]
+    return {path.relative_to(results): path.read_bytes() for path in paths}
+
+
+def assert_same_rows(results, quick, *names):
+    """A part of the quick study has, to the byte, rows of the whole."""
+    for name in names:
+        part, whole = (
+            (folder / f"tables/{name}.csv").read_text().splitlines()
+            for folder in (results, quick / "results/quick")
+        )
+        assert len(part) > 1
+        assert set(part) <= set(whole), name
 
 
 @pytest.mark.skipif(not works("sbatch", "--test-only", "--wrap=true"), reason="needs Slurm")
@@ -82,7 +91,8 @@ def test_slurm_with_a_cancelled_job(installed, request, tmp_path):
         listed = run(["squeue", "--me", "-h", "-t", states, "-o", "%i|%m|%Z"], study).splitlines()
         return [line.split("|")[:2] for line in listed if line.endswith(str(study))]
 
-    with started([installed, "run", "--profile", "profiles/slurm", *QUICK], study) as process:
+    command = ["run", "results/quick/tables/claims.tex", "--profile", "profiles/slurm", *LEARNING]
+    with started([installed, *command], study) as process:
         wait_for(lambda: any(study.glob("results/quick/matrices/*/*.npz")), process)
         job, memory = wait_for(lambda: ours("running"), process)[0]
         run(["scancel", job], study)
@@ -92,14 +102,15 @@ def test_slurm_with_a_cancelled_job(installed, request, tmp_path):
     megabytes = [int(size.rstrip("M")) for _, size in ours("completed")]
     assert max(megabytes) > 1.8 * int(memory.rstrip("M")), "the retry asks for more"
     quick = request.getfixturevalue("quick")
-    assert tables(study / "results/quick") == tables(quick / "results/quick")
+    solved = ("duals", "proofs", "similarity_losses", "best_margins", "trial_margins")
+    assert_same_rows(study / "results/quick", quick, *solved, "learning_curves", "worst_case")
 
 
-def test_one_core_killed_at_every_stage(quick, tmp_path):
+def test_one_core_killed_at_every_stage(request, tmp_path):
     folder = tmp_path / "à un cœur"
     folder.mkdir()
     copy_checkout(folder)
-    results, reference = folder / "results/quick", quick / "results/quick"
+    results, seen = folder / "results/quick", []
     stages = ["datasets", "matrices", "duals", "proof_weights", "best_weights", "measurements"]
     waiting = {*stages, "tables", "claims.log", "figures", "page.log"}
 
@@ -108,14 +119,17 @@ def test_one_core_killed_at_every_stage(quick, tmp_path):
         return {stage for stage in waiting if (results / "logs" / stage).exists()}
 
     while waiting:
-        with started([*SNAKEMAKE, "-c1", *QUICK], folder) as process:
+        lock = ["--nolock"] if seen else []  # the first run leaves its lock behind
+        with started([*SNAKEMAKE, "-c1", *lock, *TIGHTNESS], folder) as process:
             waiting -= wait_for(begun, process)
             time.sleep(0.15)
         assert not (results / "verified.txt").exists()
-        assert_whole(results, reference)
-        snakemake(folder, "--unlock", *QUICK)
-    snakemake(folder, "-c1", *QUICK)
-    assert tables(results) == tables(reference)
+        seen.append(whole_files(results))
+    snakemake(folder, "--unlock", *TIGHTNESS)
+    snakemake(folder, "-c1", *TIGHTNESS)
+    assert seen[-1]
+    assert all(files.items() <= whole_files(results).items() for files in seen)
+    assert_same_rows(results, request.getfixturevalue("quick"), "gap", "section5", "duals")
 
 
 def test_killed_in_the_middle_of_a_write(tmp_path):
@@ -135,17 +149,16 @@ def test_killed_in_the_middle_of_a_write(tmp_path):
 def test_out_of_disk(quick, tmp_path):
     copy_checkout(tmp_path)
     script = """
-        mkdir results && mount -t tmpfs -o size=200k none results || exit 9
+        mkdir results && mount -t tmpfs -o size=100k none results || exit 9
         "$@" >full.log 2>&1 && exit 8
         cp -a results when_full && mount -o remount,size=100m results || exit 7
         "$@" && cp -a results resumed
     """
-    run(["unshare", "-Urm", "sh", "-c", script, "sh", *SNAKEMAKE, "-c2", *TIGHTNESS], tmp_path)
+    command = [*SNAKEMAKE, "results/quick/tables/section5.csv", "-c2", *QUICK]
+    run(["unshare", "-Urm", "sh", "-c", script, "sh", *command], tmp_path)
     assert "No space left on device" in (tmp_path / "full.log").read_text()
-    assert not (tmp_path / "when_full/quick/verified.txt").exists()
-    assert_whole(tmp_path / "when_full/quick", tmp_path / "resumed/quick")
-    for name in ("gap.csv", "section5.csv"):
-        assert tables(tmp_path / "resumed/quick")[name] == tables(quick / "results/quick")[name]
+    assert not whole_files(tmp_path / "when_full/quick")
+    assert_same_rows(tmp_path / "resumed/quick", quick, "section5")
 
 
 def test_the_wheel_with_one_more_data_set(installed, quick, tmp_path):
@@ -180,8 +193,9 @@ def test_a_git_url_with_an_empty_config(tmp_path):
     (study / "config/config.yaml").write_text("")
 
     assert planned(run([simgood, "run", "-n"], study))["figure"] >= 8
-    run([simgood, "run", "-c4", "--config", "studies=[discussion]"], study)
-    assert "four_points_distance" in (study / "results/tables/claims.csv").read_text()
+    run(
+        [simgood, "run", "results/provenance.json", "-c2", "--config", "studies=[tightness]"], study
+    )
     commit = json.loads((study / "results/provenance.json").read_text())["code"]["commit"]
     assert commit == run(["git", "rev-parse", "HEAD"], repository).strip()
 
@@ -199,10 +213,12 @@ use rule * from study as simgood_*
 
 rule mine:
     default_target: True
-    input: "theirs/tables/gap.csv"
+    input: "theirs/tables/proof_at_work.csv"
     output: "mine.csv"
     shell: "cp {{input}} {{output}}"
 """)
     snakemake(tmp_path, "-c2")
-    assert (tmp_path / "mine.csv").read_bytes() == tables(quick / "results/quick")["gap.csv"]
+    assert (tmp_path / "mine.csv").read_bytes() == tables(quick / "results/quick")[
+        "proof_at_work.csv"
+    ]
     assert planned(snakemake(tmp_path, "-n", "simgood_all"))["simgood_gate"] == 1

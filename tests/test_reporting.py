@@ -9,13 +9,16 @@ import pytest
 
 import simgood
 from simgood.pipeline import store
-from simgood.pipeline.plan import EXPERIMENTS
+from simgood.pipeline.config import resolve
+from simgood.pipeline.plan import EXPERIMENTS, MEASUREMENTS, Plan
 from simgood.pipeline.stages import figure
 from simgood.pipeline.tables import read_tables
 from simgood.reporting import findings
 from simgood.reporting.mathematics import as_latex, number
 from simgood.reporting.names import similarity_name
+from simgood.reporting.study_page import study_page
 from simgood.reporting.theme import themed
+from simgood.studies.claims import judge
 
 FIGURES = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
 
@@ -63,6 +66,17 @@ def test_the_distance_is_on_the_kernels_scale(tables, moons):
         assert simgood.best_margin(S, y, row.hinge_loss, solver="cvxpy").value == pytest.approx(
             solved, rel=1e-5
         )
+
+
+@pytest.mark.parametrize("study", ["bounds", "tightness", "discussion", "learning"])
+def test_the_report_of_one_study(study, tables):
+    plan = Plan(resolve({"studies": [study]}))
+    own = {name: tables[name] for name in [*MEASUREMENTS, *plan.experiments]}
+    own["claims"], own["evidence"] = judge(own)
+    page = study_page(own, dict.fromkeys(plan.figures, b""), width=7.2)
+    assert page.count("<figure>") == len(plan.figures)
+    assert all(f'id="{claim}"' in page for claim in own["claims"]["claim"])
+    assert not re.search(r"\bnan\b", page)
 
 
 def test_learners_are_compared_in_pairs():

@@ -33,7 +33,9 @@ def test_a_folder_of_format_1_is_solved_again_to_the_same_values(tmp_path):
         name = "moons.npz" if path.stem == "datasets" else "moons/gaussian_width-1.npz"
         (results / path.stem / name).parent.mkdir(parents=True)
         shutil.copy(path, results / path.stem / name)
-    lists = [f"{stage}/moons/gaussian_width-1" for stage in ("duals", "best_weights", "measurements")]
+    lists = [
+        f"{stage}/moons/gaussian_width-1" for stage in ("duals", "best_weights", "measurements")
+    ]
     targets = [f"results/stored/checksums/{name}.sha256" for name in ["datasets/moons", *lists]]
     snakemake(tmp_path, *targets, "-c2", "--configfile", old / "config.yaml")
 

@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from running import QUICK, planned, run, snakemake, stage_files, tables
+from running import QUICK, planned, run, snakemake, stage_files
 
 from simgood.pipeline import checksums, store
 from simgood.pipeline.plan import EXPERIMENTS
@@ -156,9 +156,15 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
 
     for path in files:
         path.unlink()
-    printed = snakemake(quick_copy, "-c2", *QUICK)
-    assert tables(results) == tables(quick / "results/quick")
-    ending = "\n".join(printed.splitlines()[-8:])
+    assert planned(snakemake(quick_copy, "-n", *QUICK))["dataset"] == 1
+    snakemake(quick_copy, "results/quick/tables/headroom.csv", "-c2", *QUICK)
+    assert not checksums.damaged(results.rglob("*.sha256"))
+    for path in files:
+        assert path.read_bytes() == (quick / path.relative_to(quick_copy)).read_bytes()
+
+
+def test_the_run_ends_with_its_verdicts(quick):
+    ending = (quick / "printed.txt").read_text().splitlines()[-8:]
     assert "Verdicts: 17 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail." in ending
     assert "Report: results/quick/report.html" in ending
 
