@@ -95,3 +95,15 @@ def test_noisy_opposites(definition, expected, solver):
     dataset = examples.opposites().with_noise(0.49)
     options = {"objects": dataset.distribution.objects, "definition": definition, "solver": solver}
     assert_margin(expected, *inner_products(dataset), 0.99, loss="violation", **options)
+
+
+def test_theorem2_needs_consistent_labels_unless_weights_are_signed(solver):
+    X, y, p = np.array([[0.01, 0.01], [-0.01, -0.01], [0, 1], [0, 1]]), [1, 0, 1, 0], [4, 4, 1, 1]
+    options = {"p": p, "objects": [0, 1, 2, 2], "solver": solver}
+    assert simgood.kernel_goodness(X @ X.T, y, 0.01, p=p).value == pytest.approx(0.2, abs=1e-6)
+    balanced, signed = (
+        simgood.similarity_goodness(X @ X.T, y, 2 * 0.1 * 0.01**2, definition=name, **options)
+        for name in ("balanced", "signed")
+    )
+    assert balanced.value == pytest.approx(0.984, abs=5e-4)
+    assert signed.value <= 0.3

@@ -38,22 +38,24 @@ def moons(quick):
     return case.matrix, case.distribution.y
 
 
-def test_headroom_is_taken_where_the_kernel_is_good(tables, moons):
-    (row,) = tables["headroom"].query("problem == 'moons' and matched").itertuples()
-    at, above = simgood.kernel_goodness(
-        *moons, np.array([1, 1.01]) * row.kernel_margin, solver="cvxpy"
-    ).value
-    assert at == pytest.approx(row.epsilon0, abs=2e-6)
-    assert at <= 0.05 < above
-    best = simgood.best_margin(*moons, row.epsilon0 + row.epsilon1, solver="cvxpy").value
-    assert row.ratio == pytest.approx(best / (2 * row.epsilon1 * row.kernel_margin**2), rel=1e-5)
+def test_headroom_gives_the_theorem_its_best_split(tables, moons):
+    (row,) = tables["headroom"].query("problem == 'moons' and best_split").itertuples()
+    gammas = row.kernel_margin * np.geomspace(0.5, 2, 21)
+    losses = simgood.kernel_goodness(*moons, gammas, solver="cvxpy").value
+    assert row.epsilon0 == pytest.approx(losses[10], abs=2e-6)
+    assert row.guaranteed == pytest.approx(np.max(2 * (0.25 - losses) * gammas**2), rel=0.005)
+    best = simgood.best_margin(*moons, 0.25, solver="cvxpy").value
+    assert row.ratio == pytest.approx(best / row.guaranteed, rel=1e-5)
 
-    # The identity has γ = 1/(√n (1 − ε₀)), and the similarity margin 2/(n (1 − ε₀ − ε₁)).
-    kept = 1 - 0.0499
-    assert row.identity_ratio == pytest.approx(
-        kept**2 / row.epsilon1 / (kept - row.epsilon1), rel=1e-5
-    )
+    # The identity is guaranteed 2 × 0.25/n, from γ = 1/√n, and has the margin 2/(0.75 n).
+    assert row.identity_ratio == pytest.approx(16 / 3, rel=0.005)
     assert row.worst_ratio == pytest.approx(4)
+
+
+def test_similarities_that_the_theorems_skip_are_named():
+    summary = pd.DataFrame({"problem": ["a", "b", "c"], "similarity": "linear"})
+    said = findings.coverage(summary, summary[:2].assign(consistent=[True, False]))
+    assert re.search("on 1 of the 3.*both labels.*: b, linear.*whole kernel.*: c, linear", said)
 
 
 def test_the_distance_is_on_the_kernels_scale(tables, moons):
@@ -89,6 +91,8 @@ def test_learners_are_compared_in_pairs():
             "learner": learner,
             "error": error,
             "shuffled_error": 0.5,
+            "against": "examples",
+            "size": 100,
         }
         for learner, some in errors.items()
         for name, error in zip("abc", some, strict=True)

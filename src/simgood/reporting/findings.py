@@ -29,44 +29,63 @@ def closing_the_gap(gap: pd.DataFrame) -> str:
     )
 
 
+def coverage(summary: pd.DataFrame, proofs: pd.DataFrame) -> str:
+    """Which of the configured similarities the theorems were checked on, and why not the others."""
+    kernels = proofs.drop_duplicates(PAIR).reindex(columns=[*PAIR, "consistent"])
+    rows = named(summary.drop_duplicates(PAIR).merge(kernels, "left", on=PAIR))
+    noisy, no_kernel = rows["consistent"].eq(False), rows["consistent"].isna()
+    reasons = {
+        "Some objects have both labels, so only the versions under (28) apply to": noisy,
+        "They need a whole kernel matrix, and so do not apply to": no_kernel,
+    }
+    sentences = [
+        f"Theorems 1 and 2 were checked under (1) on {rows['consistent'].eq(True).sum()} of the "
+        f"{_counted(len(rows), 'configured pair')} of data and similarity."
+    ]
+    for reason, excluded in reasons.items():
+        if excluded.any():
+            sentences.append(f"{reason} these: {'; '.join(rows['name'][excluded].unique())}.")
+    return " ".join(sentences)
+
+
 def headroom(table: pd.DataFrame) -> str:
-    """At the matched points, with both controls."""
-    if table.empty or not table["matched"].any():
+    """At the theorem's best split of the loss, with both controls."""
+    if table.empty or not table["best_split"].any():
         return ""
-    rows = table[table["matched"]]
-    kernels = len(table.drop_duplicates(PAIR))
+    rows = table[table["best_split"]]
+    loss = (rows["epsilon0"] + rows["epsilon1"]).max()
     shuffled = rows["shuffled_ratio"].dropna()
-    control = "With shuffled labels, none of them reaches that loss"
+    control = "With shuffled labels the theorem guarantees nothing measurable at that loss"
     if len(shuffled):
         control = (
-            f"With shuffled labels, {len(shuffled)} of them still do, at {span(shuffled)} times"
+            f"Shuffled labels give {span(shuffled)}, on the {_counted(len(shuffled), 'kernel')} "
+            "for which the theorem then guarantees a measurable margin"
         )
     return (
-        f"Of {kernels} kernels, {len(rows)} reach a hinge loss of {rows['epsilon0'].max():.2f} at "
-        f"a γ of at least {table['kernel_margin'].min():g}. At the largest such γ, and with "
-        f"ε₁ = {rows['epsilon1'].iloc[0]:g}, their best similarity margin is "
-        f"{span(rows['ratio'])} times Theorem 2's guarantee, with a median of "
-        f"{rows['ratio'].median():.0f}. The worst case for their class masses is "
+        f"The kernel's own hinge loss falls to 0.05 in {len(rows)} of "
+        f"{_counted(len(table.drop_duplicates(PAIR)), 'case')} with consistent labels. There, the "
+        f"best similarity margin at a loss of {loss:.2f} is {_span_and_median(rows['ratio'])} "
+        f"times the most that Theorem 2 guarantees at that loss. The worst case is "
         f"{span(rows['worst_ratio'])} times, and the identity matrix gets "
-        f"{span(rows['identity_ratio'])}. {control}."
+        f"{span(rows['identity_ratio'])}. {control}. The ratio says how loose the theorem is, and "
+        "not how well a kernel suits its labels."
     )
 
 
 def headroom_on_the_grid(table: pd.DataFrame) -> str:
     """What the config's own grid of γ would have suggested."""
-    if table.empty or not table["matched"].any():
+    if table.empty:
         return ""
-    grid, good_loss = table[~table["matched"]], table["epsilon0"][table["matched"]].max()
-    closest = grid.loc[grid.groupby(PAIR)["ratio"].idxmin()]
-    good = grid[grid["epsilon0"] <= good_loss].groupby(PAIR)["ratio"].min()
+    grid = table[~table["best_split"]]
+    good = grid[grid["epsilon0"] <= 0.05].groupby(PAIR)["ratio"].min()
     if good.empty:
         return ""
+    closest = grid.loc[grid.groupby(PAIR)["ratio"].idxmin()]
     return (
-        f"Over the config's whole grid of γ, the kernels' least ratios are "
-        f"{span(closest['ratio'])}, but at kernel losses of {closest['epsilon0'].min():.2f} to "
-        f"{closest['epsilon0'].max():.2f}. "
-        f"Over its points with a loss of at most {good_loss:.2f} they are {span(good)}, with a "
-        f"median of {good.median():.0f}; a γ below the largest good one inflates the ratio."
+        f"On the config's own grid of γ, with ε₁ = {grid['epsilon1'].iloc[0]:g}, a kernel's least "
+        f"ratio is {span(closest['ratio'])}, but its loss there is "
+        f"{span(closest['epsilon0'], '.2f')}. Among the grid's points with a loss of at most 0.05 "
+        f"it is {_span_and_median(good)}, but those deny the theorem its best γ."
     )
 
 
@@ -84,41 +103,49 @@ def induced_distance(table: pd.DataFrame) -> str:
     rows = distance_ratios(table).dropna() if len(table) else table
     if rows.empty:
         return ""
+    kernel_errors = rows["held_out_error"] - rows["difference"]
     return (
-        f"At equal hinge loss, a kernel's distance d, used as 1 − d, has a median "
-        f"{rows['ratio'].median():.2f} times the kernel's own best margin (from "
-        f"{rows['ratio'].min():.2f} to {rows['ratio'].max():.2f}, over {len(rows)} kernels). That "
-        "figure depends on the scale: with both stretched to fill [−1, 1] it is "
-        f"{rows['stretched_ratio'].median():.2f}. On the same splits, the distance's held-out "
-        f"error less the kernel's is {_paired(rows['difference'])}."
+        f"Over {_counted(len(rows), 'kernel')}, the distance d, used as 1 − d, has "
+        f"{_span_and_median(rows['ratio'], '.2f')} times the kernel's own best margin at equal "
+        "hinge loss. That depends on the scale: with both stretched to fill [−1, 1] it has "
+        f"{_span_and_median(rows['stretched_ratio'], '.2f')} times. On the same splits, the "
+        f"distance's held-out error less the kernel's is {_paired(rows['difference'])}. The errors "
+        f"themselves are {span(rows['held_out_error'], '.0%')} for the distance and "
+        f"{span(kernel_errors, '.0%')} for the kernel, where guessing gets 50%."
     )
 
 
 def paired_learners(table: pd.DataFrame) -> pd.DataFrame:
-    """Each kernel's mean errors at its most examples, over the same splits for both learners."""
-    rows = table[table["shuffled_error"].notna()]
-    errors = (
-        rows.pivot_table("error", PAIR, "learner").reindex(columns=["landmarks", "svm"]).dropna()
-    )
-    errors["difference"] = errors["landmarks"] - errors["svm"]
-    errors["shuffled"] = rows.groupby(PAIR)["shuffled_error"].mean()
-    return named(errors.reset_index())
+    """Each kernel's mean errors at each number of examples, over the same splits for both."""
+    errors = table[table["against"] == "examples"].pivot_table("error", [*PAIR, "size"], "learner")
+    rows = errors.reindex(columns=["landmarks", "svm"]).dropna().reset_index()
+    rows["difference"] = rows["landmarks"] - rows["svm"]
+    rows["last"] = rows["size"] == rows.groupby(PAIR)["size"].transform("max")
+    return named(rows)
+
+
+def widest_gap(paired: pd.DataFrame) -> pd.DataFrame:
+    """The rows at the number of examples where the landmark learner does worst, in the median."""
+    return paired[paired["size"] == paired.groupby("size")["difference"].median().idxmax()]
 
 
 def learners(table: pd.DataFrame) -> str:
-    rows = paired_learners(table) if len(table) else table
-    if rows.empty:
+    paired = paired_learners(table) if len(table) else table
+    if paired.empty:
         return ""
+    last, widest = paired[paired["last"]], widest_gap(paired)
     return (
-        "With the same rows and the same tuning, the landmark learner's balanced test error less "
-        f"the kernel SVM's is {_paired(rows['difference'])} over {len(rows)} kernels. The SVM's "
-        f"own errors are {rows['svm'].min():.0%} to {rows['svm'].max():.0%}, and on shuffled "
-        f"labels the two learners average {rows['shuffled'].mean():.0%}."
+        "The landmark learner and a kernel SVM got the same rows and the same tuning, on "
+        f"{_counted(len(last), 'kernel')}. With {span(last['size'], 'd')} examples, its balanced "
+        f"test error less the SVM's is {_paired(last['difference'])}. The difference is least in "
+        f"its favour with {widest['size'].iloc[0]} examples, at {_paired(widest['difference'])}. "
+        f"The SVM ends with errors of {span(last['svm'], '.0%')}, and on shuffled labels the two "
+        f"average {table['shuffled_error'].mean():.0%}."
     )
 
 
-def span(values: "pd.Series[float]") -> str:
-    low, high = (f"{x:.1f}" if x < 100 else f"{x:.0f}" for x in (values.min(), values.max()))
+def span(values: "pd.Series[float]", form: str = ".1f") -> str:
+    low, high = format(values.min(), form), format(values.max(), form)
     return low if low == high else f"{low} to {high}"
 
 
@@ -127,8 +154,20 @@ def points(difference: float) -> str:
     return f"{100 * difference:+z.1f}".replace("-", "−").replace("+0.0", "0.0")
 
 
+def _span_and_median(values: "pd.Series[float]", form: str = ".1f") -> str:
+    if len(values) < 3:
+        return span(values, form)
+    return f"{span(values, form)} (median {values.median():{form}})"
+
+
 def _paired(differences: "pd.Series[float]") -> str:
+    if len(differences) == 1:
+        return f"{points(differences.iloc[0])} percentage points"
     return (
         f"a median {points(differences.median())} percentage points (from "
         f"{points(differences.min())} to {points(differences.max())})"
     )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

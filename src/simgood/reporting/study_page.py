@@ -40,6 +40,9 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
             key: sentence(tables[name]) if name in tables else ""
             for key, (name, sentence) in FINDINGS.items()
         },
+        coverage=findings.coverage(tables["summary"], tables["proofs"])
+        if "summary" in tables
+        else "",
         bases=[basis for name in BRACKETED for basis in tables[name].get("basis", [])],
         own=own,
     )

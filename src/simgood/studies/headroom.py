@@ -10,7 +10,7 @@ from simgood.theory import formulas
 COLUMNS = [
     *PAIR,
     *("kernel_margin", "epsilon0", "epsilon1", "value", "lower", "upper", "basis"),
-    *("guaranteed", "ratio", "sharp_ratio", "worst_ratio", "matched"),
+    *("guaranteed", "ratio", "sharp_ratio", "worst_ratio", "best_split"),
     *("identity_ratio", "shuffled_ratio"),
 ]
 
@@ -18,13 +18,13 @@ COLUMNS = [
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     """`worst_ratio` is the least that any kernel can have with these class masses.
 
-    A `matched` row also has the ratios of the controls, whose brackets are in trial_margins.csv.
-    `shuffled_ratio` is empty where the kernel is not good for shuffled labels.
+    A `best_split` row also has the ratios of the controls, whose brackets are in trial_margins.csv.
+    `shuffled_ratio` is empty where the theorem guarantees nothing for shuffled labels.
     """
     rows = measured(cases, "trial_margins")
-    if "matched" not in rows:
+    if "best_split" not in rows:
         return pd.DataFrame(columns=COLUMNS)
-    rows = rows[rows["experiment"] == "headroom"].astype({"matched": bool})
+    rows = rows[rows["experiment"] == "headroom"].astype({"best_split": bool})
     gamma, epsilon1 = rows["kernel_margin"], rows["epsilon1"]
     guaranteed = np.vectorize(formulas.theorem2)(gamma, epsilon1)
     sharp = np.vectorize(formulas.sharp_hinge)(gamma, epsilon1, rows["pi"])
@@ -34,7 +34,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         sharp_ratio=rows["lower"] / sharp,
         worst_ratio=sharp / guaranteed,
     )
-    frame, keys = rows[rows["variant"] == "kernel"], [*PAIR, "matched"]
+    frame, keys = rows[rows["variant"] == "kernel"], [*PAIR, "best_split"]
     for control in ("identity", "shuffled"):
         own = rows.loc[rows["variant"] == control, [*keys, "ratio"]]
         frame = frame.merge(own.rename(columns={"ratio": f"{control}_ratio"}), "left", on=keys)

@@ -4,10 +4,15 @@ import numpy as np
 import pandas as pd
 
 from simgood.studies.case import Case
-from simgood.studies.frames import measured, tried
+from simgood.studies.frames import PAIR, measured, tried
 from simgood.theory import formulas
 
 ACCURACY = 0.1
+COLUMNS = [
+    *PAIR,
+    *("against", "size", "learner", "seed", "error"),
+    *("bound_examples", "basis", "C", "shuffled_error"),
+]
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
@@ -20,7 +25,8 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         }
         sizes = _implied({learner: curve for learner, curve in curves.items() if len(curve)})
         if len(frame := tried([case], "learning_curves")):
-            parts.append(frame.assign(bound_examples=frame["learner"].map(sizes), basis="estimate"))
+            bounds = frame["learner"].map(sizes)
+            parts.append(frame.assign(bound_examples=bounds, basis="estimate")[COLUMNS])
     return pd.concat(parts, ignore_index=True) if parts else tried([], "learning_curves")
 
 

@@ -25,7 +25,7 @@ def draw(table: pd.DataFrame) -> Figure:
     objective.set(title="The SVM optimum (16)", ylabel="objective")
 
     sns.lineplot(
-        levels, x="cells", y="promised", color=INK, ls="-.", label="promised, ε₀ + ε₁", ax=loss
+        levels, x="cells", y="promised", color=INK, ls="-.", label="promised on the cells", ax=loss
     )
     sns.lineplot(levels, x="cells", y="loss", color=BLUE, marker="o", label="on the cells", ax=loss)
     errors = 2 * levels["fresh_standard_error"]

@@ -24,7 +24,10 @@ def draw(table: pd.DataFrame) -> Figure:
                 heading += f"\n{definition} margin"
             if (own["basis"] == "estimate").any():
                 heading += "\n(landmark estimate)"
-            views[heading] = own[own["definition"].fillna(definition) == definition]
+            view = own[own["definition"].fillna(definition) == definition]
+            if not (view["curve"] == "guarantee").any():
+                heading += "\n(no bound applies)"
+            views[heading] = view
     figure, axes = facets(list(views), _message(table), "margin", "hinge loss")
     for ax, view in zip(axes, views.values(), strict=True):
         for curve, (label, colour, style, marker) in CURVES.items():
@@ -41,5 +44,5 @@ def draw(table: pd.DataFrame) -> Figure:
 def _message(table: pd.DataFrame) -> str:
     losses = table.pivot_table("value", ["problem", "similarity", "definition", "margin"], "curve")
     if "guarantee" in losses and not (losses["proof_weights"] > losses["guarantee"] + 1e-7).any():
-        return "Used as a similarity, each kernel stays under Theorem 2's bound on the loss"
+        return "Wherever Theorem 2 applies, a kernel used as a similarity stays under its bound"
     return "The least hinge loss of each similarity, against the margin asked of it"

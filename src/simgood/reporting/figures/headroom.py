@@ -17,21 +17,22 @@ from simgood.reporting.theme import (
 )
 
 MARKS = {
-    "ratio": ("the kernel", BLUE, "o", 30),
-    "identity_ratio": ("control: the identity matrix", "0.45", "D", 14),
+    "ratio": ("the kernel", BLUE, "o", 45),
+    "identity_ratio": ("control: the identity matrix", INK, "D", 9),
     "shuffled_ratio": ("control: shuffled labels", ORANGE, "x", 20),
-    "worst_ratio": ("the worst case, 2/π", RED, "|", 80),
+    "worst_ratio": ("the worst case, 2 / mass of the larger class", RED, "|", 80),
 }
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    rows = named(table[table["matched"]])
+    rows = named(table[table["best_split"]])
     if rows.empty:
         return nothing_to_draw("No configured kernel reaches a small hinge loss at these margins")
     names = rows["name"].unique().tolist()
     title = (
-        f"The kernels that reach a loss of {rows['epsilon0'].max():.2f} keep "
-        f"{span(rows['ratio'])} times the margin that Theorem 2 guarantees"
+        f"At a hinge loss of {(rows['epsilon0'] + rows['epsilon1']).max():.2f}, good kernels keep "
+        f"{span(rows['ratio'])} times the margin that Theorem 2 guarantees, and the identity "
+        f"matrix {span(rows['identity_ratio'])} times"
     )
     figure, (ax,) = panels(1, 1, title, height=1.2 + 0.24 * len(names))
     places = rows["name"].map(names.index)
@@ -40,9 +41,10 @@ def draw(table: pd.DataFrame) -> Figure:
             ax.scatter(
                 rows[column], places, size, color=colour, marker=marker, label=label, zorder=3
             )
-    ax.axvline(1, color=INK, lw=0.8, label=f"the guarantee, at ε₁ = {rows['epsilon1'].iloc[0]:g}")
-    ax.set(xscale="log", xlabel="best / guaranteed margin")
+    ax.axvline(1, color=INK, lw=0.8, label="the guarantee, from its best γ")
+    ax.set_xscale("log", base=2)
+    ax.set_xlabel("best / guaranteed margin")
     ax.xaxis.set_major_formatter("{x:,.0f}")
     list_rows(ax, names)
-    shared_legend(figure, columns=4)
+    shared_legend(figure, columns=3)
     return figure

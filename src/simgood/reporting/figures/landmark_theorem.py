@@ -11,8 +11,8 @@ def draw(table: pd.DataFrame) -> Figure:
     rows = named(table.drop_duplicates(["problem", "similarity"]))
     rows = rows.groupby("name", sort=False)[["needed", "asked"]].max()
     title = (
-        "Balcan and Blum's bound is cautious: to keep a quarter of the margin, it asks for "
-        f"at least {(rows['asked'] // rows['needed']).min():,.0f} times the landmarks that suffice"
+        "To keep a quarter of the margin on these data, Hoeffding's bound asks for at least "
+        f"{(rows['asked'] // rows['needed']).min():,.0f} times the landmarks that suffice"
     )
     figure, (ax,) = panels(1, 1, title, height=1.3 + 0.22 * len(rows))
     places = range(len(rows))
@@ -21,7 +21,7 @@ def draw(table: pd.DataFrame) -> Figure:
     ax.plot(rows["needed"], places, "o", color=BLUE, label=label)
     label = "what the bound asks for nine in ten"
     ax.plot(rows["asked"], places, "s", mec=INK, mfc="white", mew=1, label=label)
-    ax.set(xscale="log", xlabel="landmarks per class")
+    ax.set(xscale="log", xlabel="landmarks per class,\ndrawn with replacement")
     list_rows(ax, rows.index.tolist())
     shared_legend(figure, columns=2)
     return figure

@@ -9,7 +9,7 @@ from simgood.reporting.theme import BLUE, GREEN, INK, ORANGE, panels, shared_leg
 DEFINITIONS = {
     "balanced": ("balanced margin, equation (1)", BLUE, "o", "-"),
     "unweighted": ("unweighted margin, (19)", ORANGE, "s", "-"),
-    "signed": ("signed weights, (28)", GREEN, "^", "--"),
+    "signed": ("signed weights, no label, (28)", GREEN, "^", "--"),
 }
 TITLES = {
     "paper.noisy_pair": "x = ±1, at error η + {epsilon1:g}",
@@ -24,7 +24,7 @@ VARIABLES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Label noise can break Theorem 1 unless weights may be negative; unequal classes do not"
+    title = "Theorem 1 needs noise-free labels, except with signed weights that ignore the label"
     figure, axes = panels(2, 2, title, height=2.2)
     for ax, (problem, heading) in zip(axes, TITLES.items(), strict=True):
         panel = table[table["problem"] == problem]
@@ -42,7 +42,7 @@ def draw(table: pd.DataFrame) -> Figure:
             }
             sns.lineplot(rows, x="x", y="value", ax=ax, **look)
         if first["quantity"] == "margin":
-            label, style = "Theorem 1 promises at least", ":"
+            label, style = "Theorem 1's formula", ":"
             ax.set(yscale="log", ylabel="best margin")
         else:
             label, style = "as a kernel", "-."

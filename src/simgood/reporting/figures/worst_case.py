@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from simgood.reporting.theme import BLUE, INK, ORANGE, label_line, panels, shared_legend
 
 SEPARATORS = {
-    "theorem": ("what the theorem asks (formula)", INK, "--"),
+    "theorem": ("what Hoeffding's bound asks", INK, "--"),
     "fixed_weights": ("a vote with one optimal set of weights", ORANGE, "-"),
     "refitted": ("a separator refitted on the landmarks", BLUE, "-"),
 }

@@ -25,7 +25,7 @@ def trial_margins(case: Case, tol: float) -> Iterator[Record]:
             row = {"experiment": record["experiment"], "variant": name}
             if record["experiment"] == "headroom":
                 row |= {
-                    "matched": record["matched"],
+                    "best_split": record["best_split"],
                     "kernel_margin": record["gamma"],
                     "epsilon0": epsilon0[name, record["gamma"]],
                     "epsilon1": record["epsilon1"],
