@@ -1,6 +1,5 @@
 """Every solve ends, with a true bracket, and answers Ctrl-C."""
 
-import multiprocessing
 import os
 import pty
 import select
@@ -8,13 +7,18 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
+from queue import SimpleQueue
 
 import numpy as np
 import pytest
 from instances import operator
+from running import run
 
 import simgood
+from simgood.core.distribution import Distribution
 from simgood.solvers import general, simplex, solve
+from simgood.theory.definitions import margin_program
 
 OVERLAPPING = """
 import numpy as np
@@ -50,7 +54,9 @@ def test_a_smooth_kernel_on_overlapping_classes(rounds):
 
 @pytest.mark.parametrize("rows", [600, 1000])
 def test_a_margin_past_float64_is_bounded_with_a_warning(rows, rounds):
-    with pytest.warns(simgood.ToleranceWarning, match="only known to lie in"):
+    with pytest.warns(
+        simgood.ToleranceWarning, match="only known to lie in.*in effect there is no margin"
+    ):
         found = simgood.best_margin(*overlapping(rows), 0.1)
     assert found.basis == "at_least"
     assert 0 <= found.lower < found.upper < 1e-8
@@ -77,10 +83,38 @@ def test_a_general_solver_that_does_not_finish_is_stopped(seconds, overtime, mon
     assert simgood.best_margin(np.eye(2), [0, 1], 0, solver="cvxpy").value == pytest.approx(1)
 
 
-def test_cvxpy_inside_a_pool_worker(monkeypatch):
-    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
-    monkeypatch.setattr(general, "_executor", None)
-    assert simgood.best_margin(np.eye(2), [0, 1], 0, solver="cvxpy").value == pytest.approx(1)
+def test_cvxpy_inside_a_pool_worker(tmp_path):
+    code = (
+        "import multiprocessing, simgood\n"
+        "def f(i): return simgood.best_margin([[1, 0], [0, 1]], [0, 1], 0, solver='cvxpy').value\n"
+        "with multiprocessing.get_context('fork').Pool(1) as pool: print(pool.map(f, [0]))"
+    )
+    assert run([sys.executable, "-c", code], tmp_path) == "[1.0]\n"
+
+
+def test_the_solver_process_ends_with_its_caller():
+    """Even in the middle of a solve. A caller that is killed leaves just a closed pipe."""
+    K, y = overlapping(600)
+    program = margin_program(K, Distribution.of(y), "balanced")
+    worker = general.Worker()
+    with pytest.raises(TimeoutError):
+        worker.ask(("best_margin", (program, 0.1), 1e-6, 500), 2, lambda: None)
+    worker.process.stdin.close()
+    assert worker.process.wait(60) == 0
+
+
+def test_ctrl_c_in_the_solver_process_reaches_its_caller(monkeypatch):
+    monkeypatch.setattr(general, "_IDLE", defaultdict(SimpleQueue))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    worker = general.Worker()
+    signal.signal(signal.SIGINT, before)
+    monkeypatch.setattr(general, "Worker", lambda: worker)
+    with pytest.raises(KeyError):  # an error in it reaches the caller too
+        worker.ask(("no such program", (), 1e-6, 1), 60, lambda: None)
+    K, y = overlapping(300)
+    question = ("best_margin", (margin_program(K, Distribution.of(y), "balanced"), 0.1), 1e-6, 500)
+    with pytest.raises(KeyboardInterrupt):
+        general.solve_apart(*question, tick=lambda: worker.process.send_signal(signal.SIGINT))
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,12 @@ def test_a_widened_bracket_says_why_and_what_to_do():
     assert rounded.lower[1] < exact.value[1] <= rounded.upper[1]
 
 
+def test_a_slight_asymmetry_alone_widens_nothing():
+    found = simgood.kernel_goodness(np.array([[1, 0.5], [0.5001, 1]], "f4"), [0, 1], [0.4, 1])
+    assert found.perturbation == 0
+    assert found.value == pytest.approx([0, 1 - np.sqrt(0.49995 / 2)], abs=1e-6)
+
+
 def test_the_nearest_kernel_needs_no_widening():
     X = np.random.default_rng(0).uniform(-0.5, 0.5, (60, 2))
     K = X @ X.T

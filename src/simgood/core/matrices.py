@@ -44,8 +44,8 @@ def similarity_matrix(S: ArrayLike, n: int, name: str = "S") -> Matrix:
 class Kernel:
     """A Gram matrix, positive semi-definite to the round-off of float64.
 
-    It is the caller's own matrix plus `shift` times the identity. The shift is 0 unless coarser
-    rounding, such as float32's, has left the caller's matrix slightly indefinite or asymmetric.
+    It is the symmetric part of the caller's matrix, plus `shift` times the identity. The shift is 0
+    unless coarser rounding, such as float32's, has left the caller's matrix slightly indefinite.
     """
 
     matrix: Matrix
@@ -63,18 +63,20 @@ class Kernel:
             raise InputError(NOT_A_KERNEL.format(f"it is not symmetric (off by {asymmetry:.3g})"))
 
         round_off = 8 * EPS * max(float(matrix.trace()), 0)  # that of the factorisation itself
-        symmetric = asymmetry <= round_off
-        if symmetric and (is_positive_definite(matrix, round_off) or not matrix.any()):
+        if asymmetry > round_off:
+            matrix = (matrix + matrix.T) / 2
+        if is_positive_definite(matrix, round_off) or not matrix.any():
             return cls(matrix)
 
         # Independent errors in the entries move an eigenvalue by about √n times as much.
-        matrix, largest_shift = (matrix + matrix.T) / 2, np.sqrt(n) * allowed_error
+        largest_shift = np.sqrt(n) * allowed_error
         if not is_positive_definite(matrix, largest_shift):
             cause = "it is indefinite, with a negative eigenvalue beyond round-off"
             raise InputError(NOT_A_KERNEL.format(cause))
-        shift = _least_shift(matrix, max(round_off, asymmetry / 2), largest_shift)
-        matrix.flat[:: n + 1] += shift
-        return cls(matrix, shift)
+        shift = _least_shift(matrix, round_off, largest_shift)
+        shifted = matrix.copy()
+        shifted.flat[:: n + 1] += shift
+        return cls(shifted, shift)
 
     def evaluate(self, c: Vector, beside: float = 0.0) -> tuple[Vector, float]:
         """⟨β, φ_i⟩ for every row, and ‖β‖² = cᵀKc, where β = Σ c_i φ_i.

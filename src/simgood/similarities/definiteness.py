@@ -45,8 +45,9 @@ def as_kernel(S: Matrix, error: float) -> Matrix | None:
     """S if it is a kernel; the nearest kernel if only rounding by `error` keeps it from being
     one; and otherwise None."""
     try:
-        if not Kernel.of(S, len(S)).shift:
-            return S
+        kernel = Kernel.of(S, len(S))
+        if not kernel.shift:
+            return S if np.shares_memory(S, kernel.matrix) else kernel.matrix
     except InputError:
         nearly_symmetric = np.abs(S - S.T).max() <= 2.5 * error
         slack = eigenvalue_slack(len(S), error)

@@ -101,9 +101,8 @@ class SvmPath:
             if _is_solved(centre, margins := m + self._Q(centre - a), cap, tol):
                 return Point(C, centre, margins)
             before, objective = objective, float(centre.sum() - centre @ margins / 2)
-            if (
-                leniency and objective <= before
-            ):  # exact steps always raise it; lenient ones can cycle
+            # Exact steps always raise the objective. Lenient ones can cycle.
+            if leniency and objective <= before:
                 leniency = 0.0
             else:
                 band /= 16

@@ -8,7 +8,6 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from contextvars import ContextVar
 from typing import Any
 
 import cvxpy as cp
@@ -38,37 +37,31 @@ UNSCALED_INTERIOR = INTERIOR | {
 LINEAR_METHODS = (SIMPLEX, INTERIOR, UNSCALED_INTERIOR)
 CONIC_METHODS = (INTERIOR, UNSCALED_INTERIOR)
 
-_seconds_each: ContextVar[float] = ContextVar("seconds_each", default=np.inf)
-
 
 def attempt(name: str, arguments: tuple[object, ...], tol: float, seconds: float) -> list[Bracket]:
-    """The brackets of the named function, until one is within `tol` or the time is used up.
-
-    A method gets half of the time that is left, so that one which stalls leaves some to the next.
-    """
+    """The brackets of the named function, until one is within `tol` or the time is used up."""
+    functions = (similarity_hinge, best_margin, svm_dual, kernel_hinge, kernel_hard_margin)
+    function: Any = {function.__name__: function for function in functions}[name]
     deadline, found = time.monotonic() + seconds, []
-    _seconds_each.set(seconds / 2)
-    for bracket in globals()[name](*arguments):
+    for bracket in function(*arguments, deadline):
         found.append(bracket)
-        left = deadline - time.monotonic()
-        if bracket.gap <= tol or left < seconds / 10:
+        if bracket.gap <= tol or deadline - time.monotonic() < seconds / 10:
             break
-        _seconds_each.set(left / 2)
     return found
 
 
-def similarity_hinge(program: BoxProgram, gamma: float) -> Iterator[Bracket]:
+def similarity_hinge(program: BoxProgram, gamma: float, deadline: float) -> Iterator[Bracket]:
     """Definition 4:  min Σ p_i ξ_i  with  ξ ≥ 1 − Aw/γ,  ξ ≥ 0,  low ≤ w ≤ 1."""
     m, n = program.A.shape
     w, xi = cp.Variable(n, bounds=[program.low, 1]), cp.Variable(m, nonneg=True)
     fit = xi >= 1 - (program.A / gamma) @ w
     problem = cp.Problem(cp.Minimize(m * program.p @ xi), [fit])
     for method in LINEAR_METHODS:
-        _solve(problem, method)
+        _solve(problem, method, deadline)
         yield program.hinge(gamma, _numbers(w.value, n), _numbers(fit.dual_value, m) / m)
 
 
-def best_margin(program: BoxProgram, epsilon: float) -> Iterator[Bracket]:
+def best_margin(program: BoxProgram, epsilon: float, deadline: float) -> Iterator[Bracket]:
     """max g  with  ξ ≥ g − Aw,  ξ ≥ 0,  Σ p_i ξ_i ≤ εg,  low ≤ w ≤ 1.
 
     Solvers' tolerances are absolute and margins can be tiny, so g and ξ are in units of the
@@ -85,7 +78,7 @@ def best_margin(program: BoxProgram, epsilon: float) -> Iterator[Bracket]:
         xi = cp.Variable(int(rows.sum()), nonneg=True) if epsilon else 0
         fit = xi >= g - (program.A[rows] / unit) @ w
         budget = [(program.p[rows] / epsilon) @ xi <= (1 - spare) * g] if epsilon else []
-        _solve(cp.Problem(cp.Maximize(g), [fit, *budget]), method)
+        _solve(cp.Problem(cp.Maximize(g), [fit, *budget]), method, deadline)
         v = np.zeros(m)
         v[rows] = _numbers(fit.dual_value, int(rows.sum()))
         # The multipliers satisfy v ≤ λp, where λ is the price of the loss budget.
@@ -96,7 +89,7 @@ def best_margin(program: BoxProgram, epsilon: float) -> Iterator[Bracket]:
         unit = max(min(unit, best.upper), best.round_off)
 
 
-def svm_dual(program: KernelProgram, C: float) -> Iterator[Bracket]:
+def svm_dual(program: KernelProgram, C: float, deadline: float) -> Iterator[Bracket]:
     """(4):  max Σα − ½‖Zᵀα‖²  with  0 ≤ α ≤ Cp.
 
     Σα* is at most twice the optimum. So each upper bound F caps α, and with F as the unit of
@@ -110,14 +103,16 @@ def svm_dual(program: KernelProgram, C: float) -> Iterator[Bracket]:
         cap = np.minimum(C * program.p, 2 * F)
         share = cp.Variable(len(cap), bounds=[0, 1])
         beta = (Z.T * cap / np.sqrt(F)) @ share
-        _solve(cp.Problem(cp.Maximize(cap / F @ share - cp.sum_squares(beta) / 2)), method)
+        _solve(
+            cp.Problem(cp.Maximize(cap / F @ share - cp.sum_squares(beta) / 2)), method, deadline
+        )
         rough = program.svm(C, cap * _numbers(share.value, len(cap)))
         best = min(*_polished(program, C, rough.witness), rough, key=lambda b: b.upper - b.lower)
         yield best
         F = min(F, best.upper)
 
 
-def kernel_hinge(program: KernelProgram, gamma: float) -> Iterator[Bracket]:
+def kernel_hinge(program: KernelProgram, gamma: float, deadline: float) -> Iterator[Bracket]:
     """Definition 2:  min Σ p_i ξ_i  with  ξ ≥ 1 − Zβ/γ,  ξ ≥ 0,  ‖β‖ ≤ 1."""
     Z = program.Z
     m, rank = Z.shape
@@ -128,12 +123,16 @@ def kernel_hinge(program: KernelProgram, gamma: float) -> Iterator[Bracket]:
         for method in CONIC_METHODS:
             b, xi = cp.Variable(rank), cp.Variable(m, nonneg=True)
             fit = xi >= 1 - (Z * unit / gamma) @ b
-            _solve(cp.Problem(cp.Minimize(program.p @ xi), [fit, cp.norm(b) <= 1 / unit]), method)
+            _solve(
+                cp.Problem(cp.Minimize(program.p @ xi), [fit, cp.norm(b) <= 1 / unit]),
+                method,
+                deadline,
+            )
             c = program.kernel.coefficients(unit * _numbers(b.value, rank))
             yield program.hinge(gamma, c, _numbers(fit.dual_value, m))
 
 
-def kernel_hard_margin(program: KernelProgram) -> Iterator[Bracket]:
+def kernel_hard_margin(program: KernelProgram, deadline: float) -> Iterator[Bracket]:
     """max g  with  y_i⟨β, φ_i⟩ ≥ g on every row with mass,  ‖β‖ ≤ 1."""
     Z, rows = program.Z, program.p > 0
     m, rank = Z.shape
@@ -141,7 +140,7 @@ def kernel_hard_margin(program: KernelProgram) -> Iterator[Bracket]:
     for method in CONIC_METHODS:
         beta, g = cp.Variable(rank), cp.Variable()
         fit = Z[rows] @ beta >= g
-        _solve(cp.Problem(cp.Maximize(g), [fit, cp.norm(beta) <= 1]), method)
+        _solve(cp.Problem(cp.Maximize(g), [fit, cp.norm(beta) <= 1]), method, deadline)
         u = np.zeros(m)
         u[rows] = _numbers(fit.dual_value, int(rows.sum()))
         yield program.hard_margin(program.kernel.coefficients(_numbers(beta.value, rank)), u)
@@ -167,11 +166,15 @@ def _polished(program: KernelProgram, C: float, alpha: Vector) -> Iterator[Brack
         yield program.svm(C, guess * (1 + 1e-11))  # on separable data, clears the margin for sure
 
 
-def _solve(problem: cp.Problem, method: dict[str, Any]) -> None:
-    """A failed, inaccurate or unfinished solve is no error here: it shows as a wide bracket."""
+def _solve(problem: cp.Problem, method: dict[str, Any], deadline: float) -> None:
+    """A failed, inaccurate or unfinished solve is no error here: it shows as a wide bracket.
+
+    It gets half of the time that is left, so that a method which stalls leaves some to the next.
+    """
+    seconds = max(deadline - time.monotonic(), 0) / 2
     with warnings.catch_warnings(), suppress(cp.SolverError, ValueError):
         warnings.simplefilter("ignore")
-        problem.solve(warm_start=False, time_limit=_seconds_each.get(), **method)
+        problem.solve(warm_start=False, time_limit=seconds, **method)
 
 
 def _numbers(values: Any, size: int) -> Vector:

@@ -26,7 +26,7 @@ from simgood.core.errors import ToleranceWarning
 from simgood.core.matrices import Kernel, similarity_matrix
 from simgood.core.types import Definition, Loss, Solver, Vector
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
-from simgood.solvers.solve import Solve
+from simgood.solvers.solve import NEGLIGIBLE_MARGIN, Solve
 from simgood.theory import perturbed, violations
 from simgood.theory.definitions import margin_program, row_weights
 from simgood.theory.results import BestMargin, KernelGoodness, SimilarityGoodness, SvmPath
@@ -85,7 +85,7 @@ def kernel_goodness(
     program = _kernel_program(K, data)
     found = _loss_curve(program, grid, loss, solve)
     if program.kernel.shift:
-        found = perturbed.widened_curve(program, grid, loss, found, solve)
+        found = perturbed.widened_curve(program, grid, loss, found, solve.tol)
     return KernelGoodness(
         **_brackets(found, solve, "at_most", _why_widened(program) + _why_wide(loss, data)),
         margins=grid,
@@ -150,8 +150,12 @@ def best_margin(
     """
     solve, epsilon = _solve(tol, solver, loss), fraction(epsilon, "epsilon", zero_allowed=True)
     data = Distribution.of(y, p, objects)
-    found = widest_margin(_box_program(S, data, definition), epsilon, loss, solve)
-    columns = _brackets([found], solve, "at_least", _why_wide(loss, data))
+    program = _box_program(S, data, definition)
+    found = widest_margin(program, epsilon, loss, solve)
+    why = _why_wide(loss, data)
+    if found.upper <= NEGLIGIBLE_MARGIN * program.size:
+        why = " That is too small for float64 to resolve: in effect there is no margin."
+    columns = _brackets([found], solve, "at_least", why)
     return BestMargin(
         value=found.lower,
         lower=found.lower,
@@ -205,7 +209,7 @@ def _why_widened(program: KernelProgram) -> str:
     if not program.kernel.shift:
         return ""
     return (
-        " Rounding has left K slightly indefinite or asymmetric, so the bracket covers every kernel"
+        " Rounding has left K slightly indefinite, so the bracket covers every kernel"
         f" within {program.kernel.shift:.2g} of it. For a narrower one, compute K in float64."
     )
 

@@ -7,13 +7,14 @@ Each such K′ is below K + δI. So a lower bound for K + δI holds for K′ too
 longer under K′. Only the scores need care: K′c = Kc + e, where all we know is ‖e‖ ≤ δ‖c‖.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from simgood.core.types import Loss, Vector
+from simgood.solvers.newton import DenseGram, SvmPath
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
-from simgood.solvers.solve import Solve
 from simgood.theory.violations import violation_rate
 
 
@@ -28,34 +29,34 @@ def widened_path(program: KernelProgram, Cs: Vector, found: list[Bracket]) -> li
 
 
 def widened_curve(
-    program: KernelProgram, margins: Vector, loss: Loss, found: list[Bracket], solve: Solve
+    program: KernelProgram, margins: Vector, loss: Loss, found: list[Bracket], tol: float
 ) -> list[Bracket]:
-    """The upper end becomes the least loss that some witness is sure of.
-
-    At a small margin the solved witness leans on δI, with large coefficients, and is sure of
-    nothing. The SVM path offers shorter ones.
-    """
-    Cs = 10 ** np.arange(0, np.log10(len(program.y) / program.kernel.shift), 0.5)
-    rough = replace(solve, tol=max(solve.tol, 1e-4))
-    path = [] if _all_tight(program, margins, loss, found, solve) else rough.svm_path(program, Cs)
+    """The upper end becomes the least loss that some witness is sure of."""
+    path = SvmPath(DenseGram(program.kernel.matrix), program.y, program.p, tick=lambda: None)
     widened = []
     for gamma, bracket in zip(margins, found, strict=True):
-        shorter = [program.in_ball(gamma * program.y * point.witness) for point in path]
-        witnesses = [bracket.witness, *shorter, 0 * bracket.witness]
-        losses = [_sure_loss(program, c, gamma, loss) for c in witnesses]
-        best = int(np.argmin(losses))
-        upper = max(losses[best], bracket.lower)
-        widened.append(replace(bracket, upper=upper, witness=witnesses[best]))
+        best = replace(bracket, upper=_sure_loss(program, bracket.witness, gamma, loss))
+        if best.gap > tol:
+            for c in _short_witnesses(program, path, gamma):
+                upper = _sure_loss(program, c, gamma, loss)
+                if upper < best.upper:
+                    best = replace(best, upper=upper, witness=c, solver="newton")
+        widened.append(replace(best, upper=max(best.upper, best.lower)))
     return widened
 
 
-def _all_tight(
-    program: KernelProgram, margins: Vector, loss: Loss, found: list[Bracket], solve: Solve
-) -> bool:
-    return all(
-        _sure_loss(program, bracket.witness, gamma, loss) - bracket.lower <= solve.tol
-        for gamma, bracket in zip(margins, found, strict=True)
-    )
+def _short_witnesses(program: KernelProgram, path: SvmPath, gamma: float) -> Iterator[Vector]:
+    """At a small margin the solved witness leans on δI, with large coefficients, and is sure of
+    nothing. The SVM path offers shorter ones, for as long as their sure loss falls."""
+    yield np.zeros(len(program.y))
+    last = np.inf
+    for C in np.geomspace(1, 1e10, 21):
+        c = program.in_ball(gamma * program.y * path.at(C, 1e-4).alpha)
+        yield c
+        sure = _sure_loss(program, c, gamma, "hinge")
+        if sure >= last:
+            return
+        last = sure
 
 
 def _sure_loss(program: KernelProgram, c: Vector, gamma: float, loss: Loss) -> float:
