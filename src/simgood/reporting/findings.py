@@ -137,8 +137,8 @@ def learners(table: pd.DataFrame) -> str:
     return (
         "The landmark learner and a kernel SVM got the same rows and the same tuning, on "
         f"{_counted(len(last), 'kernel')}. With {span(last['size'], 'd')} examples, its balanced "
-        f"test error less the SVM's is {_paired(last['difference'])}. The difference is least in "
-        f"its favour with {widest['size'].iloc[0]} examples, at {_paired(widest['difference'])}. "
+        f"test error less the SVM's is {_paired(last['difference'])}. It compares worst with "
+        f"{widest['size'].iloc[0]} examples, where that is {_paired(widest['difference'])}. "
         f"The SVM ends with errors of {span(last['svm'], '.0%')}, and on shuffled labels the two "
         f"average {table['shuffled_error'].mean():.0%}."
     )

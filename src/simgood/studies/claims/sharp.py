@@ -50,8 +50,8 @@ CLAIMS = [
     Claim(
         "sharp_for_any_class_masses",
         "Theorems 3 and 4, sharpened here",
-        "For any $π$ and small $ε₁$, some $(0, γ)$-good kernel has no similarity margin above "
-        "$1/(1 − γ²)$ times those two guarantees.",
+        "For any $π$ and small $ε₁$, the worst case over all $(0, γ)$-good kernels is within a "
+        "factor $1/(1 − γ²)$ of those two guarantees.",
         met_for_every_pi,
         ("gap",),
         "example == 'unequal classes'",
