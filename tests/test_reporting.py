@@ -81,6 +81,18 @@ def test_the_report_of_one_study(study, tables):
     assert not re.search(r"\bnan\b", page)
 
 
+def test_no_margins_are_compared_at_the_loss_of_a_constant_vote(tables):
+    table = tables["induced_distance"]
+    assert table.query("problem == 'moons'")["constant_loss"].tolist() == pytest.approx([1, 1])
+    assert "not compared" not in findings.induced_distance(table)
+    unequal = table.assign(constant_loss=np.where(table["problem"] == "moons", 0.1, 1))
+    assert re.search(
+        "Over 2 kernels.*not compared.*: moons, Gaussian", findings.induced_distance(unequal)
+    )
+    figure_of = import_module("simgood.reporting.figures.induced_distance").draw
+    figure_of(table.assign(constant_loss=0.1)).draw_without_rendering()
+
+
 def test_learners_are_compared_in_pairs():
     """The two medians are 8 points apart, and the median difference is 1."""
     errors = {"landmarks": [0.01, 0.1, 0.11], "svm": [0, 0.02, 0.1]}

@@ -20,7 +20,8 @@ def block(folder: Path) -> str:
         f"The verdicts on {len(claims) - own} claims of the paper and {own} of our own: "
         f"{findings.verdict_counts(claims)}. [Findings](docs/findings.md) has the corrections and "
         "the proofs.",
-        "The guarantees can be raised to 4ε₁γ²/π in hinge loss and ε₁γ²/π in violations, where π "
+        "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/π in hinge loss "
+        "and ε₁γ²/π in violations, where π "
         f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
         findings.headroom(tables["headroom"]),
         findings.learners(tables["learning_curves"]),

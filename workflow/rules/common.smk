@@ -58,7 +58,8 @@ def stop_if_damaged():
 def print_summary():
     """The verdicts and the report's path, if this run went that far."""
     if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
-        logger.info("\n" + VERIFIED.read_text("utf-8"))
+        summary = VERIFIED.read_text("utf-8")
+        logger.info(f"\n{summary}")
 
 
 wildcard_constraints:

@@ -54,19 +54,20 @@ def headroom(table: pd.DataFrame) -> str:
         return ""
     rows = table[table["best_split"]]
     loss = (rows["epsilon0"] + rows["epsilon1"]).max()
-    shuffled = rows["shuffled_ratio"].dropna()
+    both = rows.dropna(subset="shuffled_ratio")
     control = "With shuffled labels the theorem guarantees nothing measurable at that loss"
-    if len(shuffled):
+    if len(both):
         control = (
-            f"Shuffled labels give {span(shuffled)}, on the {_counted(len(shuffled), 'kernel')} "
-            "for which the theorem then guarantees a measurable margin"
+            f"On the {_counted(len(both), 'kernel')} where the theorem guarantees a measurable "
+            f"margin for shuffled labels too, those give {span(both['shuffled_ratio'])}, against "
+            f"{span(both['ratio'])} for the true ones"
         )
     return (
-        f"The kernel's own hinge loss falls to 0.05 in {len(rows)} of "
-        f"{_counted(len(table.drop_duplicates(PAIR)), 'case')} with consistent labels. There, the "
-        f"best similarity margin at a loss of {loss:.2f} is {_span_and_median(rows['ratio'])} "
-        f"times the most that Theorem 2 guarantees at that loss. The worst case is "
-        f"{span(rows['worst_ratio'])} times, and the identity matrix gets "
+        "On the config's grid of γ, the hinge loss falls to 0.05 for "
+        f"{_counted(len(rows), 'kernel')}, out of {len(table.drop_duplicates(PAIR))} with "
+        f"consistent labels. There, the best similarity margin at a loss of {loss:.2f} is "
+        f"{_span_and_median(rows['ratio'])} times the most that Theorem 2 guarantees at that loss. "
+        f"The worst case is {span(rows['worst_ratio'])} times, and the identity matrix gets "
         f"{span(rows['identity_ratio'])}. {control}. The ratio says how loose the theorem is, and "
         "not how well a kernel suits its labels."
     )
@@ -83,36 +84,55 @@ def headroom_on_the_grid(table: pd.DataFrame) -> str:
     closest = grid.loc[grid.groupby(PAIR)["ratio"].idxmin()]
     return (
         f"On the config's own grid of γ, with ε₁ = {grid['epsilon1'].iloc[0]:g}, a kernel's least "
-        f"ratio is {span(closest['ratio'])}, but its loss there is "
+        f"ratio is {span(closest['ratio'])}, and its loss there is "
         f"{span(closest['epsilon0'], '.2f')}. Among the grid's points with a loss of at most 0.05 "
         f"it is {_span_and_median(good)}, but those deny the theorem its best γ."
     )
 
 
 def distance_ratios(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the distance, each with its best margin over its own kernel's."""
+    """The rows of the distance, each with its best margin over its own kernel's.
+
+    There is no ratio at a loss that a constant vote achieves: it would measure the offset of 1 − d.
+    """
     kernel = table[table["form"] == "inner_product"].set_index(PAIR)
     distance = table[table["form"] == "distance"].set_index(PAIR)
+    informative = distance["hinge_loss"] < distance["constant_loss"]
     for ratio, column in [("ratio", "value"), ("stretched_ratio", "stretched_value")]:
         both_have_one = (distance[column] > 0) & (kernel[column] > 0)
-        distance[ratio] = (distance[column] / kernel[column]).where(both_have_one)
+        distance[ratio] = (distance[column] / kernel[column]).where(both_have_one & informative)
     return distance.reset_index()
 
 
 def induced_distance(table: pd.DataFrame) -> str:
-    rows = distance_ratios(table).dropna() if len(table) else table
-    if rows.empty:
+    if table.empty:
         return ""
-    kernel_errors = rows["held_out_error"] - rows["difference"]
-    return (
-        f"Over {_counted(len(rows), 'kernel')}, the distance d, used as 1 − d, has "
-        f"{_span_and_median(rows['ratio'], '.2f')} times the kernel's own best margin at equal "
-        "hinge loss. That depends on the scale: with both stretched to fill [−1, 1] it has "
-        f"{_span_and_median(rows['stretched_ratio'], '.2f')} times. On the same splits, the "
-        f"distance's held-out error less the kernel's is {_paired(rows['difference'])}. The errors "
-        f"themselves are {span(rows['held_out_error'], '.0%')} for the distance and "
-        f"{span(kernel_errors, '.0%')} for the kernel, where guessing gets 50%."
-    )
+    rows = named(distance_ratios(table))
+    has_ratio = rows["ratio"].notna() & rows["stretched_ratio"].notna()
+    compared, left_out, tested = rows[has_ratio], rows[~has_ratio], rows[rows["difference"].notna()]
+    sentences = []
+    if len(compared):
+        sentences.append(
+            f"Over {_counted(len(compared), 'kernel')}, the distance d, used as 1 − d, has "
+            f"{_span_and_median(compared['ratio'], '.2f')} times the kernel's own best margin, at "
+            f"equal hinge losses of {span(compared['hinge_loss'], '.2f')}. That depends on the "
+            "scale: with both stretched to fill [−1, 1] it has "
+            f"{_span_and_median(compared['stretched_ratio'], '.2f')} times."
+        )
+    if len(left_out):
+        sentences.append(
+            "Margins are not compared where one is 0, or where always voting for the larger class "
+            f"would meet the loss: {'; '.join(left_out['name'].unique())}."
+        )
+    if len(tested):
+        kernel_errors = tested["held_out_error"] - tested["difference"]
+        sentences.append(
+            "On the same splits, the distance's held-out error less the kernel's is "
+            f"{_paired(tested['difference'])}. The errors themselves are "
+            f"{span(tested['held_out_error'], '.0%')} for the distance and "
+            f"{span(kernel_errors, '.0%')} for the kernel, where guessing gets 50%."
+        )
+    return " ".join(sentences)
 
 
 def paired_learners(table: pd.DataFrame) -> pd.DataFrame:
@@ -136,9 +156,10 @@ def learners(table: pd.DataFrame) -> str:
     last, widest = paired[paired["last"]], widest_gap(paired)
     return (
         "The landmark learner and a kernel SVM got the same rows and the same tuning, on "
-        f"{_counted(len(last), 'kernel')}. With {span(last['size'], 'd')} examples, its balanced "
-        f"test error less the SVM's is {_paired(last['difference'])}. It compares worst with "
-        f"{widest['size'].iloc[0]} examples, where that is {_paired(widest['difference'])}. "
+        f"{_counted(len(last), 'kernel')}. At each data set's largest size "
+        f"({span(last['size'], 'd')} examples), its balanced test error less the SVM's is "
+        f"{_paired(last['difference'])}. It compares worst with {widest['size'].iloc[0]} examples, "
+        f"where that is {_paired(widest['difference'])}. "
         f"The SVM ends with errors of {span(last['svm'], '.0%')}, and on shuffled labels the two "
         f"average {table['shuffled_error'].mean():.0%}."
     )

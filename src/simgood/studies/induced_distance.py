@@ -16,6 +16,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     """The `stretched_` columns are for the same form scaled to fill [-1, 1].
 
     The `difference` columns are its held-out error less the inner product's, split by split.
+    `constant_loss` is the hinge loss of always voting for the larger class.
     """
     rows = [row for case in cases for row in _rows(case)]
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=PAIR)
@@ -42,6 +43,7 @@ def _rows(case: Case) -> Iterator[Record]:
             "difference": difference.mean(),
             "difference_low": difference.min(),
             "difference_high": difference.max(),
+            "constant_loss": 2 * (1 - margins[variant]["pi"]),
         }
 
 

@@ -30,10 +30,12 @@ def draw(table: pd.DataFrame) -> Figure:
         return nothing_to_draw("No configured kernel reaches a small hinge loss at these margins")
     names = rows["name"].unique().tolist()
     title = (
-        f"At a hinge loss of {(rows['epsilon0'] + rows['epsilon1']).max():.2f}, good kernels keep "
-        f"{span(rows['ratio'])} times the margin that Theorem 2 guarantees, and the identity "
-        f"matrix {span(rows['identity_ratio'])} times"
+        f"At a hinge loss of {(rows['epsilon0'] + rows['epsilon1']).max():.2f}, the best margin is "
+        f"{span(rows['ratio'])} times Theorem 2's guarantee; the identity matrix gets "
+        f"{span(rows['identity_ratio'])}"
     )
+    if len(shuffled := rows["shuffled_ratio"].dropna()):
+        title += f", and shuffled labels {span(shuffled)}"
     figure, (ax,) = panels(1, 1, title, height=1.2 + 0.24 * len(names))
     places = rows["name"].map(names.index)
     for column, (label, colour, marker, size) in MARKS.items():

@@ -15,10 +15,10 @@ SCALES = {
 
 def draw(table: pd.DataFrame) -> Figure:
     rows = named(distance_ratios(table)).groupby("name", sort=False).mean(numeric_only=True)
-    wider = ((rows["ratio"] > 1) & (rows["stretched_ratio"] > 1)).sum()
+    wider = ((rows["ratio"] > 1.1) & (rows["stretched_ratio"] > 1.1)).sum()
     title = (
-        f"For {wider} of {len(rows)} kernels K, the distance d has the larger margin on both "
-        "scales at once"
+        f"In {wider} of {rows['ratio'].count()} comparisons, the distance d has over 10% "
+        "more margin than its kernel K on both scales at once"
     )
     figure, (margin, error) = panels(1, 2, title, height=1.1 + 0.2 * len(rows), sharey=True)
     places = range(len(rows))

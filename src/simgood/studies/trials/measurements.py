@@ -29,9 +29,8 @@ def trial_margins(case: Case, tol: float) -> Iterator[Record]:
                     "kernel_margin": record["gamma"],
                     "epsilon0": epsilon0[name, record["gamma"]],
                     "epsilon1": record["epsilon1"],
-                    "pi": variant.data.prior.max(),
                 }
-            row["allowed_loss"] = record["epsilon"]
+            row |= {"pi": variant.data.prior.max(), "allowed_loss": record["epsilon"]}
             yield row | found.columns("at_least", tol) | {"solver": record["solver"]}
 
 
