@@ -35,7 +35,7 @@ def draw(table: pd.DataFrame) -> Figure:
         f"{span(rows['identity_ratio'])}"
     )
     if len(shuffled := rows["shuffled_ratio"].dropna()):
-        title += f", and shuffled labels {span(shuffled)}"
+        title += f", and shuffled labels {span(shuffled)} (on {len(shuffled)} of {len(rows)})"
     figure, (ax,) = panels(1, 1, title, height=1.2 + 0.24 * len(names))
     places = rows["name"].map(names.index)
     for column, (label, colour, marker, size) in MARKS.items():

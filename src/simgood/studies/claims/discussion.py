@@ -57,7 +57,8 @@ def coin(identities: pd.DataFrame) -> Outcome:
     return Outcome(
         checks(nothing <= ROUND_OFF),
         f"Under (19), or with equal classes, it adds ${number(nothing.max())}$ to a margin. "
-        f"Under (1) with unequal classes it adds up to {max(something, default=0):.3g}.",
+        f"Under (1) with unequal classes the largest that was measured is "
+        f"{max(something, default=0):.3g}.",
         holds_or_corrected(something <= ROUND_OFF),
     )
 

@@ -203,8 +203,8 @@ CLAIMS = [
     Claim(
         "landmark_map",
         "Section 2, after Balcan and Blum",
-        "Of the order of $1/γ²$ landmarks from each class give a feature map that keeps a quarter "
-        "of a similarity's margin $γ$.",
+        "Up to constants and logarithms, $1/γ²$ landmarks from each class give a feature map "
+        "that keeps a quarter of a similarity's margin $γ$.",
         landmarks_keep_the_margin,
         ("landmark_theorem",),
     ),
