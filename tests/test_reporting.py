@@ -156,9 +156,9 @@ def test_svg_with_a_style_and_no_title(quick, tmp_path):
         )
         return (tmp_path / "f.svg").read_text()
 
-    assert "The kernels that reach" in svg()
+    assert "At a hinge loss" in svg()
     bare = svg(titles=False)
-    assert "The kernels that reach" not in bare
+    assert "At a hinge loss" not in bare
     assert 'width="237.6pt"' in bare
     assert "DejaVu Serif" in bare
     assert bare == svg(titles=False)

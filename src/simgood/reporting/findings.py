@@ -158,7 +158,7 @@ def learners(table: pd.DataFrame) -> str:
         "The landmark learner and a kernel SVM got the same rows and the same tuning, on "
         f"{_counted(len(last), 'kernel')}. At each data set's largest size "
         f"({span(last['size'], 'd')} examples), its balanced test error less the SVM's is "
-        f"{_paired(last['difference'])}. The median is worst with {widest['size'].iloc[0]} "
+        f"{_paired(last['difference'])}. It fares worst with {widest['size'].iloc[0]} "
         f"examples, where the difference is {_paired(widest['difference'])}. "
         f"The SVM ends with errors of {span(last['svm'], '.0%')}, and on shuffled labels the two "
         f"average {table['shuffled_error'].mean():.0%}."
