@@ -1,0 +1,122 @@
+"""What was written for release 735c306 keeps working, and keeps its answers.
+
+Only public interfaces appear here, so no change to the internals is a reason to edit this file.
+"""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from release import program
+from running import run
+
+import simgood
+from simgood.cli import main
+
+RELEASE = Path(__file__).parent / "release"
+RECORDED = json.loads((RELEASE / "recorded.json").read_text())
+CERTIFIED = 2e-6  # two brackets of 1e-6
+CURVES = "study/tables/goodness_curves.csv"
+CASE = ["problem", "similarity", "case"]
+KEYS = {
+    "best_margins": [*CASE, "definition", "target", "loss"],
+    "kernel_losses": [*CASE, "margin"],
+    "similarity_losses": [*CASE, "definition", "margin"],
+    "proofs": [*CASE, "proof", "definition", "kernel_margin", "epsilon1"],
+}
+
+
+def assert_kept(now, then, tolerance=CERTIFIED, where=""):
+    """A dictionary may have gained keys. Everything else is as it was."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert key in now, f"{where}/{key} is gone"
+            assert_kept(now[key], value, tolerance, f"{where}/{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), where
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_kept(*pair, tolerance, f"{where}/{index}")
+    elif isinstance(then, float):
+        assert now == pytest.approx(then, abs=tolerance, rel=tolerance), where
+    else:
+        assert now == then, where
+
+
+def assert_rows_kept(path, released, keys):
+    """A table may have gained rows and columns, and its rows may be in another order."""
+    now, then = pd.read_csv(path), pd.read_csv(released)
+    now = then[keys].merge(now, how="left", on=keys)
+    then = then.drop(columns=["solver", "violations"], errors="ignore")  # these follow the witness
+    assert_kept(program.columns(now), program.columns(then))
+
+
+@pytest.mark.parametrize("function", RECORDED["signatures"])
+def test_released_parameters_keep_their_names_order_and_defaults(function):
+    now, then = program.signatures()[function], RECORDED["signatures"][function]
+    positional = [parameter for parameter in then if parameter["kind"] != "KEYWORD_ONLY"]
+    assert now[: len(positional)] == positional
+    released = {parameter["name"]: parameter["default"] for parameter in then}
+    defaults = {parameter["name"]: parameter["default"] for parameter in now}
+    assert released.items() <= defaults.items()
+    required = {
+        parameter["name"]
+        for parameter in now
+        if parameter["default"] == "<class 'inspect._empty'>" and "VAR" not in parameter["kind"]
+    }
+    assert required <= released.keys()
+
+
+@pytest.mark.parametrize(
+    ("part", "tolerance"),
+    [
+        ("package", 0),
+        ("optima", CERTIFIED),
+        ("classifiers", 1e-3),  # a separator is only as exact as the root of its duality gap
+        ("assessments", CERTIFIED),
+        ("commands", CERTIFIED),
+    ],
+)
+def test_a_program_for_the_release_gets_the_same_answers(part, tolerance, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())  # module:function adds its folder
+    assert_kept(getattr(program, part)(), RECORDED[part], tolerance)
+
+
+def test_the_command_tells_its_version(capsys):
+    with pytest.raises(SystemExit, match=r"^0$"):
+        main(["--version"])
+    assert capsys.readouterr().out.strip() == simgood.__version__
+
+
+def test_a_config_for_the_release_runs_in_the_folder_that_the_release_wrote(tmp_path):
+    """First from the release's stages, and then from nothing but the config."""
+    assert main(["init", str(tmp_path)]) == 0
+    shutil.copy(RELEASE / "config.yaml", tmp_path)
+    for name in ("inputs", "study"):
+        shutil.copytree(RELEASE / name, tmp_path / name)
+    for path in tmp_path.rglob("*"):
+        os.utime(path, (1e9, 1e9))  # git keeps no dates, and Snakemake goes by them
+    command = [sys.executable, "-m", "simgood", "run", CURVES, "-c1", "--configfile", "config.yaml"]
+    keys = ["problem", "similarity", "definition", "curve", "margin"]
+    for options in ([], ["--forceall"]):
+        (tmp_path / CURVES).unlink()
+        run([*command, *options], tmp_path)
+        assert_rows_kept(tmp_path / CURVES, RELEASE / CURVES, keys)
+
+
+def test_the_quick_study_keeps_its_tables_and_their_columns(quick):
+    released = list((RELEASE / "quick").iterdir())
+    assert len(released) == 23
+    for path in released:
+        table = pd.read_csv(quick / "results/quick/tables" / path.name)
+        assert set(pd.read_csv(path)) <= set(table), path.name
+
+
+@pytest.mark.parametrize("table", KEYS)
+def test_the_quick_study_keeps_its_certified_values(table, quick):
+    """Its breast_cancer rows also show that built-in data is still standardised by default."""
+    name = f"{table}.csv"
+    assert_rows_kept(quick / "results/quick/tables" / name, RELEASE / "quick" / name, KEYS[table])
