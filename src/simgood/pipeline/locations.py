@@ -9,5 +9,27 @@ BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
 
 
 def snakefile() -> str:
-    """The path of the packaged Snakefile, for a `module` in another workflow."""
+    """Return the path of simgood's Snakefile, so that another workflow can use it as a module.
+
+    In your own Snakefile, after `import simgood`, write:
+
+        module study:
+            snakefile: simgood.snakefile()
+            config: {"studies": ["tightness"]}
+
+        use rule * from study as simgood_*
+
+    Returns
+    -------
+    str
+        The absolute path of the Snakefile. It lies inside the installed package, or inside the
+        clone if the install is editable.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import simgood
+    >>> Path(simgood.snakefile()).is_file()
+    True
+    """
     return str(BUNDLE / "workflow" / "Snakefile")

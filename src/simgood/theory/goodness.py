@@ -1,18 +1,4 @@
-"""The public functions: check the arguments once, solve, and report the bracket.
-
-Arguments that they share:
-
-y       Any two labels, one a row. The later in sort order is positive.
-p       The mass of each row; uniform by default, and normalised.
-objects An ID for each row. Rows with one ID are one object, and share a weight.
-loss    "hinge", or "violation" for the mass of rows short of the margin. Violations are solved
-        exactly up to 14 rows; beyond that the bracket is true but wide.
-tol     The widest acceptable bracket: absolute for a loss, relative for an SVM objective or a
-        margin. A wider one is returned with a `ToleranceWarning`.
-solver  "auto", or "cvxpy" for the plain formulations.
-K       Solved as it is, in any floating type. If rounding has left it slightly indefinite, the
-        bracket holds for every kernel within the result's `perturbation` of it.
-"""
+"""The public functions: check the arguments once, solve, and report the bracket."""
 
 import warnings
 from typing import Any
@@ -41,14 +27,68 @@ def svm_path(
     tol: float = 1e-6,
     solver: Solver = "auto",
 ) -> SvmPath:
-    """Solve the weighted SVM dual (4), which has no bias term, at each C.
+    """Solve the weighted SVM dual, which has no bias term, at each value of C.
 
-        maximise  Σ α_i − ½ Σ y_i y_j α_i α_j K_ij   subject to  0 ≤ α_i ≤ C p_i
+    The program is the paper's equation (4):
 
-    `value` is the dual objective at `alpha`, and `upper` the primal (3) at β = Σ α_i y_i φ_i.
+        maximise    Σ α_i − ½ Σ y_i y_j α_i α_j K_ij
+        subject to  0 ≤ α_i ≤ C p_i
 
-    >>> svm_path([[1, 0], [0, 1]], [-1, 1], [1, 10]).alpha.round(6).tolist()
+    The upper bound on its optimum is the primal objective (3) at β = Σ α_i y_i φ_i:
+
+        ½ ‖β‖² + C Σ p_i max(0, 1 − y_i ⟨β, φ_i⟩)
+
+    Parameters
+    ----------
+    K : array-like of shape (n, n)
+        The kernel matrix, K_ij = ⟨φ_i, φ_j⟩. It must be symmetric and positive semi-definite, with
+        entries in [-1, 1], up to round-off. It is converted exactly to float64 and is never
+        rescaled. If rounding, such as that of float32, has left it slightly indefinite, the bounds
+        hold for every kernel within the result's `perturbation` of it.
+    y : array-like of shape (n,)
+        The label of each row. There must be exactly two distinct labels. The later one in sort
+        order is the positive class, y_i = +1, and the other is y_i = −1.
+    Cs : float or array-like of shape (m,)
+        The values of C at which to solve. They must be positive, and may be in any order. The
+        masses sum to 1, so C is the price of the mean hinge loss and not of its sum.
+    p : array-like of shape (n,), default None
+        The probability mass of each row, which is normalised to sum to 1. No mass may be negative,
+        and each class needs some. A row of zero mass counts as deleted. None gives every row the
+        same mass.
+    tol : float, default 1e-6
+        The largest acceptable gap between `lower` and `upper`, as a fraction of `upper`. It must
+        lie strictly between 0 and 1.
+    solver : {"auto", "cvxpy"}, default "auto"
+        "auto" uses simgood's own Newton method, and hands over to cvxpy if that stalls. "cvxpy"
+        solves the plain formulation with cvxpy alone, which is slower.
+
+    Returns
+    -------
+    SvmPath
+        For each C in `Cs`, it holds the solution `alpha`, its dual objective `value`, the bounds
+        `lower` and `upper` on the optimum, a `basis` that says whether they agree within `tol`, and
+        the `solver` that was used. It also records the `perturbation` of K.
+
+    Raises
+    ------
+    ValueError
+        If K is not a kernel, if the sizes differ, or if any other argument is not as described
+        above. The message names the cause.
+
+    Warns
+    -----
+    ToleranceWarning
+        If the gap at any C is wider than `tol`. The result is still returned, and its bounds still
+        enclose the optimum.
+
+    Examples
+    --------
+    >>> import simgood
+    >>> path = simgood.svm_path([[1, 0], [0, 1]], y=[-1, 1], Cs=[1, 10])
+    >>> path.alpha.round(5).tolist()
     [[0.5, 0.5], [1.0, 1.0]]
+    >>> path.value.round(5).tolist()
+    [0.75, 1.0]
     """
     solve, grid = _solve(tol, solver), positive_grid(Cs, "Cs")
     program = _kernel_program(K, Distribution.of(y, p))
@@ -73,12 +113,74 @@ def kernel_goodness(
     tol: float = 1e-6,
     solver: Solver = "auto",
 ) -> KernelGoodness:
-    """The least ε for which K is (ε, γ)-kernel-good, at each margin γ: Definitions 1 and 2.
+    """Find the least loss ε for which K is an (ε, γ)-good kernel, at each margin γ.
 
-        minimise  Σ p_i loss(y_i ⟨β, φ_i⟩ / γ)   subject to  ‖β‖ ≤ 1
+    A classifier β in the feature space of K gives row i the margin y_i ⟨β, φ_i⟩. The program is
+    that of the paper's Definitions 1 (violations) and 2 (hinge loss):
 
-    >>> kernel_goodness([[1, 0.5], [0.5, 1]], [-1, 1], [0.5, 1]).value.round(5).tolist()
+        minimise    the loss of those margins at γ
+        subject to  ‖β‖ ≤ 1
+
+    Parameters
+    ----------
+    K : array-like of shape (n, n)
+        The kernel matrix, K_ij = ⟨φ_i, φ_j⟩. It must be symmetric and positive semi-definite, with
+        entries in [-1, 1], up to round-off. It is converted exactly to float64 and is never
+        rescaled. If rounding, such as that of float32, has left it slightly indefinite, the bounds
+        hold for every kernel within the result's `perturbation` of it.
+    y : array-like of shape (n,)
+        The label of each row. There must be exactly two distinct labels. The later one in sort
+        order is the positive class, y_i = +1, and the other is y_i = −1.
+    margins : float or array-like of shape (m,)
+        The margins γ at which to solve. They must be positive, and may be in any order.
+    p : array-like of shape (n,), default None
+        The probability mass of each row, which is normalised to sum to 1. No mass may be negative,
+        and each class needs some. A row of zero mass counts as deleted. None gives every row the
+        same mass.
+    loss : {"hinge", "violation"}, default "hinge"
+        The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
+        the rows whose margin is below γ, by more than 1e-6 of γ. Violations are minimised exactly
+        for up to 14 rows with mass. With more rows the bounds still hold, but they are usually far
+        apart.
+    tol : float, default 1e-6
+        The largest acceptable gap between `lower` and `upper`, as an absolute difference. It must
+        lie strictly between 0 and 1.
+    solver : {"auto", "cvxpy"}, default "auto"
+        "auto" uses simgood's own Newton method, and hands over to cvxpy if that stalls. "cvxpy"
+        solves the plain formulation with cvxpy alone, which is slower. The exact search for
+        violations always uses cvxpy.
+
+    Returns
+    -------
+    KernelGoodness
+        For each margin in `margins`, it holds the `coefficients` of the best β found, its loss
+        `value`, the bounds `lower` and `upper` on the least loss, a `basis` that says whether they
+        agree within `tol`, and the `solver` that was used. It also records the `loss` and the
+        `perturbation` of K.
+
+    Raises
+    ------
+    ValueError
+        If K is not a kernel, if the sizes differ, or if any other argument is not as described
+        above. The message names the cause.
+
+    Warns
+    -----
+    ToleranceWarning
+        If the gap at any margin is wider than `tol`. The result is still returned, and its bounds
+        still enclose the optimum.
+
+    Examples
+    --------
+    These two points can be separated with a margin of 0.5, and no more.
+
+    >>> import simgood
+    >>> K = [[1, 0.5], [0.5, 1]]
+    >>> result = simgood.kernel_goodness(K, y=[-1, 1], margins=[0.5, 1])
+    >>> result.value.round(5).tolist()
     [0.0, 0.5]
+    >>> result.basis
+    ('certified', 'certified')
     """
     solve, grid = _solve(tol, solver, loss), positive_grid(margins, "margins")
     data = Distribution.of(y, p)
@@ -107,15 +209,78 @@ def similarity_goodness(
     tol: float = 1e-6,
     solver: Solver = "auto",
 ) -> SimilarityGoodness:
-    """The least ε for which S is (ε, γ)-similarity-good, at each margin γ: Definitions 3 and 4.
+    """Find the least loss ε for which S is an (ε, γ)-good similarity, at each margin γ.
 
-        minimise  Σ p_i loss(y_i Σ_j w_j y_j S_ij p_j / p(y_j) / γ)   subject to  0 ≤ w ≤ 1
+    The program is that of the paper's Definitions 3 (violations) and 4 (hinge loss). It chooses
+    weights w to minimise the loss at γ. The margins and the range of w depend on `definition`:
 
-    That is the "balanced" margin (1); `definition` may also be "unweighted" (19) or "signed"
-    (28). S_ij compares row i with the reference row j, and need not be symmetric.
+        balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
+        unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1
+        signed      (28)  margin_i = y_i Σ_j w_j S_ij p_j                 −1 ≤ w ≤ 1
 
-    >>> similarity_goodness([[1, 0.5], [0.5, 1]], [-1, 1], [0.5, 1]).value.round(5).tolist()
+    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's.
+
+    Parameters
+    ----------
+    S : array-like of shape (n, n)
+        The similarity matrix, with entries in [-1, 1]. S_ij compares row i with the reference row
+        j. It need not be symmetric or positive semi-definite, and it is never rescaled.
+    y : array-like of shape (n,)
+        The label of each row. There must be exactly two distinct labels. The later one in sort
+        order is the positive class, y_i = +1, and the other is y_i = −1.
+    margins : float or array-like of shape (m,)
+        The margins γ at which to solve. They must be positive, and may be in any order.
+    p : array-like of shape (n,), default None
+        The probability mass of each row, which is normalised to sum to 1. No mass may be negative,
+        and each class needs some. A row of zero mass counts as deleted. None gives every row the
+        same mass.
+    objects : array-like of shape (n,), default None
+        An ID for each row. Rows with the same ID are one object and share one weight, even if their
+        labels differ. None makes every row an object of its own.
+    definition : {"balanced", "unweighted", "signed"}, default "balanced"
+        Which of the three formulas above gives the margin of a row.
+    loss : {"hinge", "violation"}, default "hinge"
+        The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
+        the rows whose margin is below γ, by more than 1e-6 of γ. Violations are minimised exactly
+        for up to 14 rows with mass. With more rows the bounds still hold, but they are usually far
+        apart.
+    tol : float, default 1e-6
+        The largest acceptable gap between `lower` and `upper`, as an absolute difference. It must
+        lie strictly between 0 and 1.
+    solver : {"auto", "cvxpy"}, default "auto"
+        "auto" uses simgood's own simplex method, and hands over to cvxpy if that stalls. "cvxpy"
+        solves the plain formulation with cvxpy alone, which is slower.
+
+    Returns
+    -------
+    SimilarityGoodness
+        For each margin in `margins`, it holds the best `weights` found, their loss `value`, the
+        bounds `lower` and `upper` on the least loss, a `basis` that says whether they agree within
+        `tol`, and the `solver` that was used. It also records the `definition` and the `loss`.
+
+    Raises
+    ------
+    ValueError
+        If S is not a square matrix with entries in [-1, 1], if the sizes differ, or if any other
+        argument is not as described above. The message names the cause.
+
+    Warns
+    -----
+    ToleranceWarning
+        If the gap at any margin is wider than `tol`. The result is still returned, and its bounds
+        still enclose the optimum.
+
+    Examples
+    --------
+    With both weights at 1, each of these two points has the margin 1 − 0.5.
+
+    >>> import simgood
+    >>> S = [[1, 0.5], [0.5, 1]]
+    >>> result = simgood.similarity_goodness(S, y=[-1, 1], margins=[0.5, 1])
+    >>> result.value.round(5).tolist()
     [0.0, 0.5]
+    >>> result.weights.round(5).tolist()
+    [[1.0, 1.0], [1.0, 1.0]]
     """
     solve, grid = _solve(tol, solver, loss), positive_grid(margins, "margins")
     data = Distribution.of(y, p, objects)
@@ -141,11 +306,78 @@ def best_margin(
     tol: float = 1e-6,
     solver: Solver = "auto",
 ) -> BestMargin:
-    """The largest γ for which S is (ε, γ)-similarity-good, for 0 ≤ ε < 1; 0 if there is none.
+    """Find the largest margin γ for which S is an (ε, γ)-good similarity, at a given loss ε.
 
-    This is `similarity_goodness` read the other way.
+    This is the inverse of `similarity_goodness`. It chooses weights w to maximise γ, subject to a
+    loss at γ of at most ε. The margins and the range of w depend on `definition`:
 
-    >>> round(best_margin([[1, 0.5], [0.5, 1]], [-1, 1], 0.5).value, 5)
+        balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
+        unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1
+        signed      (28)  margin_i = y_i Σ_j w_j S_ij p_j                 −1 ≤ w ≤ 1
+
+    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's.
+
+    Parameters
+    ----------
+    S : array-like of shape (n, n)
+        The similarity matrix, with entries in [-1, 1]. S_ij compares row i with the reference row
+        j. It need not be symmetric or positive semi-definite, and it is never rescaled.
+    y : array-like of shape (n,)
+        The label of each row. There must be exactly two distinct labels. The later one in sort
+        order is the positive class, y_i = +1, and the other is y_i = −1.
+    epsilon : float
+        The loss ε that is allowed, with 0 ≤ ε < 1.
+    p : array-like of shape (n,), default None
+        The probability mass of each row, which is normalised to sum to 1. No mass may be negative,
+        and each class needs some. A row of zero mass counts as deleted. None gives every row the
+        same mass.
+    objects : array-like of shape (n,), default None
+        An ID for each row. Rows with the same ID are one object and share one weight, even if their
+        labels differ. None makes every row an object of its own.
+    definition : {"balanced", "unweighted", "signed"}, default "balanced"
+        Which of the three formulas above gives the margin of a row.
+    loss : {"hinge", "violation"}, default "hinge"
+        The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
+        the rows whose margin is below γ. Violations are minimised exactly for up to 14 rows with
+        mass. With more rows the bounds still hold, but they are usually far apart. The exception is
+        an ε below the mass of every row, which is solved exactly at any size.
+    tol : float, default 1e-6
+        The largest acceptable gap between `lower` and `upper`, as a fraction of `upper`. It must
+        lie strictly between 0 and 1.
+    solver : {"auto", "cvxpy"}, default "auto"
+        "auto" uses simgood's own simplex method, and hands over to cvxpy if that stalls. "cvxpy"
+        solves the plain formulation with cvxpy alone, which is slower.
+
+    Returns
+    -------
+    BestMargin
+        It holds the best `weights` found, their margin `value`, the bounds `lower` and `upper` on
+        the largest margin, a `basis` that says whether they agree within `tol`, and the `solver`
+        that was used. It also records `epsilon`, the `definition` and the `loss`. If no positive
+        margin is possible, `value` is 0.
+
+    Raises
+    ------
+    ValueError
+        If S is not a square matrix with entries in [-1, 1], if the sizes differ, or if any other
+        argument is not as described above. The message names the cause.
+
+    Warns
+    -----
+    ToleranceWarning
+        If the gap is wider than `tol`. The result is still returned, and its bounds still enclose
+        the optimum. This can happen when the margin is too small for float64 to resolve, which is
+        below about 1e-9 times the size of the entries of S.
+
+    Examples
+    --------
+    Allowing some hinge loss raises the margin of these two points from 0.5 to 1.
+
+    >>> import simgood
+    >>> S = [[1, 0.5], [0.5, 1]]
+    >>> round(simgood.best_margin(S, y=[-1, 1], epsilon=0).value, 5)
+    0.5
+    >>> round(simgood.best_margin(S, y=[-1, 1], epsilon=0.5).value, 5)
     1.0
     """
     solve, epsilon = _solve(tol, solver, loss), fraction(epsilon, "epsilon", zero_allowed=True)

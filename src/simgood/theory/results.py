@@ -1,14 +1,4 @@
-"""What the public functions return.
-
-In every result `lower` and `upper` enclose the optimum, and `value`, which is one of them, is
-what the witness achieves. `basis` is "certified" where they agree within `tol`, and otherwise
-says on which side of `value` the optimum lies: "at_most" or "at_least". `solver` names the method
-that found the witness. Arrays follow the caller's grid, and are read-only.
-
-`perturbation` is 0 when K is a kernel as it stands. If rounding has left K slightly indefinite, it
-is a distance in the spectral norm: the bracket holds for every kernel that close to K, and `value`
-is what the witness achieves on the worst of them.
-"""
+"""What the public functions return."""
 
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -46,20 +36,78 @@ class _Curve(_Result):
 
 @dataclass(frozen=True, eq=False)
 class SvmPath(_Curve):
-    """The optimum of (4) at each C. `alpha` has one row a C and one column a row of K."""
+    """The result of `svm_path`: the optimum of the SVM dual at each value of C.
+
+    It is frozen, and its arrays are read-only. Below, m is the number of values of C, and n is the
+    number of rows of K.
+
+    Attributes
+    ----------
+    Cs : ndarray of shape (m,)
+        The values of C, in the order in which they were given.
+    alpha : ndarray of shape (m, n)
+        The dual variables α, with one row per value of C and one column per row of K.
+    value : ndarray of shape (m,)
+        The dual objective at each row of `alpha`.
+    lower, upper : ndarray of shape (m,)
+        Bounds that enclose the optimum at each C, up to round-off. `lower` equals `value`, and
+        `upper` is the primal objective at β = Σ α_i y_i φ_i.
+    basis : tuple of str
+        For each C, "certified" if the bounds agree within `tol`. Otherwise it is "at_least",
+        because the optimum is only known to be at least `value`.
+    solver : tuple of str
+        For each C, the method that found α: "newton" or "cvxpy".
+    perturbation : float
+        This is 0 if K is a kernel as it stands. If rounding has left K slightly indefinite, it is a
+        distance in the spectral norm, and the bounds hold for every kernel within that distance of
+        K. Each α then achieves at least `value` on all of them.
+    """
 
     Cs: Vector
     alpha: Matrix
     perturbation: float = 0.0
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row a C."""
+        """Return the result as a table with one row per value of C.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its columns are `C`, `value`, `lower`, `upper`, `basis` and `solver`.
+        """
         return self._frame(C=self.Cs)
 
 
 @dataclass(frozen=True, eq=False)
 class KernelGoodness(_Curve):
-    """The least loss at each margin. A row c of `coefficients` stands for β = Σ c_i φ_i."""
+    """The result of `kernel_goodness`: the least loss of a kernel at each margin.
+
+    It is frozen, and its arrays are read-only. Below, m is the number of margins, and n is the
+    number of rows of K.
+
+    Attributes
+    ----------
+    margins : ndarray of shape (m,)
+        The margins γ, in the order in which they were given.
+    loss : {"hinge", "violation"}
+        The loss that was minimised.
+    coefficients : ndarray of shape (m, n)
+        The best classifier found, with one row per margin. A row c stands for β = Σ c_i φ_i, so `K
+        @ c` gives the score of every row of K.
+    value : ndarray of shape (m,)
+        The loss of each classifier at its margin.
+    lower, upper : ndarray of shape (m,)
+        Bounds that enclose the least loss at each margin, up to round-off. `upper` equals `value`.
+    basis : tuple of str
+        For each margin, "certified" if the bounds agree within `tol`. Otherwise it is "at_most",
+        because the optimum is only known to be at most `value`.
+    solver : tuple of str
+        For each margin, the method that found the classifier: "newton" or "cvxpy".
+    perturbation : float
+        This is 0 if K is a kernel as it stands. If rounding has left K slightly indefinite, it is a
+        distance in the spectral norm, and the bounds hold for every kernel within that distance of
+        K. Each classifier then has a loss of at most `value` on all of them.
+    """
 
     margins: Vector
     loss: Loss
@@ -67,13 +115,44 @@ class KernelGoodness(_Curve):
     perturbation: float = 0.0
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row a margin."""
+        """Return the result as a table with one row per margin.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its columns are `loss`, `margin`, `value`, `lower`, `upper`, `basis` and `solver`.
+        """
         return self._frame(loss=self.loss, margin=self.margins)
 
 
 @dataclass(frozen=True, eq=False)
 class SimilarityGoodness(_Curve):
-    """The least loss at each margin. `weights` has one row a margin and one column a row of S."""
+    """The result of `similarity_goodness`: the least loss of a similarity at each margin.
+
+    It is frozen, and its arrays are read-only. Below, m is the number of margins, and n is the
+    number of rows of S.
+
+    Attributes
+    ----------
+    margins : ndarray of shape (m,)
+        The margins γ, in the order in which they were given.
+    definition : {"balanced", "unweighted", "signed"}
+        The definition of the margin that was used.
+    loss : {"hinge", "violation"}
+        The loss that was minimised.
+    weights : ndarray of shape (m, n)
+        The best weights found, with one row per margin and one column per row of S. The rows of one
+        object share a weight, except that a row of zero mass always gets 0.
+    value : ndarray of shape (m,)
+        The loss of each row of `weights` at its margin.
+    lower, upper : ndarray of shape (m,)
+        Bounds that enclose the least loss at each margin, up to round-off. `upper` equals `value`.
+    basis : tuple of str
+        For each margin, "certified" if the bounds agree within `tol`. Otherwise it is "at_most",
+        because the optimum is only known to be at most `value`.
+    solver : tuple of str
+        For each margin, the method that found the weights: "simplex" or "cvxpy".
+    """
 
     margins: Vector
     definition: Definition
@@ -81,13 +160,45 @@ class SimilarityGoodness(_Curve):
     weights: Matrix
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row a margin."""
+        """Return the result as a table with one row per margin.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its columns are `definition`, `loss`, `margin`, `value`, `lower`, `upper`, `basis` and
+            `solver`.
+        """
         return self._frame(definition=self.definition, loss=self.loss, margin=self.margins)
 
 
 @dataclass(frozen=True, eq=False)
 class BestMargin(_Result):
-    """The largest margin at a loss of at most `epsilon`, with one weight a row of S."""
+    """The result of `best_margin`: the largest margin of a similarity at a given loss.
+
+    It is frozen, and its array is read-only. Below, n is the number of rows of S.
+
+    Attributes
+    ----------
+    epsilon : float
+        The loss ε that was allowed.
+    definition : {"balanced", "unweighted", "signed"}
+        The definition of the margin that was used.
+    loss : {"hinge", "violation"}
+        The loss that `epsilon` limits.
+    weights : ndarray of shape (n,)
+        The best weights found, one per row of S. The rows of one object share a weight, except that
+        a row of zero mass always gets 0.
+    value : float
+        The largest margin at which `weights` have a loss of at most `epsilon`, or 0 if there is
+        none.
+    lower, upper : float
+        Bounds that enclose the largest possible margin, up to round-off. `lower` equals `value`.
+    basis : str
+        "certified" if the bounds agree within `tol`. Otherwise it is "at_least", because the
+        optimum is only known to be at least `value`.
+    solver : str
+        The method that found the weights: "simplex" or "cvxpy".
+    """
 
     value: float
     lower: float
@@ -100,5 +211,12 @@ class BestMargin(_Result):
     weights: Vector
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row."""
+        """Return the result as a table with a single row.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its columns are `definition`, `loss`, `epsilon`, `value`, `lower`, `upper`, `basis` and
+            `solver`.
+        """
         return self._frame(definition=self.definition, loss=self.loss, epsilon=self.epsilon)
