@@ -1,7 +1,7 @@
 # Targets outside the default study. docs/performance.md describes them.
 
 EVERY_CORE = 1024  # Snakemake lowers it to the cores that it was given
-BENCHMARK = {"sizes": [2000, 4000], "data": "", "files": [], "works": []} | jobs.config.get(
+BENCHMARK = {"sizes": [2000, 4000], "data": "", "files": [], "works": []} | settings.get(
     "benchmark", {}
 )
 

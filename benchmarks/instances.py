@@ -3,9 +3,9 @@
 import numpy as np
 
 from simgood.core.types import Matrix, Vector
-from simgood.data.generators import mixture
 from simgood.data.sample import read_sample
-from simgood.similarities.catalogue import in_blocks
+from simgood.datasets.generators import mixture
+from simgood.similarities.base import in_blocks
 from simgood.similarities.vectors import Gaussian, Linear
 
 PUBLIC = ("spambase.data", "svmguide1", "a1a:linear")
@@ -19,10 +19,12 @@ def instance(name: str) -> tuple[Matrix, Vector]:
         dataset = mixture(rng, int(size))
         X, y = dataset.rows, dataset.distribution.y
         if family == "indefinite":  # a sigmoid of the inner product
-            return np.tanh(8 * Linear(X, rng, standardize=True)(X, X) - 0.5), y
-        return in_blocks(Gaussian(X, rng), X, X[:LANDMARKS] if family == "landmarks" else X), y
+            return np.tanh(8 * Linear(standardize=True).fitted(X, rng)(X, X) - 0.5), y
+        return in_blocks(
+            Gaussian().fitted(X, rng), X, X[:LANDMARKS] if family == "landmarks" else X
+        ), y
     sample = read_sample(name.removesuffix(":linear"), kind="features")
     (view,), order = sample.views, np.argsort(sample.origin)
     X = view.values[order]
-    kernel = Linear(X, rng) if name.endswith(":linear") else Gaussian(X, rng, standardize=True)
-    return in_blocks(kernel, X, X), sample.y[order]
+    kernel = Linear() if name.endswith(":linear") else Gaussian(standardize=True)
+    return in_blocks(kernel.fitted(X, rng), X, X), sample.y[order]

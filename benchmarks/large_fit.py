@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from simgood import LandmarkClassifier
-from simgood.data.generators import mixture
+from simgood.datasets.generators import mixture
 
 if __name__ == "__main__":
     dataset = mixture(np.random.default_rng(0), 100_000)

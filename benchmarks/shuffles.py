@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from simgood.assessment.assess import score
-from simgood.assessment.candidates import candidates
+from simgood.assessment import ranking
+from simgood.assessment.candidates import Lineup
 from simgood.assessment.protocol import plan
-from simgood.assessment.ranking import rank
 from simgood.assessment.workers import Workers
 from simgood.core.types import Rows, Vector
 from simgood.data.sample import read_sample
@@ -20,9 +19,10 @@ from simgood.data.sample import read_sample
 def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:
     """The ranking of the default candidates. The curves play no part in it, and are left out."""
     sample, alone = read_sample(rows, np.random.default_rng(seed).permutation(y)), Workers(1)
-    protocol = plan(sample, None, "balanced", center=False, repair=None, seed=0)
-    scored = score(candidates(sample, [], protocol, alone), protocol, alone)
-    return rank(scored, protocol, sample.positive).assign(shuffle=seed)
+    protocol = plan(sample, None, "balanced", seed=0)
+    entrants, _ = Lineup(protocol, alone).entrants(sample.views, [])
+    ranked = ranking.score(entrants, protocol, alone)
+    return ranking.summary(ranked, protocol, sample.positive).assign(shuffle=seed)
 
 
 def main() -> None:
@@ -32,11 +32,11 @@ def main() -> None:
     parser.add_argument("--shuffles", type=int, default=100)
     options = parser.parse_args()
     sample = read_sample(options.data)
-    calls = [
-        partial(shuffled, sample.views[0].values, sample.y, seed)
+    calls = {
+        seed: partial(shuffled, sample.views[0].values, sample.y, seed)
         for seed in range(options.shuffles)
-    ]
-    table = pd.concat(Workers(cpu_count()).run("shuffles", calls))
+    }
+    table = pd.concat(dict(Workers(cpu_count()).run("shuffles", calls)).values())
     table.to_csv(options.table, index=False, float_format="%.4g")
     fooled = table.groupby("shuffle")["beats_chance"].any()
     print(f"Some candidate was said to beat chance in {fooled.sum()} of {len(fooled)} shuffles.")

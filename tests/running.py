@@ -9,6 +9,8 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import warm
+
 ROOT = Path(__file__).resolve().parents[1]
 QUICK = ("--configfile", "config/quick.yaml")
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
@@ -31,7 +33,11 @@ def run(command, folder, status=0, **environment):
 
 
 def snakemake(folder, *arguments, **options):
-    return run([*SNAKEMAKE, *arguments], folder, **options)
+    return run([warm.python(), "-m", "snakemake", *arguments], folder, **options)
+
+
+def simgood(folder, *arguments, **options):
+    return run([warm.python(), "-m", "simgood", *arguments], folder, **options)
 
 
 def copy_checkout(folder):

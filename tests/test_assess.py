@@ -12,10 +12,11 @@ from scipy.stats import zscore
 import simgood
 from simgood.assessment import protocol
 from simgood.cli import main
-from simgood.data import generators
 from simgood.data.sample import read_sample
+from simgood.datasets import generators
 from simgood.learning.intervals import Scoring
-from simgood.similarities import scores
+from simgood.similarities.series import TimeWarping
+from simgood.similarities.strings import Alignment, Edit
 
 MOONS = generators.moons(np.random.default_rng(0), 60)
 X, Y = MOONS.rows, MOONS.distribution.y
@@ -107,7 +108,7 @@ def test_held_out_labels_reach_neither_the_weights_nor_the_choices():
 def test_copies_and_groups_stay_in_one_fold():
     rows, groups = np.r_[0:60, 0:20], np.arange(80) // 2
     sample = read_sample(X[rows], Y[rows], groups=groups)
-    folds = protocol.plan(sample, None, "balanced", False, None, 0).folds
+    folds = protocol.plan(sample, None, "balanced", 0).folds.values()
     assert len(folds) == 15
     for train, test in (
         split for fold in folds for split in [(fold.train, fold.test), *fold.inner]
@@ -172,13 +173,13 @@ def test_intervals():
 
 
 def test_library_scores_on_known_cases():
-    assert scores.edit_distances(["kitten"], ["sitting"]) == pytest.approx(3 / 7)
+    assert Edit().scores(["kitten"], ["sitting"]) == pytest.approx(3 / 7)
     shifted = np.array([[0.0, 1, 0, 0]]), np.array([[0.0, 0, 1, 0]])
-    assert [scores.dtw_distances(*shifted, band)[0, 0] for band in (0, 0.25)] == pytest.approx(
+    assert [TimeWarping(band=band).scores(*shifted)[0, 0] for band in (0, 0.25)] == pytest.approx(
         [2**0.5, 0]
     )
     words = np.array(["TTACGTT", "GGGACGGGG"])
-    assert scores.Alignment(words, None)(words, words)[0] == pytest.approx(
+    assert Alignment().fitted(words, None)(words, words)[0] == pytest.approx(
         [1, 15 / np.sqrt(35 * 45)]
     )
 

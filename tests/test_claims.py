@@ -64,10 +64,11 @@ def test_a_wrong_formula_fails_its_claim(
 
     monkeypatch.setattr(formulas, formula, mistake(getattr(formulas, formula)))
     results, remeasured = quick / "results/quick", tmp_path / "measured.npz"
-    measurements.run(stage_files(results, f"paper.{problem}", "linear"), [remeasured], tol=1e-6)
+    dataset, matrix, *solutions = stage_files(results, f"paper.{problem}", "linear")
+    measurements.run(dataset, matrix, solutions, 1e-6, remeasured)
     collect.run([remeasured], [tmp_path / "proofs.csv", tmp_path / "duals.csv"])
     files = stage_files(results, "paper.section5", "linear")
-    table.run(files, [tmp_path / "section5.csv"], module="simgood.studies.section5", seed=0)
+    table.run(files, "section5", 0, tmp_path / "section5.csv")
     assert verdicts(tables | read_tables(tmp_path.glob("*.csv")))[claim] == "fails"
 
 
@@ -141,9 +142,7 @@ def test_a_claim_that_nothing_tests_has_no_verdict(quick):
 
 def test_an_experiment_with_no_rows_still_has_a_figure(tmp_path):
     (tmp_path / "headroom.csv").write_text("problem,similarity\n")
-    figure.run(
-        [tmp_path / "headroom.csv"], [tmp_path / "f.png"], "simgood.reporting.figures.headroom"
-    )
+    figure.run(tmp_path / "headroom.csv", "headroom", 7.2, True, None, [tmp_path / "f.png"])
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
 
 

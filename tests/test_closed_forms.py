@@ -5,7 +5,7 @@ import pytest
 from instances import inner_products
 
 import simgood
-from simgood.data import examples
+from simgood.datasets import examples
 from simgood.similarities.vectors import Distance, Linear, SquareRoot
 
 GAMMAS = [0.5, 0.1, 1e-2, 1e-3]
@@ -19,7 +19,7 @@ def assert_margin(expected, S, y, p, epsilon, **options):
 
 
 def as_similarity(kind, dataset):
-    S = kind(dataset.rows, None)(dataset.rows, dataset.rows)
+    S = kind().fitted(dataset.rows, None)(dataset.rows, dataset.rows)
     return S, dataset.distribution.y, dataset.distribution.p
 
 

@@ -1,17 +1,14 @@
 import subprocess
 import sys
-from inspect import signature
 from pathlib import Path
 
 import pytest
 import yaml
 from running import ROOT
 
-from simgood.data import builtin, examples, generators
-from simgood.pipeline.config import resolve, schema
+from simgood.pipeline.config import resolve
 from simgood.pipeline.config_file import plain_config, read_config
 from simgood.pipeline.plan import Plan
-from simgood.similarities.catalogue import SIMILARITIES
 
 
 def with_problem(**changes):
@@ -40,7 +37,10 @@ def with_problem(**changes):
         (with_problem(name="../up"), r"problems\[0\].name is '../up'"),
         (with_problem(name="a\n"), r"problems\[0\].name"),
         (with_problem(data={"generater": "moons"}), "exactly one of.*generater"),
-        (with_problem(data={"generator": "moon"}), r"data.generator: 'moon'"),
+        (
+            with_problem(data={"generator": "moon"}),
+            "data: there is no generator 'moon'; choose from separable",
+        ),
         (with_problem(data={"generator": "moons", "row": 9}), r"data.row; did you mean 'rows'"),
         (
             with_problem(data={"generator": "moons", "rows": 10**5}),
@@ -97,26 +97,10 @@ def test_a_repeated_key_is_refused(tmp_path):
         read_config(tmp_path / "c.yaml")
 
 
-def test_the_schema_lists_the_options_that_the_definitions_take():
-    def options(function):
-        return set(signature(function).parameters) - {"rng"}
-
-    for source, module in {
-        "example": examples,
-        "generator": generators,
-        "builtin": builtin,
-    }.items():
-        for name, entry in schema()["x-data"][source].items():
-            assert set(entry["options"]) == options(getattr(module, name))
-    for kind, known in SIMILARITIES.items():
-        listed = {
-            name: set(entry["options"]) for name, entry in schema()["x-similarities"][kind].items()
-        }
-        assert listed == {
-            name: options(similarity) - {"rows"} for name, similarity in known.items()
-        }
-
-
-def test_the_snakefile_needs_no_numpy():
-    code = "import sys, simgood.pipeline.jobs; assert 'numpy' not in sys.modules"
+def test_the_snakefile_loads_no_large_library():
+    code = (
+        "import sys; from simgood.pipeline import config, plan\n"
+        "plan.Plan(config.resolve({}))\n"
+        "assert not {'pandas', 'scipy', 'sklearn', 'numba', 'matplotlib'} & sys.modules.keys()"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

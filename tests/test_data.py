@@ -4,8 +4,12 @@ from instances import inner_products
 
 import simgood
 from simgood.core.seeds import random_stream
-from simgood.data import generators
-from simgood.data.catalogue import make_dataset
+from simgood.datasets import generators
+from simgood.datasets.catalogue import DataSource
+
+
+def make_dataset(rng, **entry):
+    return DataSource(entry).make(rng, {})
 
 
 @pytest.mark.parametrize("generator", ["separable", "mixture", "moons", "markov"])

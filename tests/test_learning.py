@@ -13,11 +13,11 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import simgood
 from simgood import LandmarkClassifier
-from simgood.data import generators
 from simgood.data.sample import read_sample
-from simgood.learning.baselines import Task, fitted_svm, nearest_neighbours
-from simgood.similarities import scores
+from simgood.datasets import generators
+from simgood.learning.learners import Vote, libsvm
 from simgood.similarities.definiteness import Adjustment
+from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
 from simgood.solvers.separators import l1_separators, l2_separators
 from simgood.theory import landmarks
@@ -150,31 +150,24 @@ def published(shared, name, test=None):
 
 def test_libsvm_faq_on_heart_scale(shared):
     X, y, _, _ = published(shared, "heart_scale")
-    K = Gaussian(X, None, width=13**0.5, absolute=True)(X, X)
-    svm = fitted_svm(K, y, C=1)
-    c = svm.dual_coef_[0]
-    assert len(c) == 132
-    assert c @ K[np.ix_(svm.support_, svm.support_)] @ c / 2 - np.abs(c).sum() == pytest.approx(
-        -100.8773, abs=5e-5
-    )
+    K = Gaussian(width=13**0.5, absolute=True).fitted(X, None)(X, X)
+    c = libsvm(K, y, C=1).coefficients
+    assert np.count_nonzero(c) == 132
+    assert c @ K @ c / 2 - np.abs(c).sum() == pytest.approx(-100.8773, abs=5e-5)
 
 
 def test_libsvm_guide_on_svmguide1(shared):
     X, y, X_test, y_test = published(shared, "svmguide1", "svmguide1.t")
     X, X_test = map(MinMaxScaler((-1, 1)).fit(X).transform, (X, X_test))
-    kernel = Gaussian(X, None, width=0.5**0.5, absolute=True)
-    assert fitted_svm(kernel(X, X), y, C=2).score(kernel(X_test, X), y_test) == 0.96875
+    kernel = Gaussian(width=0.5**0.5, absolute=True).fitted(X, None)
+    svm = libsvm(kernel(X, X), y, C=2)
+    assert np.mean(np.sign(svm(kernel(X_test, X))) == y_test) == 0.96875
 
 
 def test_nearest_neighbour_on_gunpoint(shared):
     X, y, X_test, y_test = published(shared, "GunPoint_TRAIN.txt", "GunPoint_TEST.txt")
     wrong = []
-    for distances in (
-        scores.euclidean_distances(X_test, X),
-        scores.dtw_distances(X_test, X, band=1),
-    ):
-        votes = nearest_neighbours(
-            Task(None, -distances, np.arange(50), y, np.ones(50)), np.array([1])
-        )
-        wrong.append(np.sum(votes[0] != y_test))
+    for distance in (Euclidean(), TimeWarping(band=1)):
+        votes = Vote(1, y, np.ones(50))(-distance.scores(X_test, X))
+        wrong.append(np.sum(votes != y_test))
     assert wrong == [13, 14]

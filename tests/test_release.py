@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import running
 from release import program
-from running import run
 
 import simgood
 from simgood.cli import main
@@ -92,19 +92,20 @@ def test_the_command_tells_its_version(capsys):
 
 
 def test_a_config_for_the_release_runs_in_the_folder_that_the_release_wrote(tmp_path):
-    """First from the release's stages, and then from nothing but the config."""
+    """The old table is spoilt and is the newest file, so only solving again can mend it."""
     assert main(["init", str(tmp_path)]) == 0
     shutil.copy(RELEASE / "config.yaml", tmp_path)
     for name in ("inputs", "study"):
         shutil.copytree(RELEASE / name, tmp_path / name)
     for path in tmp_path.rglob("*"):
         os.utime(path, (1e9, 1e9))  # git keeps no dates, and Snakemake goes by them
-    command = [sys.executable, "-m", "simgood", "run", CURVES, "-c1", "--configfile", "config.yaml"]
+    (tmp_path / CURVES).write_text("stale")
+    running.simgood(tmp_path, "run", CURVES, "-c2", "--configfile", "config.yaml")
     keys = ["problem", "similarity", "definition", "curve", "margin"]
-    for options in ([], ["--forceall"]):
-        (tmp_path / CURVES).unlink()
-        run([*command, *options], tmp_path)
-        assert_rows_kept(tmp_path / CURVES, RELEASE / CURVES, keys)
+    assert_rows_kept(tmp_path / CURVES, RELEASE / CURVES, keys)
+    assert len(list(tmp_path.glob("study/checksums/matrices/*/*"))) == len(
+        list(RELEASE.glob("study/matrices/*/*"))
+    )
 
 
 def test_the_quick_study_keeps_its_tables_and_their_columns(quick):

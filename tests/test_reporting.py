@@ -141,19 +141,9 @@ def test_svg_with_a_style_and_no_title(quick, tmp_path):
         "svg.fonttype: none\nfont.family: serif\ntext.usetex: True\n"
     )
 
-    def svg(**look):
-        table, module = (
-            quick / "results/quick/tables/headroom.csv",
-            "simgood.reporting.figures.headroom",
-        )
-        figure.run(
-            [table],
-            [tmp_path / "f.svg"],
-            module,
-            3.3,
-            style=str(tmp_path / "mine.mplstyle"),
-            **look,
-        )
+    def svg(titles=True):
+        table, style = quick / "results/quick/tables/headroom.csv", str(tmp_path / "mine.mplstyle")
+        figure.run(table, "headroom", 3.3, titles, style, [tmp_path / "f.svg"])
         return (tmp_path / "f.svg").read_text()
 
     assert "At a hinge loss" in svg()

@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import norm
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from simgood.data import generators
-from simgood.similarities.catalogue import fit_similarity
+from simgood.datasets import generators
+from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.fisher import MarkovFisher, Mixture, MixtureFisher
 
 KERNELS = [
@@ -17,6 +17,10 @@ KERNELS = [
 
 def rng(seed=0):
     return np.random.default_rng(seed)
+
+
+def fit_similarity(kind, rows, stream, name, **options):
+    return find_similarity(kind, name, options).fitted(rows, stream)
 
 
 def sample(kind, seed=0):
@@ -78,17 +82,17 @@ def test_mixture_scores_against_finite_differences():
         return np.log(densities.prod(axis=2) @ weights)
 
     model = Mixture(theta[:3], theta[3:9].reshape(3, 2), theta[9:].reshape(3, 2))
-    assert model.scores(X) == pytest.approx(finite_differences(log_likelihood, theta), abs=1e-7)
+    assert model.gradients(X) == pytest.approx(finite_differences(log_likelihood, theta), abs=1e-7)
 
 
 def test_mixture_features_are_white_under_the_model():
-    kernel = MixtureFisher(generators.moons(rng()).rows, rng())
+    kernel = MixtureFisher().fitted(generators.moons(rng()).rows, rng())
     features = kernel.features(kernel.model.draw(200_000, rng(5)))
     assert features.T @ features / len(features) == pytest.approx(np.eye(9), abs=0.1)
 
 
 def test_markov_scores_and_information_against_every_string():
-    kernel = MarkovFisher(np.array(["abca", "aabc", "ccab", "abab"]), rng())
+    kernel = MarkovFisher().fitted(np.array(["abca", "aabc", "ccab", "abab"]), rng())
     strings = ["".join(letters) for letters in itertools.product("abc", repeat=4)]
 
     def log_likelihood(theta):
@@ -98,7 +102,7 @@ def test_markov_scores_and_information_against_every_string():
         return np.log(P[paths[:, :-1], paths[:, 1:]]).sum(axis=1)
 
     theta = np.log(kernel.transitions).ravel()
-    g = kernel.scores(strings)
+    g = kernel.gradients(strings)
     assert g == pytest.approx(finite_differences(log_likelihood, theta), abs=1e-7)
     information = g.T * np.exp(log_likelihood(theta)) @ g
     features = kernel.features(strings)

@@ -11,7 +11,7 @@ import simgood
 from simgood.core import products
 from simgood.core.cholesky import is_positive_definite
 from simgood.core.distribution import Distribution
-from simgood.data.generators import mixture
+from simgood.datasets.generators import mixture
 from simgood.similarities.vectors import Gaussian
 from simgood.solvers import bordered, newton, similarity_curve, simplex
 from simgood.solvers.bordered import BorderedCholesky
@@ -77,7 +77,7 @@ def test_a_light_wrong_row_is_not_forgotten_at_a_tiny_margin():
 
 def test_sizes_that_use_shortlists_and_compiled_products():
     dataset = mixture(np.random.default_rng(0), 700)
-    K, y = Gaussian(dataset.rows, None)(dataset.rows, dataset.rows), dataset.distribution.y
+    K, y = Gaussian().fitted(dataset.rows, None)(dataset.rows, dataset.rows), dataset.distribution.y
     assert K.size > products.SMALL
     found = all_four(K, y, None, 0, "auto")
     assert {str(solver) for f in found for solver in np.atleast_1d(f.solver)} == {
@@ -117,7 +117,9 @@ def test_a_stall_hands_over_and_says_so(monkeypatch):
     K, y, p, _ = random_instance(1, noisy=True)
     expected = all_four(K, y, p, 0, "auto")
     monkeypatch.setattr(simplex, "MOST_ROUNDS", 0)
-    monkeypatch.setattr(newton.SvmPath, "_solve", lambda self, start, C, tol: replace(start, C=C))
+    monkeypatch.setattr(
+        newton.NewtonPath, "_solve", lambda self, start, C, tol: replace(start, C=C)
+    )
     for stalled, right in zip(all_four(K, y, p, 0, "auto"), expected, strict=True):
         assert "cvxpy" in stalled.to_frame()["solver"].tolist()
         assert stalled.value == pytest.approx(right.value, rel=3e-6, abs=2e-6)

@@ -103,9 +103,19 @@ def test_a_second_call_does_nothing(quick_copy):
         ("config/quick.yaml", "moons, rows: 40", "moons, rows: 42", {"dataset": 1, "svm_dual": 1}),
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
         ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 13}),
-        ("src/simgood/reporting/figures/gap.py", "\n", "\n\n", {"figure": 1, "table": 0}),
+        (
+            "src/simgood/reporting/figures/gap.py",
+            "\ndef ",
+            "\nX = 1\ndef ",
+            {"figure": 1, "table": 0},
+        ),
         ("src/simgood/reporting/templates/page/base.html", "17px", "9px", {"page": 1, "figure": 0}),
-        ("src/simgood/solvers/oracle.py", "\n", "\n\n", {"svm_dual": None, "matrix": 0}),
+        (
+            "src/simgood/solvers/oracle.py",
+            "\ndef ",
+            "\nX = 1\ndef ",
+            {"svm_dual": None, "matrix": 0},
+        ),
     ],
 )
 def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected):
@@ -116,6 +126,15 @@ def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected
         assert jobs.get(rule, 0) == (kernels if count is None else count), jobs
     if "figure" in expected:
         assert set(jobs) <= {"figure", "page", "provenance", "gate"}
+
+
+def test_a_changed_comment_or_docstring_solves_nothing(quick_copy):
+    for path in quick_copy.glob("src/**/*.py"):
+        path.write_text("# A remark.\n\n" + path.read_text().replace('"""', '"""Reworded. ', 1))
+    for path in quick_copy.glob("workflow/rules/*.smk"):
+        path.write_text(path.read_text().replace("    params:\n", "    params:\n        # Why.\n"))
+    jobs = planned(snakemake(quick_copy, "-n", *QUICK, PYTHONPATH=str(quick_copy / "src")))
+    assert jobs == {"provenance": 1, "gate": 1}
 
 
 def test_a_wrong_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
@@ -152,7 +171,7 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
     assert all(f"  {path.relative_to(quick_copy)}\n" in printed for path in files)
     assert not (results / "verified.txt").exists()
     with pytest.raises(ValueError, match="damaged"):  # as a module, only the gate looks
-        gate.run(list(results.rglob("*.sha256")), [results / "verified.txt"])
+        gate.run(None, None, None, list(results.rglob("*.sha256")), results / "verified.txt")
 
     for path in files:
         path.unlink()

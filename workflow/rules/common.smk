@@ -1,6 +1,8 @@
-# The checked config, and what every rule shares.
+# The checked config, and the functions that the rules name.
 
+import json
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -8,12 +10,16 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 
 from simgood.core.errors import InputError
-from simgood.pipeline.checksums import check_intact
+from simgood.datasets.catalogue import SOURCES
+from simgood.pipeline import resources as cost
+from simgood.pipeline.checksums import check_intact, damaged, sha256
 from simgood.pipeline.config import resolve
 from simgood.pipeline.config_file import plain_config, read_config
-from simgood.pipeline.formats import check_results
-from simgood.pipeline.jobs import Jobs
-from simgood.pipeline.plan import MEASUREMENTS
+from simgood.pipeline.figure_style import style_checksum
+from simgood.pipeline.fingerprints import fingerprint
+from simgood.pipeline.formats import check_results, lacks_checksums
+from simgood.pipeline.plan import MEASUREMENTS, TRIALS, Plan, module_of
+from simgood.pipeline.software import software
 
 
 def or_stop(function, argument):
@@ -30,20 +36,148 @@ configfile: or_stop(plain_config, "config/config.yaml")
 for path in workflow.configfiles:
     or_stop(read_config, Path(path))  # Snakemake itself lets a repeated key pass
 or_stop(check_results, Path(workflow.pathvars.apply("<results>/provenance.json")))
-jobs = or_stop(Jobs, or_stop(resolve, config))
+settings = or_stop(resolve, config)  # the config, checked and with its defaults
+plan = or_stop(Plan, settings)
 
-# A job is one stage of the installed package, run by the interpreter that runs Snakemake. The
-# path stays out of the command, because a changed command would rerun everything.
+# `{RUN} NAME` runs simgood/pipeline/stages/NAME.py, in the interpreter that runs Snakemake. The
+# interpreter's path stays out of the command, because a changed command would rerun everything.
 os.environ.update(SIMGOOD_PYTHON=sys.executable)
-STAGE = (
-    '"$SIMGOOD_PYTHON" -P -m simgood.pipeline {params.job:q}'
-    " --input {input:q} --output {output:q} 2> {log:q}"
-)
+RUN = '"$SIMGOOD_PYTHON" -P -m simgood.pipeline'
 ENVIRONMENT = "../envs/simgood.yaml"
 
-CHECKSUMS = [workflow.pathvars.apply(path) for path in jobs.checksums]
+CHECKSUMS = [workflow.pathvars.apply(path) for path in plan.checksums]
 VERIFIED = Path(workflow.pathvars.apply("<results>/verified.txt"))
 STARTED = time.time()
+
+
+wildcard_constraints:
+    problem="[^/]+",
+    similarity="[^/]+",
+    experiment="|".join(map(re.escape, plan.experiments)),
+
+
+# Inputs
+
+
+def data_files(wildcards):
+    return plan.problems[wildcards.problem].files
+
+
+def upgrade_marker(wildcards):
+    """Snakemake compares a job's params only if it has a record of every output. The data sets of
+    format 1 have no checksums, so only a newer input makes it draw them again."""
+    dataset = Path(workflow.pathvars.apply(f"<results>/datasets/{wildcards.problem}.npz"))
+    marker = Path(".snakemake/simgood-upgrade")
+    if lacks_checksums(dataset) or not marker.exists():
+        marker.touch()
+    return str(marker) if lacks_checksums(dataset) else ancient(str(marker))
+
+
+def stage_file(stage):
+    """The file of that stage for the job's problem and similarity, if it has that stage."""
+    return lambda w: plan.stored(plan.problems[w.problem], w.similarity, (stage,))
+
+
+matrix_file = stage_file("matrices")  # in matrices/, or if it is large, in big_matrices/
+
+
+def experiment_files(wildcards):
+    return plan.read_by(wildcards.experiment)
+
+
+# Params. Snakemake reruns a job when one changes, so each rule takes only those that it uses.
+
+
+def argument(value):
+    """A value for the command line: a mapping or a flag as JSON, and None as nothing."""
+    if value is None:
+        return []
+    return json.dumps(value) if isinstance(value, (dict, bool)) else value
+
+
+def constant(value):
+    """As a function, so that Snakemake takes no braces in it for wildcards."""
+    return lambda wildcards: argument(value)
+
+
+def of_problem(field):
+    return lambda w: argument(getattr(plan.problems[w.problem], field))
+
+
+def similarity_entry(wildcards):
+    return plan.problems[wildcards.problem].by_label[wildcards.similarity]
+
+
+def similarity_options(wildcards):
+    return argument(similarity_entry(wildcards).in_full)
+
+
+def is_kernel(wildcards):
+    return argument(plan.problems[wildcards.problem].is_kernel(wildcards.similarity))
+
+
+def data_checksums(wildcards):
+    """A replaced file may have an old date, so it is known by its contents."""
+    return [sha256(file) for file in data_files(wildcards)]
+
+
+def experiment_module(wildcards):
+    return module_of(wildcards.experiment)
+
+
+def damaged_files(wildcards):
+    """Damage that leaves a file's date alone must still give the run something to do."""
+    return damaged(CHECKSUMS)
+
+
+# Hashes of the code that a job runs, without its comments
+
+
+def code_hash(stage, *modules, user_code=None):
+    entry = ("simgood.pipeline.__main__", f"simgood.pipeline.stages.{stage}")
+    return fingerprint(*entry, *modules, user_code=user_code)
+
+
+def dataset_code(wildcards):
+    source = plan.problems[wildcards.problem].source
+    return code_hash("dataset", SOURCES[source.key], user_code=source.user_code)
+
+
+def matrix_code(wildcards):
+    return code_hash("matrix", user_code=similarity_entry(wildcards).user_code)
+
+
+def table_code(wildcards):
+    return code_hash("table", f"simgood.studies.{experiment_module(wildcards)}")
+
+
+def figure_code(wildcards):
+    return code_hash("figure", f"simgood.reporting.figures.{experiment_module(wildcards)}")
+
+
+# Resources
+
+
+def memory(copies):
+    return lambda w, attempt: cost.megabytes(
+        plan.problems[w.problem], w.similarity, copies, attempt
+    )
+
+
+def minutes(per_million):
+    """A time limit that grows by so many minutes for each million entries of the matrix."""
+    return lambda w, attempt: cost.minutes(
+        plan.problems[w.problem], w.similarity, per_million, attempt
+    )
+
+
+def group_if_small(wildcards):
+    """On a cluster, small problems share submissions, and a large one has one for each stage."""
+    is_small = cost.is_small(plan.problems[wildcards.problem], wildcards.similarity)
+    return "small" if is_small else None
+
+
+# The start and the end of a run
 
 
 def stop_if_damaged():
@@ -60,9 +194,3 @@ def print_summary():
     if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
         summary = VERIFIED.read_text("utf-8")
         logger.info(f"\n{summary}")
-
-
-wildcard_constraints:
-    problem="[^/]+",
-    similarity="[^/]+",
-    experiment="|".join(jobs.experiments),

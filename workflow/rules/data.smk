@@ -1,9 +1,13 @@
+# Generation: the objects with their labels and masses, and each similarity's matrix on them.
+
+
 rule dataset:
-    """Objects, labels and masses; a parameter sweep is one job."""
+    """Draw, read or copy the data. All the points of a sweep are made in one job."""
     input:
-        jobs.files,
+        files=data_files,
+        upgrade=upgrade_marker,
     output:
-        "<results>/datasets/{problem}.npz",
+        dataset="<results>/datasets/{problem}.npz",
         checksums="<results>/checksums/datasets/{problem}.sha256",
     log:
         "<results>/logs/datasets/{problem}.log",
@@ -12,38 +16,50 @@ rule dataset:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.dataset,
+        data=of_problem("data"),
+        seed=settings["seed"],
+        file_contents=data_checksums,
+        code=dataset_code,  # includes the user's generator
     shell:
-        STAGE
+        "{RUN} dataset --problem {wildcards.problem:q} --data {params.data:q} --seed {params.seed}"
+        " --out {output.dataset:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule matrix:
-    """A kernel or another similarity, fitted on the data set."""
+    """Fit a similarity on the data set. One that is said to be a kernel is checked."""
     input:
-        jobs.stages("datasets"),
+        dataset="<results>/datasets/{problem}.npz",
     output:
-        "<results>/matrices/{problem}/{similarity}.npz",
+        matrix="<results>/matrices/{problem}/{similarity}.npz",
         checksums="<results>/checksums/matrices/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/matrices/{problem}/{similarity}.log",
     group:
-        jobs.group
+        group_if_small
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=2.5),
-        runtime=jobs.minutes(per_million=0.02),
+        mem_mb=memory(copies=2.5),
+        runtime=minutes(per_million=0.02),
     params:
-        job=jobs.matrix,
+        similarity=similarity_options,
+        kernel=is_kernel,
+        landmarks=of_problem("landmarks"),
+        seed=settings["seed"],
+        code=matrix_code,  # includes the user's similarity
     shell:
-        STAGE
+        "{RUN} matrix --dataset {input.dataset:q} --label {wildcards.similarity:q}"
+        " --similarity {params.similarity:q} --kernel {params.kernel}"
+        " --landmarks {params.landmarks} --seed {params.seed}"
+        " --out {output.matrix:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 # A big matrix is removed once the last job that reads it is done.
 use rule matrix as big_matrix with:
     output:
-        temp("<results>/big_matrices/{problem}/{similarity}.npz"),
+        matrix=temp("<results>/big_matrices/{problem}/{similarity}.npz"),
+        checksums=temp("<results>/big_matrices/{problem}/{similarity}.sha256"),

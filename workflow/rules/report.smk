@@ -1,28 +1,10 @@
-rule latex:
-    """The headline tables, for a paper."""
-    input:
-        expand("<results>/tables/{table}.csv", table=jobs.headlines),
-    output:
-        expand("<results>/tables/{table}.tex", table=jobs.headlines),
-    log:
-        "<results>/logs/latex.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
-    params:
-        job=jobs.fixed("latex"),
-    shell:
-        STAGE
+# Figures and the report, and last the gate that fails the run if a claim fails.
 
 
 rule figure:
-    """The figure of one experiment, drawn from its table alone."""
+    """The figure of one experiment or sweep, drawn from its table alone."""
     input:
-        rules.table.output.table,
+        table=rules.table.output.table,
     output:
         png=report(
             "<results>/figures/{experiment}.png",
@@ -30,7 +12,7 @@ rule figure:
             category="Figures",
             labels={"figure": "{experiment}"},
         ),
-        others=expand("<results>/figures/{{experiment}}.{type}", type=jobs.other_formats),
+        others=expand("<results>/figures/{{experiment}}.{type}", type=plan.other_formats),
     log:
         "<results>/logs/figures/{experiment}.log",
     localrule: True
@@ -38,23 +20,52 @@ rule figure:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.figure,
+        module=experiment_module,  # in simgood/reporting/figures
+        width=settings["figures"]["width"],
+        titles=constant(settings["figures"]["titles"]),
+        style=constant(settings["figures"]["style"]),
+        style_contents=style_checksum(settings["figures"]["style"]),
+        code=figure_code,
     shell:
-        STAGE
+        "{RUN} figure --table {input.table:q} --module {params.module} --width {params.width}"
+        " --titles {params.titles} --style {params.style:q}"
+        " --out {output.png:q} {output.others:q} 2> {log:q}"
+
+
+rule latex:
+    """The headline tables, for a paper."""
+    input:
+        tables=expand("<results>/tables/{table}.csv", table=plan.headlines),
+    output:
+        tables=expand("<results>/tables/{table}.tex", table=plan.headlines),
+    log:
+        "<results>/logs/latex.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
+    params:
+        code=code_hash("latex"),
+    shell:
+        "{RUN} latex --tables {input.tables:q} --out {output.tables:q} 2> {log:q}"
 
 
 rule page:
     """One offline page that tells the findings."""
     input:
-        rules.claims.output.claims,
-        rules.claims.output.evidence,
-        rules.claims.input,
-        expand(rules.figure.output.png, experiment=jobs.figures),
+        claims=rules.claims.output.claims,
+        evidence=rules.claims.output.evidence,
+        measurements=rules.claims.input.measurements,
+        experiments=rules.claims.input.experiments,
+        figures=expand(rules.figure.output.png, experiment=plan.figures),
     output:
-        "<results>/report.html",
+        page="<results>/report.html",
     log:
         "<results>/logs/page.log",
     localrule: True
@@ -62,20 +73,24 @@ rule page:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.fixed("page", width=jobs.config["figures"]["width"]),
+        width=settings["figures"]["width"],
+        code=code_hash("page"),
     shell:
-        STAGE
+        "{RUN} page --tables {input.claims:q} {input.evidence:q} {input.measurements:q}"
+        " {input.experiments:q} --figures {input.figures:q} --width {params.width}"
+        " --out {output.page:q} 2> {log:q}"
 
 
 rule provenance:
     """The resolved config, checksums of the data, and the versions of the code and its packages."""
     input:
-        jobs.inputs,
+        users_files=plan.users_files,
+        datasets=plan.every("datasets"),
     output:
-        "<results>/provenance.json",
+        record="<results>/provenance.json",
     log:
         "<results>/logs/provenance.log",
     priority: 1
@@ -84,26 +99,30 @@ rule provenance:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.provenance,
+        config=constant(settings),
+        software=constant(software()),
+        code=code_hash("provenance"),
     shell:
-        STAGE
+        "{RUN} provenance --inputs {input.users_files:q} {input.datasets:q}"
+        " --config {params.config:q} --software {params.software:q}"
+        " --out {output.record:q} 2> {log:q}"
 
 
 rule gate:
-    """Fails if a claim does, or if a stored file is damaged. It runs last, because Snakemake stops at a failure."""
+    """Fails if a claim does, or a stored file is damaged. Snakemake then stops, so it runs last."""
     input:
-        rules.claims.output.claims,
-        rules.claims.output.evidence,
-        rules.page.output,
-        rules.latex.output,
-        rules.provenance.output,
-        expand(rules.figure.output, experiment=jobs.figures),
-        jobs.checksums,
+        claims=rules.claims.output.claims,
+        evidence=rules.claims.output.evidence,
+        page=rules.page.output.page,
+        latex=rules.latex.output.tables,
+        provenance=rules.provenance.output.record,
+        figures=expand(rules.figure.output, experiment=plan.figures),
+        checksums=plan.checksums,
     output:
-        "<results>/verified.txt",
+        summary="<results>/verified.txt",
     log:
         "<results>/logs/gate.log",
     localrule: True
@@ -111,9 +130,12 @@ rule gate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.gate(CHECKSUMS),
+        damaged=damaged_files,
+        code=code_hash("gate"),
     shell:
-        STAGE
+        "{RUN} gate --claims {input.claims:q} --evidence {input.evidence:q}"
+        " --report {input.page:q} --checksum-lists {input.checksums:q}"
+        " --out {output.summary:q} 2> {log:q}"

@@ -1,90 +1,92 @@
+# The optima: the SVM dual, the weights that the proofs build from it, and the best weights.
+
+
 rule svm_dual:
-    """The kernel's own hinge curve, the SVM path, and the dual that each proof asks for."""
+    """The kernel's own hinge curve, the SVM path (4), and the dual that each proof asks for."""
     input:
-        jobs.stages("datasets", "matrices"),
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
     output:
-        "<results>/duals/{problem}/{similarity}.npz",
+        duals="<results>/duals/{problem}/{similarity}.npz",
         checksums="<results>/checksums/duals/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/duals/{problem}/{similarity}.log",
     group:
-        jobs.group
+        group_if_small
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=4),
-        runtime=jobs.minutes(per_million=1),
+        mem_mb=memory(copies=4),
+        runtime=minutes(per_million=1),
     params:
-        job=jobs.duals,
+        kernel_margins=of_problem("kernel_margins"),
+        epsilon1=of_problem("epsilon1"),
+        margins=of_problem("margins"),  # the path is solved at C = 1/margin
+        tol=settings["tol"],
+        solver=settings["solver"],
+        code=code_hash("svm_dual"),
     shell:
-        STAGE
+        "{RUN} svm_dual --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --kernel-margins {params.kernel_margins} --epsilon1 {params.epsilon1}"
+        " --margins {params.margins} --tol {params.tol} --solver {params.solver}"
+        " --out {output.duals:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule proof_weights:
     """Weights from the duals by (8) and (29), and their margins."""
     input:
-        jobs.stages("datasets", "matrices", "duals"),
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+        duals=rules.svm_dual.output.duals,
     output:
-        "<results>/proof_weights/{problem}/{similarity}.npz",
+        proof_weights="<results>/proof_weights/{problem}/{similarity}.npz",
         checksums="<results>/checksums/proof_weights/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/proof_weights/{problem}/{similarity}.log",
     group:
-        jobs.group
+        group_if_small
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=1.5),
-        runtime=jobs.minutes(per_million=0.05),
+        mem_mb=memory(copies=1.5),
+        runtime=minutes(per_million=0.05),
     params:
-        job=jobs.fixed("proof_weights"),
+        code=code_hash("proof_weights"),
     shell:
-        STAGE
+        "{RUN} proof_weights --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --duals {input.duals:q}"
+        " --out {output.proof_weights:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule best_weights:
-    """The weights that minimise the loss or maximise the margin, and their margins."""
+    """The weights of least hinge loss at each margin, and of widest margin at each target loss."""
     input:
-        jobs.stages("datasets", "matrices"),
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
     output:
-        "<results>/best_weights/{problem}/{similarity}.npz",
+        best_weights="<results>/best_weights/{problem}/{similarity}.npz",
         checksums="<results>/checksums/best_weights/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/best_weights/{problem}/{similarity}.log",
     group:
-        jobs.group
+        group_if_small
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=4),
-        runtime=jobs.minutes(per_million=1),
+        mem_mb=memory(copies=4),
+        runtime=minutes(per_million=1),
     params:
-        job=jobs.best_weights,
+        definitions=of_problem("definitions"),
+        margins=of_problem("margins"),
+        targets=of_problem("targets"),
+        tol=settings["tol"],
+        solver=settings["solver"],
+        code=code_hash("best_weights"),
     shell:
-        STAGE
-
-
-rule trials:
-    """Learners, landmark draws and best margins, for the learning study."""
-    input:
-        jobs.stages("datasets", "matrices", "duals", "best_weights"),
-    output:
-        "<results>/trials/{problem}/{similarity}.npz",
-        checksums="<results>/checksums/trials/{problem}/{similarity}.sha256",
-    log:
-        "<results>/logs/trials/{problem}/{similarity}.log",
-    group:
-        jobs.group
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=jobs.memory(copies=5),
-        runtime=jobs.minutes(per_million=1),
-    params:
-        job=jobs.trials,
-    shell:
-        STAGE
+        "{RUN} best_weights --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --definitions {params.definitions} --margins {params.margins}"
+        " --targets {params.targets:q} --tol {params.tol} --solver {params.solver}"
+        " --out {output.best_weights:q} --checksums {output.checksums:q} 2> {log:q}"

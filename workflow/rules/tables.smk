@@ -1,30 +1,42 @@
+# Tables: every number recomputed from the stored witnesses, and the verdicts on the claims.
+
+
 rule measurements:
-    """Every value and bound, recomputed from the stored matrix, duals and weights."""
+    """Every value and bound of one similarity, from its stored matrix, duals and weights."""
     input:
-        jobs.stages("datasets", "matrices", "duals", "proof_weights", "best_weights", "trials"),
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+        duals=stage_file("duals"),
+        proof_weights=stage_file("proof_weights"),
+        best_weights=rules.best_weights.output.best_weights,
+        trials=stage_file("trials"),
     output:
-        "<results>/measurements/{problem}/{similarity}.npz",
+        measurements="<results>/measurements/{problem}/{similarity}.npz",
         checksums="<results>/checksums/measurements/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/measurements/{problem}/{similarity}.log",
     group:
-        jobs.group
+        group_if_small
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=5),
-        runtime=jobs.minutes(per_million=0.1),
+        mem_mb=memory(copies=5),
+        runtime=minutes(per_million=0.1),
     params:
-        job=jobs.measurements,
+        tol=settings["tol"],
+        code=code_hash("measurements"),
     shell:
-        STAGE
+        "{RUN} measurements --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --solutions {input.duals:q} {input.proof_weights:q} {input.best_weights:q}"
+        " {input.trials:q} --tol {params.tol}"
+        " --out {output.measurements:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule collect:
     """The measurements of all problems, as tidy tables."""
     input:
-        jobs.everything("measurements"),
+        measurements=plan.every("measurements"),
     output:
         tables=expand("<results>/tables/{table}.csv", table=MEASUREMENTS),
         checksums="<results>/checksums/collect.sha256",
@@ -35,18 +47,19 @@ rule collect:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.fixed("collect"),
+        code=code_hash("collect"),
     shell:
-        STAGE
+        "{RUN} collect --measurements {input.measurements:q}"
+        " --out {output.tables:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule table:
-    """The table of one experiment."""
+    """The table of one experiment or sweep, from the stages that it reads."""
     input:
-        jobs.table_inputs,
+        stages=experiment_files,
     output:
         table="<results>/tables/{experiment}.csv",
         checksums="<results>/checksums/tables/{experiment}.sha256",
@@ -57,19 +70,22 @@ rule table:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.table,
+        module=experiment_module,  # in simgood/studies
+        seed=settings["seed"],
+        code=table_code,
     shell:
-        STAGE
+        "{RUN} table --stages {input.stages:q} --module {params.module} --seed {params.seed}"
+        " --out {output.table:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
 rule claims:
     """A computed verdict on each claim. This rule succeeds even where a claim fails."""
     input:
-        rules.collect.output.tables,
-        expand(rules.table.output.table, experiment=jobs.experiments),
+        measurements=rules.collect.output.tables,
+        experiments=expand(rules.table.output.table, experiment=plan.experiments),
     output:
         claims=report(
             "<results>/tables/claims.csv", caption="../report/claims.rst", category="Claims"
@@ -83,9 +99,10 @@ rule claims:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=jobs.memory(copies=0),
-        runtime=jobs.minutes(per_million=0),
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
     params:
-        job=jobs.fixed("claims"),
+        code=code_hash("claims"),
     shell:
-        STAGE
+        "{RUN} claims --tables {input.measurements:q} {input.experiments:q}"
+        " --out {output.claims:q} {output.evidence:q} --checksums {output.checksums:q} 2> {log:q}"

@@ -1,3 +1,5 @@
+# The options of a data source or a similarity are not listed here. Their schema is made from the
+# signature of the function or class, and config/README.md has their tables.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: A simgood study. Every key is optional.
 type: object
@@ -16,13 +18,12 @@ properties:
     minimum: 1.0e-9
     maximum: 1.0e-6
   studies:
-    description: The parts of the paper to test.
+    description: The parts of the paper to test. With none, only the problems are solved.
     type: array
-    minItems: 1
     uniqueItems: true
     items: {enum: [bounds, tightness, discussion, learning]}
   problems:
-    description: The data sets of the bounds study, each with its similarities.
+    description: Data sets, each with its similarities.
     type: array
     items: {$ref: "#/$defs/problem"}
   grids:
@@ -52,7 +53,7 @@ properties:
       noise:
         description: Probabilities of a flipped label.
         $ref: "#/$defs/grid"
-        items: {$ref: "#/$defs/noise"}
+        items: {type: number, minimum: 0, maximum: 0.499}
       positive_mass:
         description: Masses of the positive class.
         $ref: "#/$defs/grid"
@@ -97,13 +98,7 @@ properties:
 
 $defs:
   grid: {type: array, minItems: 1, maxItems: 50, uniqueItems: true}
-  rows: {type: integer, minimum: 4, maximum: 1000000}
-  positive: {type: number, exclusiveMinimum: 0}
-  fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
-  noise: {type: number, minimum: 0, maximum: 0.499}
-  gamma: {type: number, exclusiveMinimum: 0, maximum: 0.7}
-  epsilon: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
-  flag: {type: boolean}
+  loss: {type: number, minimum: 0, exclusiveMaximum: 1}
   problem:
     type: object
     additionalProperties: false
@@ -125,118 +120,13 @@ $defs:
         minItems: 1
         uniqueItems: true
         items: {enum: [balanced, unweighted, signed]}
-
-# The options of each source of data. Its rows are features, unless a `kind` is given.
-x-data:
-  any:
-    noise: {$ref: "#/$defs/noise"}
-    positive_mass: {$ref: "#/$defs/fraction"}
-  example:
-    section5:
-      options: &gamma_and_epsilon
-        gamma: {$ref: "#/$defs/gamma"}
-        epsilon: {$ref: "#/$defs/epsilon"}
-    section6_two_points:
-      options: {gamma: {$ref: "#/$defs/gamma"}}
-    section6_four_points:
-      options: *gamma_and_epsilon
-    sharp:
-      options: {gamma: {$ref: "#/$defs/gamma"}, mass: {$ref: "#/$defs/fraction"}}
-    sharp_unequal:
-      options:
-        gamma: {$ref: "#/$defs/gamma"}
-        mass: {$ref: "#/$defs/epsilon"}
-        pi: {type: number, minimum: 0.5, exclusiveMaximum: 1}
-    opposites:
-      options: {}
-    coin:
-      options: {share: {$ref: "#/$defs/fraction"}}
-  generator:
-    separable:
-      options:
-        rows: {$ref: "#/$defs/rows"}
-        dimensions: {type: integer, minimum: 2, maximum: 1000}
-        margin: {$ref: "#/$defs/fraction"}
-        skew: {type: number, minimum: 0, maximum: 5}
-    mixture:
-      options:
-        rows: {$ref: "#/$defs/rows"}
-        dimensions: {type: integer, minimum: 1, maximum: 1000}
-        clusters: {type: integer, minimum: 1, maximum: 1000}
-        spread: {$ref: "#/$defs/positive"}
-    moons:
-      options: {rows: {$ref: "#/$defs/rows"}, spread: {type: number, minimum: 0}}
-    markov:
-      kind: sequences
-      options:
-        rows: {$ref: "#/$defs/rows"}
-        length: {type: integer, minimum: 2, maximum: 10000}
-        contrast: {type: number, minimum: 0, maximum: 10}
-    circle:
-      options: {rows: {$ref: "#/$defs/rows"}}
-  builtin:
-    breast_cancer:
-      options: {rows: {$ref: "#/$defs/rows"}}
-    digits:
-      options: {rows: {$ref: "#/$defs/rows"}}
-  file:
-    file: {type: string, minLength: 1}
-    kind: {enum: [features, similarity, distance, sequences, series]}
-    labels: {type: string, minLength: 1}
-    label_column: {type: [string, integer]}
-    positive: {type: [string, number]}
-    row_weights: {type: [string, integer]}
-    missing_pairs: {type: [string, number]}
-    kernel: {$ref: "#/$defs/flag"}
-
-# The similarities for each kind of rows. A `kernel` gets an SVM dual, and is checked to be one.
-# A problem that lists no similarities gets the first for its kind.
-x-similarities:
-  features:
-    linear:
-      kernel: true
-      options: &scaled
-        standardize: {$ref: "#/$defs/flag"}
-    polynomial:
-      kernel: true
-      options:
-        <<: *scaled
-        degree: {type: integer, minimum: 1, maximum: 100}
-    gaussian:
-      kernel: true
-      options:
-        <<: *scaled
-        width: {type: number, minimum: 0.001}
-        absolute: {$ref: "#/$defs/flag"}
-    fisher:
-      kernel: true
-      options:
-        <<: *scaled
-        components: {type: integer, minimum: 1, maximum: 50}
-    square_root: {kernel: false, options: *scaled}
-    distance: {kernel: false, options: *scaled}
-  sequences:
-    spectrum:
-      kernel: true
-      options: {k: {type: integer, minimum: 1, maximum: 100}}
-    fisher: {kernel: true, options: {}}
-    edit:
-      kernel: false
-      options: &converted
-        conversion: {enum: [negative, laplacian, gaussian, inverse]}
-        width: {$ref: "#/$defs/positive"}
-    alignment: {kernel: false, options: {}}
-  series:
-    euclidean: {kernel: false, options: *converted}
-    dtw:
-      kernel: false
-      options:
-        <<: *converted
-        band: {type: number, minimum: 0, maximum: 1}
-  similarity:
-    given: {kernel: false, options: {}}
-  distance:
-    laplacian: &conversion {kernel: false, options: {width: {$ref: "#/$defs/positive"}}}
-    gaussian: *conversion
-    inverse: *conversion
-    negative: *conversion
+      targets:
+        description: Losses at which to find the best margin. A plain number is a hinge loss.
+        $ref: "#/$defs/grid"
+        items:
+          if: {type: object}
+          then:
+            minProperties: 1
+            additionalProperties: false
+            properties: {violation: {$ref: "#/$defs/loss"}}
+          else: {$ref: "#/$defs/loss"}

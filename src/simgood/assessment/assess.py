@@ -14,7 +14,9 @@ from joblib import cpu_count
 from numpy.typing import ArrayLike
 
 from simgood.assessment import curves, ranking
-from simgood.assessment.candidates import Candidate, candidates
+from simgood.assessment.baselines import baseline_table
+from simgood.assessment.candidates import Lineup
+from simgood.assessment.choices import Wanted, parse_choices
 from simgood.assessment.protocol import Protocol, plan
 from simgood.assessment.verdict import verdict
 from simgood.assessment.workers import Workers
@@ -25,39 +27,51 @@ from simgood.core.types import Definition, Vector
 from simgood.data.sample import Sample, read_sample
 from simgood.data.source import Kind
 from simgood.reporting.spreadsheet import csv_text
-from simgood.similarities.catalogue import Similarity
 from simgood.similarities.definiteness import NEAREST_KERNEL, Repair
 
-GOODNESS = [
-    "similarity",
-    "view",
-    "definition",
-    "loss",
-    "split",
-    "margin",
-    "value",
-    "lower",
-    "upper",
-    "basis",
-    "guarantee",
-]
 MOST_JOBS = 8  # by default; each process holds its own copies of a matrix
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """docs/assess.md describes each table."""
+    """What `assess` found. docs/assess.md describes the columns of each table.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        The ranking, with one row per candidate: its held-out errors with their intervals, and the
+        setting and the margin that the folds chose most often.
+    goodness : DataFrame
+        Hinge loss against margin at that setting: certified on the sample, and estimated on
+        held-out rows.
+    weights : DataFrame
+        For each row and candidate, the row's weight and its held-out error.
+    diagnosis : DataFrame
+        For each candidate, whether it is a kernel, and other facts about its matrix.
+    baselines : DataFrame or None
+        The errors of other learners, if they were asked for.
+    notes : tuple of str
+        What was read, and what was decided.
+    verdict : tuple of str
+        The result in plain sentences.
+    """
 
     summary: pd.DataFrame
     goodness: pd.DataFrame
     weights: pd.DataFrame
     diagnosis: pd.DataFrame
-    baselines: pd.DataFrame | None  # if they were asked for
-    notes: tuple[str, ...]  # what was read, and what was decided
+    baselines: pd.DataFrame | None
+    notes: tuple[str, ...]
     verdict: tuple[str, ...]
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write each table as CSV, and report.html. Earlier files stay until all are ready."""
+        """Write each table as a CSV file, and report.html.
+
+        Parameters
+        ----------
+        folder : str or path
+            It is made if need be. Earlier files stay until all the new ones are ready.
+        """
         from simgood.reporting.assessment_page import assessment_page
 
         tables = {
@@ -75,7 +89,7 @@ def assess(
     kind: Kind | None = None,
     label_column: str | int | None = None,
     positive: Any = None,
-    similarity: str | Similarity | Sequence[str | Similarity] | None = None,
+    similarity: Wanted | Sequence[Wanted] | None = None,
     test: Any = None,
     groups: Any = None,
     row_weights: Any = None,
@@ -89,32 +103,91 @@ def assess(
     seed: int = 0,
     jobs: int | None = None,
 ) -> Assessment:
-    """How good is each candidate similarity for these labels? The options are `simgood assess`'s.
+    """Rank similarities by how well they predict these labels on held-out rows.
 
-    `data` is a path, an array, a DataFrame or a list of strings; or for several inputs about the
-    same rows, a list of paths or a dictionary by name. `labels` is a path, a sequence, or a Series
-    or DataFrame with IDs; leave it out if the data has them. `groups` and `row_weights` name a
-    column, or give one value a row.
+    Each candidate's setting and margin are chosen inside the training rows of each fold. The
+    options are those of the command `simgood assess`.
+
+    Parameters
+    ----------
+    data : path, array, sparse matrix, DataFrame, list of str, list of paths, or dict
+        Features, sequences, series, or a square matrix of similarities or distances. Several
+        inputs about the same rows go in a list of paths, or in a dictionary by name.
+    labels : path, sequence, Series, DataFrame or None, default None
+        One label per row, joined by ID where both sides have IDs. Leave it out if the data has a
+        column of labels.
+    kind : str or None, default None
+        What the data holds: "features", "similarity", "distance", "sequences" or "series". By
+        default this is found from its contents.
+    label_column : str, int or None, default None
+        The column of the labels, by name or by position. 1 is the first, and -1 is the last.
+    positive : label or None, default None
+        The positive class, which is set against all the rest. It is needed if there are more than
+        two classes.
+    similarity : str, function, class, dict, list of these, or None, default None
+        What to try. A name is one of the built-in similarities, or your own as "FILE.py:NAME" or
+        "module:NAME". A dictionary has one of these under "name", and options beside it; a list
+        of values for an option is chosen from inside the folds. By default, the usual similarities
+        for the kind of data are tried. Features are standardised for those that have the option
+        "standardize", unless it is set to False.
+    test : like `data`, or None, default None
+        Rows on which to score, in place of folds. For a matrix, it has one row per test object and
+        one column per training row.
+    groups : str, int, sequence or None, default None
+        A column, or one value per row. Rows of one group stay in one fold.
+    row_weights : str, int, sequence or None, default None
+        A column, or one value per row, with the mass of each row.
+    missing_pairs : "min", "max", float or None, default None
+        The score of the pairs that a list of pairs omits.
+    definition : "balanced", "unweighted" or "signed", default "balanced"
+        The definition of the margin: the paper's (1), (19) or (28).
+    margins : sequence of float or None, default None
+        The margins of the curves. By default they follow the scale of each similarity.
+    landmarks : int or None, default None
+        Compare each row with only this many sampled rows, from 4 to 5,000. The losses are then
+        estimates. Above 5,000 rows, the default is 500.
+    center : bool, default False
+        Centre each similarity on the training rows, which removes any offset.
+    repair : "clip", "flip" or None, default None
+        Remove or reverse the negative eigenvalues of a matrix that is given or computed once.
+    baselines : bool, default False
+        Also try the landmark learner, SVMs and nearest neighbours.
+    seed : int, default 0
+        The seed of the folds and of every other draw.
+    jobs : int or None, default None
+        The number of processes, which does not change the result. By default there is one per
+        core, up to 8.
+
+    Returns
+    -------
+    Assessment
+        The ranking, the curves, the weights and the verdict.
+
+    Raises
+    ------
+    ValueError
+        If the data or an option is wrong. The message names the cause.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import simgood
+    >>> X = np.random.default_rng(0).normal(size=(30, 2))
+    >>> result = simgood.assess(X, X[:, 0] > 0, similarity="linear", jobs=1)
+    >>> result.summary[["similarity", "beats_chance", "setting"]]
+      similarity  beats_chance           setting
+    0     linear          True  standardize true
     """
-    for name, value, choices in [("kind", kind, Kind), ("repair", repair, Repair)]:
-        if value is not None:
-            check_choice(value, choices, name)
     check_choice(definition, Definition, "definition")
-    for name, number, least, most in [
-        ("landmarks", landmarks, 4, 5000),
-        ("jobs", jobs, 1, 256),
-        ("seed", seed, 0, 2**63),
-    ]:
-        if number is not None and not (isinstance(number, Integral) and least <= number <= most):
-            raise InputError(
-                f"{name} must be a whole number from {least} to {most}, not {number!r}"
-            )
+    if kind is not None:
+        check_choice(kind, Kind, "kind")
+    if repair is not None:
+        check_choice(repair, Repair, "repair")
+    _check_whole_number(landmarks, "landmarks", 4, 5000)
+    _check_whole_number(jobs, "jobs", 1, 256)
+    _check_whole_number(seed, "seed", 0, 2**63)
     grid = None if margins is None else np.unique(positive_grid(margins, "margins"))[::-1]
-    wanted = (
-        [similarity]
-        if isinstance(similarity, str) or callable(similarity)
-        else list(similarity or ())
-    )
+    choices = parse_choices(similarity)
 
     sample = read_sample(
         data,
@@ -127,94 +200,42 @@ def assess(
         test=test,
         missing_pairs=missing_pairs,
     )
-    protocol = plan(sample, landmarks, definition, center, repair, seed)
-    sample.notes.extend(["Each similarity was centred on the training rows."] * center)
-    sample.notes.extend(
-        [f"Negative eigenvalues were repaired by {repair}, fitted on the training rows."]
-        * bool(repair)
-    )
+    protocol = plan(sample, landmarks, definition, seed)
     workers = Workers(jobs or min(cpu_count(), MOST_JOBS))
-    scored = score(candidates(sample, wanted, protocol, workers), protocol, workers)
-    summary = ranking.rank(scored, protocol, sample.positive)
-    scored.sort(key=lambda entry: summary["similarity"].tolist().index(entry.candidate.name))
+    lineup = Lineup(protocol, workers, bool(center), repair)
+    entrants, about_candidates = lineup.entrants(sample.views, choices)
+    ranked = ranking.score(entrants, protocol, workers)
 
-    fits = list(
-        workers.run(
-            "curves", [partial(curves.in_sample, entry, protocol, grid) for entry in scored]
-        )
+    calls = {entry.name: partial(curves.in_sample, entry, protocol, grid) for entry in ranked}
+    fits = dict(workers.run("curves", calls))
+    summary = ranking.summary(ranked, protocol, sample.positive).assign(
+        setting=[lineup.describe(entry.setting) for entry in ranked],
+        margin=[fits[entry.name].margin for entry in ranked],
     )
-    summary["margin"] = [fit.margin for fit in fits]
-    for entry, fit in zip(scored, fits, strict=True):
-        if fit.mended:
-            sample.notes.append(NEAREST_KERNEL.format(name=entry.candidate.name))
-    goodness = _goodness(scored, fits, protocol, workers)
-    diagnosis = pd.DataFrame(
-        {"similarity": e.candidate.name} | f.diagnosis for e, f in zip(scored, fits, strict=True)
-    )
-    weights = pd.concat(
-        [_weights(sample, e, f.weights, protocol) for e, f in zip(scored, fits, strict=True)],
-        ignore_index=True,
-    )
-    learners = _baselines(scored, fits, protocol, workers) if baselines else None
-    sentences = verdict(summary, goodness, diagnosis, learners, definition)
+    goodness = curves.goodness_table(ranked, fits, protocol, workers)
+    diagnosis = pd.DataFrame({"similarity": name} | fit.diagnosis for name, fit in fits.items())
+    weights = [_weights(sample, entry, fits[entry.name].weights, protocol) for entry in ranked]
+
+    learners = None
+    if baselines:
+        kernels = {name for name, fit in fits.items() if fit.diagnosis["kernel"]}
+        learners = baseline_table([entry.entrant for entry in ranked], kernels, protocol, workers)
+
+    mended = [NEAREST_KERNEL.format(name=name) for name, fit in fits.items() if fit.mended]
     return Assessment(
-        summary,
-        goodness,
-        weights,
-        diagnosis,
-        learners,
-        tuple(dict.fromkeys(sample.notes)),
-        tuple(sentences),
+        summary=summary,
+        goodness=goodness,
+        weights=pd.concat(weights, ignore_index=True),
+        diagnosis=diagnosis,
+        baselines=learners,
+        notes=tuple(dict.fromkeys([*sample.notes, *protocol.notes, *about_candidates, *mended])),
+        verdict=tuple(verdict(summary, goodness, diagnosis, learners, definition)),
     )
 
 
-def score(found: list[Candidate], protocol: Protocol, workers: Workers) -> list[ranking.Scored]:
-    """Every candidate on the same folds."""
-    calls = [
-        partial(ranking.score_fold, c, fold, protocol) for c in found for fold in protocol.folds
-    ]
-    results, k = list(workers.run("held-out errors", calls)), len(protocol.folds)
-    return [ranking.gather(c, results[i * k : (i + 1) * k], protocol) for i, c in enumerate(found)]
-
-
-def _goodness(
-    scored: list[ranking.Scored], fits: list[curves.InSample], protocol: Protocol, workers: Workers
-) -> pd.DataFrame:
-    folds = [fold for fold in protocol.folds if fold.repeat == 0]
-    pairs = list(zip(scored, fits, strict=True))
-    calls = [
-        partial(curves.fold_losses, entry, fold, protocol, fit.grid)
-        for entry, fit in pairs
-        for fold in folds
-    ]
-    losses = iter(list(workers.run("held-out curves", calls)))
-    rows = [
-        row
-        | {"similarity": entry.candidate.name, "definition": protocol.definition, "loss": "hinge"}
-        for entry, fit in pairs
-        for row in fit.goodness
-        + curves.held_out_rows(fit.grid, [next(losses) for _ in folds], protocol)
-    ]
-    return pd.DataFrame(rows).reindex(columns=GOODNESS)
-
-
-def _baselines(
-    scored: list[ranking.Scored], fits: list[curves.InSample], protocol: Protocol, workers: Workers
-) -> pd.DataFrame:
-    from simgood.assessment import baselines  # scikit-learn is slow to import
-
-    calls = [
-        partial(baselines.fold_errors, entry.candidate, fit.diagnosis["kernel"], fold, protocol)
-        for entry, fit in zip(scored, fits, strict=True)
-        for fold in protocol.folds
-    ]
-    errors = iter(list(workers.run("baselines", calls)))
-    tables = (
-        baselines.table(e.candidate.name, [next(errors) for _ in protocol.folds], protocol)
-        for e in scored
-    )
-    table = pd.DataFrame(row for rows in tables for row in rows)
-    return table.astype({"enough_landmarks": "Int64", "most_landmarks": "Int64"})
+def _check_whole_number(number: int | None, name: str, least: int, most: int) -> None:
+    if number is not None and not (isinstance(number, Integral) and least <= number <= most):
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {number!r}")
 
 
 def _weights(
@@ -223,5 +244,5 @@ def _weights(
     """In the order of the file. A row that was left out has weight 0."""
     in_file, errors = np.zeros(len(sample.ids)), np.full(len(sample.ids), np.nan)
     in_file[sample.origin], errors[sample.origin[protocol.scored]] = weights, entry.errors
-    columns = {"id": sample.ids, "label": sample.labels, "similarity": entry.candidate.name}
+    columns = {"id": sample.ids, "label": sample.labels, "similarity": entry.name}
     return pd.DataFrame(columns | {"weight": in_file, "held_out_error": errors})

@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from simgood.assessment.candidates import Candidate
-from simgood.assessment.protocol import Fold, Protocol
-from simgood.assessment.ranking import row_errors
+from simgood.assessment.candidates import Entrant
+from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
-from simgood.core.types import Indices, Record, Vector
-from simgood.learning import baselines
-from simgood.learning.baselines import CS, NEIGHBOURS, Learner, Task
-from simgood.learning.held_out import Block
-from simgood.learning.intervals import mistakes
+from simgood.core.types import Record, Vector
+from simgood.learning.candidate import Candidate
+from simgood.learning.evaluation import Evaluation, evaluate
+from simgood.learning.folds import Fold
+from simgood.learning.learners import KernelSvm, Landmarks, Learner, Neighbours
 from simgood.similarities.definiteness import Adjustment, Repair
 from simgood.theory.landmarks import draw_by_class
 
@@ -23,107 +24,104 @@ NO_BETTER = 0.01  # more landmarks have stopped helping once they gain less than
 
 
 @dataclass(frozen=True, eq=False)
-class Method:
-    learner: Learner
-    grid: Vector
-    repair: Repair | None = None
+class FoldMistakes:
+    """Of one fold's held-out rows."""
+
+    by_method: dict[str, Vector]
+    by_landmarks: dict[int, Vector]
 
 
-def methods(is_kernel: bool) -> dict[str, Method]:
-    svm = Method(baselines.kernel_svm, CS)
-    repaired = {"svm_clip": replace(svm, repair="clip"), "svm_flip": replace(svm, repair="flip")}
-    return {
-        "landmarks": Method(baselines.landmark_learner, CS),
-        **({"svm": svm} if is_kernel else repaired),
-        "neighbours": Method(baselines.nearest_neighbours, NEIGHBOURS),
+def baseline_table(
+    entrants: list[Entrant], kernels: set[str], protocol: Protocol, workers: Workers
+) -> pd.DataFrame:
+    """One row for each candidate and method. Each interval stands alone, at 95%."""
+    folds = {key: _with_own_references(fold, protocol) for key, fold in protocol.folds.items()}
+    calls = {
+        (entrant.name, key): partial(_fold_mistakes, entrant, entrant.name in kernels, fold)
+        for entrant in entrants
+        for key, fold in folds.items()
     }
-
-
-def fold_errors(
-    candidate: Candidate, is_kernel: bool, fold: Fold, protocol: Protocol
-) -> dict[str | int, Vector]:
-    """The held-out rows' errors under each method, and under each number of landmarks.
-
-    Every method chooses among the candidate's settings and six values of its own parameter, by
-    the error on the same inner folds; hinge loss breaks ties.
-    """
-    usable, rng = (
-        np.intersect1d(protocol.columns, fold.train),
-        random_stream(protocol.seed, "baselines"),
-    )
-    references = usable[draw_by_class(protocol.y[usable], protocol.p[usable], REFERENCES, rng)]
-    rows, chosen = np.union1d(fold.train, fold.test), methods(is_kernel)
-    best: dict[str, tuple[tuple[float, float], Block, Vector]] = {}
-    for variant in candidate.variants:
-        plain = variant.block(fold.train, rows, references, protocol)
-        for name, method in chosen.items():
-            block = plain
-            if method.repair:
-                adjustment = Adjustment(plain.part(references, references), False, method.repair)
-                block = replace(plain, S=adjustment(plain.S))
-            score, point = _tuned(method, block, candidate, fold)
-            if name not in best or score < best[name][0]:
-                best[name] = score, block, method.grid[point : point + 1]
-
-    errors: dict[str | int, Vector] = {}
-    for name, (_, block, parameter) in best.items():
-        task = _task(block, candidate, fold.train, fold.test)
-        errors[name] = _errors(chosen[name].learner, task, parameter, protocol.y[fold.test])
-        for count in COUNTS if name == "landmarks" else ():
-            fewer = partial(baselines.landmark_learner, count=count, seed=int(fold.test[0]))
-            errors[count] = _errors(fewer, task, parameter, protocol.y[fold.test])
-    return errors
-
-
-def table(name: str, results: list[dict[str | int, Vector]], protocol: Protocol) -> list[Record]:
-    """One row a method. Each interval stands alone, at 95%."""
-    errors = {key: row_errors([result[key] for result in results], protocol) for key in results[0]}
-    balanced = {key: float(protocol.scoring.masses @ rows) for key, rows in errors.items()}
-    least = min(balanced[count] for count in COUNTS)
-    enough = next(count for count in COUNTS if balanced[count] <= least + NO_BETTER)
-    available = max(len(np.intersect1d(protocol.columns, fold.train)) for fold in protocol.folds)
-    p = protocol.p[protocol.scored] / protocol.p[protocol.scored].sum()
-    counts = {
-        "enough_landmarks": min(enough, available),
-        "most_landmarks": min(available, COUNTS[-1]),
-    }
+    results = dict(workers.run("baselines", calls))
     rows = []
-    for method in (key for key in errors if isinstance(key, str)):
-        low, high = protocol.scoring.interval(errors[method], 1)
-        rows.append(
-            {"similarity": name, "method": method, "balanced_error": balanced[method]}
-            | {"balanced_error_low": low, "balanced_error_high": high, "error": p @ errors[method]}
-            | (counts if method == "landmarks" else {})
-        )
+    for entrant in entrants:
+        rows += _rows(entrant.name, {key: results[entrant.name, key] for key in folds}, protocol)
+    return pd.DataFrame(rows).astype({"enough_landmarks": "Int64", "most_landmarks": "Int64"})
+
+
+def _with_own_references(fold: Fold, protocol: Protocol) -> Fold:
+    usable = np.intersect1d(protocol.columns, fold.train)
+    rng = random_stream(protocol.seed, "baselines")
+    drawn = draw_by_class(protocol.y[usable], protocol.p[usable], REFERENCES, rng)
+    return replace(fold, references=usable[drawn])
+
+
+def _methods(candidate: Candidate, is_kernel: bool) -> dict[str, tuple[Candidate, Learner]]:
+    """An SVM needs a kernel, so any other similarity is repaired for it, in two ways."""
+    methods: dict[str, tuple[Candidate, Learner]] = {"landmarks": (candidate, Landmarks())}
+    if is_kernel:
+        methods["svm"] = candidate, KernelSvm()
+    else:
+        methods["svm_clip"] = _repaired(candidate, "clip"), KernelSvm()
+        methods["svm_flip"] = _repaired(candidate, "flip"), KernelSvm()
+    methods["neighbours"] = candidate, Neighbours()
+    return methods
+
+
+def _repaired(candidate: Candidate, repair: Repair) -> Candidate:
+    adjustment = partial(Adjustment, center=False, repair=repair)
+    return replace(candidate, settings=[s.adjusted(adjustment) for s in candidate.settings])
+
+
+def _fold_mistakes(entrant: Entrant, is_kernel: bool, fold: Fold) -> FoldMistakes:
+    found = {
+        name: evaluate(entrant.sample, candidate, learner, fold)
+        for name, (candidate, learner) in _methods(entrant.candidate, is_kernel).items()
+    }
+    fewer = {count: _with_fewer(entrant, found["landmarks"], count, fold) for count in COUNTS}
+    return FoldMistakes(
+        {name: evaluation.mistakes for name, evaluation in found.items()},
+        {count: evaluation.mistakes for count, evaluation in fewer.items()},
+    )
+
+
+def _with_fewer(entrant: Entrant, tuned: Evaluation, count: int, fold: Fold) -> Evaluation:
+    """The landmark learner with `count` landmarks, at the setting and the C that it chose."""
+    if tuned.tuning is None:
+        return tuned
+    learner = Landmarks(Cs=np.array([tuned.tuning.parameter]), count=count, seed=int(fold.test[0]))
+    candidate = Candidate.of_block(tuned.tuning.block)
+    return evaluate(entrant.sample, candidate, learner, replace(fold, inner=()))
+
+
+def _rows(name: str, results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> list[Record]:
+    rows = []
+    for method in next(iter(results.values())).by_method:
+        errors = protocol.row_means({key: r.by_method[method] for key, r in results.items()})
+        low, high = protocol.scoring.interval(errors, 1)
+        row = {
+            "similarity": name,
+            "method": method,
+            "balanced_error": float(protocol.scoring.masses @ errors),
+            "balanced_error_low": low,
+            "balanced_error_high": high,
+            "error": protocol.plain_masses @ errors,
+        }
+        if method == "landmarks":
+            row |= _landmark_counts(results, protocol)
+        rows.append(row)
     return rows
 
 
-def _tuned(
-    method: Method, block: Block, candidate: Candidate, fold: Fold
-) -> tuple[tuple[float, float], int]:
-    tasks = [
-        (task, test) for train, test in fold.inner if (task := _task(block, candidate, train, test))
-    ]
-    if not tasks:
-        return (0.5, 1.0), len(method.grid) // 3
-    y = candidate.data.y
-    margins = np.hstack([y[test] * method.learner(task, method.grid) for task, test in tasks])
-    masses = candidate.data.subset(np.concatenate([test for _, test in tasks]), 0.5).p
-    scores = [
-        (round(float(mistakes(m) @ masses), 9), float(np.maximum(1 - m, 0) @ masses))
-        for m in margins
-    ]
-    return min(scores), scores.index(min(scores))
-
-
-def _task(block: Block, candidate: Candidate, train: Indices, test: Indices) -> Task | None:
-    """None if a class has no reference among the training rows."""
-    if (references := block.usable(train, candidate.data.y)) is None:
-        return None
-    data = candidate.data.subset(train, positive_mass=0.5)
-    parts = block.part(train, references), block.part(test, references)
-    return Task(*parts, np.searchsorted(train, references), data.y, len(train) * data.p)
-
-
-def _errors(learner: Learner, task: Task | None, parameter: Vector, y: Vector) -> Vector:
-    return mistakes(y * learner(task, parameter)[0] if task else 0 * y)
+def _landmark_counts(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> Record:
+    balanced = {}
+    for count in COUNTS:
+        errors = protocol.row_means({key: r.by_landmarks[count] for key, r in results.items()})
+        balanced[count] = float(protocol.scoring.masses @ errors)
+    enough = next(n for n in COUNTS if balanced[n] <= min(balanced.values()) + NO_BETTER)
+    available = max(
+        len(np.intersect1d(protocol.columns, fold.train)) for fold in protocol.folds.values()
+    )
+    return {
+        "enough_landmarks": min(enough, available),
+        "most_landmarks": min(available, COUNTS[-1]),
+    }

@@ -16,31 +16,31 @@ def verdict(
     facts = diagnosis.set_index("similarity")
     best = summary.iloc[0]
     sentences = _ranking(summary)
-    if best["beats_chance"]:
-        own = goodness[goodness["similarity"] == best["similarity"]]
-        sentences += (
-            _as_a_kernel(best["similarity"], own) if facts["kernel"][best["similarity"]] else []
-        )
-    sentences += [] if baselines is None else [_learners(baselines)]
-    for name, row in facts[~facts["kernel"]].iterrows():
-        faults = []
-        if row["asymmetry"] > 1e-9:
-            faults.append(f"differs from its transpose by up to {row['asymmetry']:.2g}")
-        if count := row["negative_eigenvalues"]:
-            faults.append(f"has negative eigenvalues ({count}, or {row['negative_share']:.1%})")
-        sentences.append(
-            f"{name} {' and '.join(faults) or 'is indefinite'}, so it is not a kernel and no "
-            "kernel "
-            "margin exists. It was measured as it is, which needs no repair."
-        )
-    if (
-        conflicts := int(facts["conflicting_objects"][best["similarity"]])
-    ) and definition != "signed":
+    name = best["similarity"]
+    if best["beats_chance"] and facts["kernel"][name]:
+        sentences.append(_as_a_kernel(name, goodness[goodness["similarity"] == name]))
+    if baselines is not None:
+        sentences.append(_learners(baselines))
+    sentences += [_no_kernel(str(other), row) for other, row in facts[~facts["kernel"]].iterrows()]
+    conflicts = int(facts["conflicting_objects"][name])
+    if conflicts and definition != "signed":
         sentences.append(
             f"{conflicts} objects occur with both labels. Each has one weight, which then works "
             "against itself; --definition signed avoids that, and is recommended."
         )
     return sentences
+
+
+def _no_kernel(name: str, facts: "pd.Series[float]") -> str:
+    faults = []
+    if facts["asymmetry"] > 1e-9:
+        faults.append(f"differs from its transpose by up to {facts['asymmetry']:.2g}")
+    if count := facts["negative_eigenvalues"]:
+        faults.append(f"has negative eigenvalues ({count}, or {facts['negative_share']:.1%})")
+    return (
+        f"{name} {' and '.join(faults) or 'is indefinite'}, so it is not a kernel and no kernel "
+        "margin exists. It was measured as it is, which needs no repair."
+    )
 
 
 def _ranking(summary: pd.DataFrame) -> list[str]:
@@ -74,7 +74,8 @@ def _ranking(summary: pd.DataFrame) -> list[str]:
             summary[~summary["beats_chance"]],
         ),
     ]:
-        sentences += [wording.format(", ".join(rows["similarity"]))] if len(rows) else []
+        if len(rows):
+            sentences.append(wording.format(", ".join(rows["similarity"])))
     return sentences
 
 
@@ -95,25 +96,25 @@ def _learners(baselines: pd.DataFrame) -> str:
     )
 
 
-def _as_a_kernel(name: str, goodness: pd.DataFrame) -> list[str]:
+def _as_a_kernel(name: str, goodness: pd.DataFrame) -> str:
     """Compare the two in-sample curves where they have the same loss."""
     own = goodness[goodness["split"] == "in_sample"].sort_values("margin")
     kernel, plain = (own[own["view"] == view] for view in ("kernel", "similarity"))
     if kernel.empty:
-        return [f"{name} is a valid kernel on the landmarks."]
+        return f"{name} is a valid kernel on the landmarks."
     low, high = (
         max(kernel["value"].min(), plain["value"].min()),
         min(kernel["value"].max(), plain["value"].max()),
     )
     if high - low < 0.01:
-        return [f"{name} is a valid kernel, so a kernel SVM can use it too."]
+        return f"{name} is a valid kernel, so a kernel SVM can use it too."
     loss = float(np.clip(0.25, low + (high - low) / 4, high))
     as_kernel, as_plain = (
         np.exp(np.interp(loss, c["value"], np.log(c["margin"]))) for c in (kernel, plain)
     )
-    return [
+    return (
         f"{name} is a valid kernel. For a hinge loss of {loss:.2f} on this sample, it has a margin "
         f"of about {as_kernel:.2g} as a kernel and {as_plain:.2g} as a plain similarity. The "
         "theory's bound on the examples needed grows as 1/margin², though the cost in practice is "
         "often far less; --baselines measures it."
-    ]
+    )

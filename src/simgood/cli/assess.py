@@ -50,8 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--similarity",
         action="append",
+        type=_similarity,
         metavar="NAME",
-        help="a family, a conversion or module:function; may be repeated",
+        help="a name, FILE.py:NAME or module:NAME, or with options as in a config: "
+        "'{name: gaussian, width: [0.5, 1]}'; may be repeated",
     )
     add(
         "--definition",
@@ -93,6 +95,18 @@ def run(options: argparse.Namespace) -> None:
         _show(baseline_table(result.baselines))
     _say(result.verdict)
     print(f"\nThe report is {options.out / 'report.html'}")
+
+
+def _similarity(text: str) -> object:
+    if not text.lstrip().startswith("{"):
+        return text
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        example = "'{name: gaussian, width: 0.5}'"
+        raise argparse.ArgumentTypeError(f"{text!r} is not written like {example}") from None
 
 
 def _check_folder(folder: Path, inputs: list[Path | None]) -> None:

@@ -1,1 +1,1 @@
-"""Internal: the worked examples, seeded generators and real data sets."""
+"""Internal: reading the files and arrays that users bring."""

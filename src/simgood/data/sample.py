@@ -48,7 +48,7 @@ class Sample:
     labels: list[str]
     positive: str
     negative: str
-    notes: list[str]
+    notes: tuple[str, ...]
 
 
 def read_sample(
@@ -98,7 +98,8 @@ def read_sample(
         sources = [_without_answers(source, classes.y, notes) for source in sources]
     p = _weights(roles.get("weight"), n)
     for why, dropped in [("no label", classes.y == 0), ("zero weight", p == 0)]:
-        notes += [f"{dropped.sum()} rows with {why} were left out."] if dropped.any() else []
+        if dropped.any():
+            notes.append(f"{dropped.sum()} rows with {why} were left out.")
     is_test, ids = np.arange(n) >= n - lead.tests, lead.ids or [str(row + 1) for row in range(n)]
     group_codes = _groups(roles["group"], ids) if "group" in roles else None
     kept = np.flatnonzero((classes.y != 0) & (p > 0))
@@ -130,7 +131,7 @@ def read_sample(
         roles["label"],
         classes.positive,
         classes.negative,
-        described + list(dict.fromkeys(notes)),
+        (*described, *dict.fromkeys(notes)),
     )
 
 
@@ -304,4 +305,4 @@ def _shape(view: View) -> str:
         return f"read as a {view.kind} matrix of {size} rows"
     if view.kind == "series":
         return f"read as series of {size} steps"
-    return f"read as {size} features, each standardised on the training rows"
+    return f"read as {size} features"

@@ -1,11 +1,16 @@
 """Balcan and Blum's learner, as a scikit-learn estimator."""
 
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from inspect import isclass
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
@@ -14,8 +19,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from simgood.core.arguments import check_choice, finite_array, fraction
 from simgood.core.errors import InputError, ToleranceWarning
 from simgood.core.types import Indices, Matrix, Rows, Vector
-from simgood.learning.separator import TOL, LandmarkSpace, Penalty
-from simgood.similarities.catalogue import SIMILARITIES, Similarity, fit_similarity, in_blocks
+from simgood.core.validation import checked_options
+from simgood.learning.landmark_space import TOL, LandmarkSpace, Penalty
+from simgood.learning.model import Model, ReferenceMap, Separator, columns_of
+from simgood.similarities.base import Compare
+from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
 from simgood.theory.landmarks import draw_by_class, landmarks_per_class
 
 
@@ -27,39 +35,56 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    similarity : str or callable
-        "gaussian", "linear", "polynomial", "fisher", "distance" or "square_root" on features;
-        "euclidean" or "dtw" on series; "spectrum", "fisher", "edit" or "alignment" on strings.
-        A callable takes two collections of objects and gives their matrix. With "precomputed",
-        X has one column for each training row.
-    n_landmarks : int
-        The total, shared equally between the classes, and at most the distinct training rows.
-    random_state : int, RandomState or None
-    similarity_params : dict or None
-        Options of a named similarity, such as {"width": 0.5, "standardize": True}.
-    C : float
-        The price of hinge loss on a row of weight 1. Larger fits the training rows more closely.
-    penalty : "l2" or "l1"
+    similarity : str, function or class, default "gaussian"
+        The name of a similarity for features, series or strings, as in the workflow's config, or
+        your own as "FILE.py:NAME" or "module:NAME". A function takes two collections of objects
+        and gives their matrix. A class is made with `similarity_params`, fitted with `fit(rows)`
+        and then called like a function. With "precomputed", X has one column for each training
+        row.
+    n_landmarks : int, default 200
+        The total number of landmarks. It is shared equally between the classes, and is at most
+        the number of distinct training rows.
+    random_state : int, RandomState or None, default None
+        The seed for drawing the landmarks, and for fitting the similarity.
+    similarity_params : dict or None, default None
+        The options of the similarity, such as {"width": 0.5, "standardize": True}. Features are
+        not standardised unless these say so.
+    C : float, default 10.0
+        The price of hinge loss on a row of weight 1. A larger value fits the training rows more
+        closely.
+    penalty : "l2" or "l1", default "l2"
         "l1" keeps few of the landmarks, and predicts from those alone.
-    margin, delta : float
-        If `margin` is given it replaces `n_landmarks`, with enough that an (ε, margin)-good
-        similarity has, with probability 1 − delta, a separator of error ε + delta at margin/4.
+    margin : float or None, default None
+        If it is given, it replaces `n_landmarks`. There are then enough landmarks that an
+        (ε, margin)-good similarity has, with probability 1 − delta, a separator of error
+        ε + delta at margin/4.
+    delta : float, default 0.05
+        The probability and the extra error that `margin` allows.
 
     Attributes
     ----------
-    landmark_indices_ : the training rows that are landmarks
-    coef_, intercept_ : the separators, on the similarities to the landmarks
-    duality_gap_ : the certified relative gap of the least exact separator
+    classes_ : array
+        The labels, in sort order.
+    landmark_indices_ : array of int
+        The training rows that are landmarks.
+    coef_, intercept_ : array
+        The separators on the similarities to the landmarks. There is one row for two classes, and
+        otherwise one row per class.
+    duality_gap_ : float
+        The certified relative gap of the least exact separator.
 
+    Examples
+    --------
+    >>> import simgood
     >>> words = ["abab", "abba", "baab", "cdcd", "cddc", "dccd"]
-    >>> model = LandmarkClassifier("edit").fit(words, [0, 0, 0, 1, 1, 1])
+    >>> model = simgood.LandmarkClassifier("edit").fit(words, [0, 0, 0, 1, 1, 1])
     >>> model.predict(["aabb", "ccdd"]).tolist()
     [0, 1]
     """
 
     def __init__(
         self,
-        similarity: str | Similarity = "gaussian",
+        similarity: Choice = "gaussian",
         n_landmarks: int = 200,
         random_state: Any = None,
         *,
@@ -79,6 +104,23 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.delta = delta
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Draw the landmarks, and fit the separators.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or list of str
+            One object per row. A sparse matrix needs a similarity that takes one: "cosine",
+            "tanimoto", "jaccard", "braycurtis", "manhattan" or your own.
+        y : array
+            One label per row, from two or more classes.
+        sample_weight : array or None, default None
+            The weight of each row. A weight of 2 counts as two copies of the row.
+
+        Returns
+        -------
+        LandmarkClassifier
+            The estimator itself, fitted.
+        """
         if y is None:
             raise InputError("LandmarkClassifier requires y to be passed, but the target y is None")
         objects, labels = self._objects(X, reset=True), column_or_1d(y, warn=True)
@@ -90,47 +132,80 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("y has only one class with weight, and needs at least two classes")
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        self.landmark_indices_ = rows[draw_by_class(codes[rows], weights, self._count(), rng)]
+        landmarks = rows[draw_by_class(codes[rows], weights, self._count(), rng)]
         if self._precomputed:
-            S = objects[np.ix_(rows, self.landmark_indices_)]
+            to_landmarks = ReferenceMap(columns_of, landmarks)
+            space = LandmarkSpace(to_landmarks(objects)[rows], weights)
         else:
-            self.similarity_ = self._fitted(objects[rows], rng)
-            self.landmarks_ = objects[self.landmark_indices_]
-            S = self._to_landmarks(objects[rows])
-        space = LandmarkSpace(S, weights)
-        del S
-
-        targets = range(len(self.classes_)) if len(self.classes_) > 2 else [1]
-        signs = (np.where(codes[rows] == target, 1.0, -1.0) for target in targets)
-        fits = [
-            space.separators(sign, np.array([float(self.C)]), self.penalty)[0] for sign in signs
-        ]
-        self.coef_ = np.array([fit.coefficients for fit in fits])
-        self.intercept_ = np.array([fit.intercept for fit in fits])
-        self.duality_gap_ = max(0.0, *(fit.gap for fit in fits))
-        if self.duality_gap_ > 100 * TOL:
-            message = f"the separator's duality gap is {self.duality_gap_:.3g}; try a smaller C"
+            self.similarity_ = self._fitted_similarity(objects[rows], rng)
+            to_landmarks = ReferenceMap(self.similarity_, objects[landmarks])
+            space = LandmarkSpace(to_landmarks(objects[rows]), weights)
+        rule = space.one_against_rest(codes[rows], len(self.classes_), float(self.C), self.penalty)
+        if rule.gap > 100 * TOL:
+            message = f"the separator's duality gap is {rule.gap:.3g}; try a smaller C"
             warnings.warn(message, ToleranceWarning, stacklevel=2)
+
+        coefficients = rule.coefficients.T
+        used = np.arange(len(landmarks))
         if self.penalty == "l1":
-            self._keep(np.flatnonzero(self.coef_.any(axis=0)))
+            used = np.flatnonzero(coefficients.any(axis=0))
+        self.landmark_indices_, self.landmarks_ = landmarks[used], to_landmarks.references[used]
+        self.coef_, self.intercept_ = coefficients[:, used], np.asarray(rule.intercept)
+        self.duality_gap_ = rule.gap
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """One score a row, positive for `classes_[1]`; or with more classes, one a class."""
-        check_is_fitted(self)
-        scores = self._to_landmarks(self._objects(X, reset=False)) @ self.coef_.T + self.intercept_
-        return np.asarray(scores[:, 0] if len(self.classes_) == 2 else scores)
+        """The scores of new rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or list of str
+            Objects of the kind that it was fitted on.
+
+        Returns
+        -------
+        array
+            With two classes, one score per row, which is positive for `classes_[1]`. With more,
+            one column for each class.
+        """
+        return self._model().scores(self._objects(X, reset=False))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        scores = self.decision_function(X)
-        return np.asarray(
-            self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0) * 1]
-        )
+        """The classes of new rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or list of str
+            Objects of the kind that it was fitted on.
+
+        Returns
+        -------
+        array
+            One of `classes_` for each row.
+        """
+        return self._model().predict(self._objects(X, reset=False))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self._precomputed  # so that cross-validation slices columns too
+        tags.input_tags.sparse = self._takes_sparse
         return tags
+
+    def _model(self) -> Model:
+        check_is_fitted(self)
+        compare = columns_of if self._precomputed else self.similarity_
+        if len(self.classes_) == 2:
+            rule = Separator(self.coef_[0], self.intercept_[0])
+        else:
+            rule = Separator(self.coef_.T, self.intercept_)
+        return Model(ReferenceMap(compare, self.landmarks_), rule, self.classes_)
+
+    @property
+    def _takes_sparse(self) -> bool:
+        if not isinstance(self.similarity, str) or is_own(self.similarity):
+            return True
+        named = similarities_for("features").get(self.similarity)
+        return bool(named and named.takes_sparse)
 
     @property
     def _precomputed(self) -> bool:
@@ -154,61 +229,77 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _objects(self, X: Any, reset: bool) -> Rows:
         """A vector of strings, or a matrix of numbers."""
         shape = X.shape if hasattr(X, "shape") else np.asarray(X, dtype=object).shape
-        strings = len(shape) == 1 and all(isinstance(x, str) for x in np.asarray(X, dtype=object))
-        if not reset and strings != self._on_strings:
-            raise InputError(
-                f"the model was fitted on {'strings' if self._on_strings else 'numbers'}"
-            )
+        is_vector = len(shape) == 1 and not issparse(X)
+        strings = is_vector and all(isinstance(x, str) for x in np.asarray(X, dtype=object))
         if reset:
             self._on_strings: bool = strings
-        if strings and not self._precomputed:
-            return np.array(list(X))
+        elif strings != self._on_strings:
+            fitted_on = "strings" if self._on_strings else "numbers"
+            raise InputError(f"the model was fitted on {fitted_on}")
         if self._precomputed:
-            shape = check_array(X).shape
-            if shape != (wanted := (shape[0], shape[0] if reset else self.n_features_in_)):
-                raise InputError(
-                    f"X has {shape[1]} features, but LandmarkClassifier is expecting {wanted[1]} "
-                    "features as input. A precomputed matrix has a column for each training row: "
-                    f"its shape is {shape}, and must be {wanted}"
-                )
-        return np.asarray(validate_data(self, X, reset=reset, dtype=np.float64))
+            self._check_precomputed(check_array(X).shape, reset)
+        elif strings:
+            return np.array(list(X))
+        sparse = "csr" if self._takes_sparse else False
+        objects: Rows = validate_data(self, X, reset=reset, dtype=np.float64, accept_sparse=sparse)
+        return objects
+
+    def _check_precomputed(self, shape: tuple[int, int], reset: bool) -> None:
+        wanted = (shape[0], shape[0] if reset else self.n_features_in_)
+        if shape != wanted:
+            raise InputError(
+                f"X has {shape[1]} features, but LandmarkClassifier is expecting {wanted[1]} "
+                "features as input. A precomputed matrix has a column for each training row: "
+                f"its shape is {shape}, and must be {wanted}"
+            )
 
     def _distinct(self, objects: Rows, codes: Indices, weights: Vector) -> tuple[Indices, Vector]:
         """Rows with weight, sorted, with copies merged: a weight of 2 is then exactly two rows."""
         rows = np.flatnonzero(weights)
         if self._precomputed:
             return rows, weights[rows]
-        keys = np.unique(objects[rows], axis=0, return_inverse=True)[1].ravel()
-        _, first, merged = np.unique(
-            keys * len(self.classes_) + codes[rows], return_index=True, return_inverse=True
-        )
+        keys = _sort_ranks(objects[rows]) * len(self.classes_) + codes[rows]
+        _, first, merged = np.unique(keys, return_index=True, return_inverse=True)
         return rows[first], np.asarray(np.bincount(merged, weights[rows]), dtype=np.float64)
 
-    def _fitted(self, rows: Rows, rng: np.random.Generator) -> Similarity:
-        if callable(self.similarity):
-            return self.similarity
-        kind = "series" if self.similarity in SIMILARITIES["series"] else "features"
+    def _fitted_similarity(self, rows: Rows, rng: np.random.Generator) -> Compare:
         options = self.similarity_params or {}
-        return fit_similarity(
-            "sequences" if self._on_strings else kind, rows, rng, self.similarity, **options
-        )
+        if callable(self.similarity) and not isclass(self.similarity):
+            return CheckedFunction(partial(self.similarity, **options))
+        if self._on_strings:
+            kind = "sequences"
+        elif self.similarity in similarities_for("series"):
+            kind = "series"
+        else:
+            kind = "features"
+        similarity = find_similarity(kind, self.similarity)
+        options = checked_options(options, similarity.schema, "similarity_params")
+        return similarity.having(options).fitted(rows, rng)
 
-    def _to_landmarks(self, objects: Rows) -> Matrix:
-        if self._precomputed:
-            return objects[:, self.landmark_indices_]
-        if not len(self.landmarks_):
-            return np.empty((len(objects), 0))
-        S = finite_array(in_blocks(self.similarity_, objects, self.landmarks_), "the similarity")
-        if S.shape != (wanted := (len(objects), len(self.landmarks_))):
+
+@dataclass(frozen=True)
+class CheckedFunction:
+    """A function on blocks. It is asked only for what is needed, and its errors pass through."""
+
+    function: Callable[[Rows, Rows], ArrayLike]
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        S, wanted = finite_array(self.function(A, B), "the similarity"), (A.shape[0], B.shape[0])
+        if S.shape != wanted:
             raise InputError(
                 f"the similarity gave the shape {S.shape}; it must give a matrix of {wanted}"
             )
         return S
 
-    def _keep(self, used: Indices) -> None:
-        self.coef_, self.landmark_indices_ = self.coef_[:, used], self.landmark_indices_[used]
-        if not self._precomputed:
-            self.landmarks_ = self.landmarks_[used]
+
+def _sort_ranks(objects: Any) -> Indices:
+    """Equal objects get equal ranks, whatever the order of the rows."""
+    if issparse(objects):
+        lists = objects.tolil()
+        keys = list(zip(map(tuple, lists.rows), map(tuple, lists.data), strict=True))
+        ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        return np.array([ranks[key] for key in keys])
+    return np.asarray(np.unique(objects, axis=0, return_inverse=True)[1].ravel())
 
 
 def _checked_weights(sample_weight: ArrayLike | None, n: int) -> Vector:

@@ -1,10 +1,27 @@
 """Splitting rows into folds that keep each group whole and each class spread."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from simgood.core.types import Indices, Vector
 
 Split = tuple[Indices, Indices]  # training rows, held-out rows
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Sorted rows of one sample. The `references` and the `inner` splits are training rows."""
+
+    train: Indices
+    test: Indices
+    references: Indices
+    inner: Sequence[Split] = ()
+
+    @property
+    def rows(self) -> Indices:
+        return np.union1d(self.train, self.test)
 
 
 def joined(*groupings: Indices) -> Indices:

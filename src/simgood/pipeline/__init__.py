@@ -1,2 +1,2 @@
-"""Internal: what the workflow runs. The Snakefile imports `config`, `plan` and `jobs`, which
-therefore keep clear of NumPy; each job runs one module of `stages`."""
+"""Internal: what the workflow runs. The Snakefile asks `config` and `plan` what there is to do,
+and each job runs one module of `stages`."""

@@ -1,11 +1,17 @@
-"""A hash of the code that a job runs, so that editing a file reruns just what imports it."""
+"""A hash of the code that a job runs, so that editing a file reruns just what imports it.
+
+It is taken over the syntax tree, so comments, docstrings and layout do not count.
+"""
 
 import ast
 import hashlib
+from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
+from importlib.machinery import PathFinder
 from pathlib import Path
 
+from simgood.core.user_code import UserCode, is_installed
 from simgood.pipeline.locations import PACKAGE
 
 # The packages whose version can change a result, by the name under which they are imported.
@@ -22,30 +28,22 @@ LIBRARIES = {
     "seaborn": ("seaborn",),
     "sklearn": ("scikit-learn",),
 }
+DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-@cache
-def fingerprint(*modules: str) -> str:
-    """Covers these modules, all of ours that they import, their templates, and library versions."""
-    reached, waiting = set(), list(modules)
-    while waiting:
-        if (module := waiting.pop()) not in reached:
-            reached.add(module)
-            waiting += _imports(module)
-    digest = hashlib.sha256()
-    for module in sorted(reached):
-        if source := _source(module):
-            templates = sorted(source.parent.glob(f"templates/{source.stem}/*"))
-            digest.update(b"".join(file.read_bytes() for file in [source, *templates]))
-        digest.update(" ".join(map(version, LIBRARIES.get(module, ()))).encode())
-    return digest.hexdigest()[:16]
+def fingerprint(*modules: str, user_code: UserCode | None = None) -> str:
+    """Covers these modules of ours, the user's file, and all that they import."""
+    files = [file for module in modules if (file := _source(module))]
+    if user_code and user_code.file:
+        files.append(user_code.file)
+    return _hash(tuple(files))
 
 
 def package_fingerprint() -> str:
-    """The same over every module."""
-    files = sorted(PACKAGE.rglob("*.py"))
-    names = (file.relative_to(PACKAGE.parent).with_suffix("").parts for file in files)
-    return fingerprint(*(".".join(parts) for parts in names if parts[1] != "bundle"))
+    """Of every module, as it is written. It is only recorded, and no solve depends on it."""
+    files = sorted(file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".html"))
+    contents = (file.read_bytes() for file in files if not file.is_relative_to(PACKAGE / "bundle"))
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
 
 
 @cache
@@ -53,20 +51,86 @@ def version(package: str) -> str:
     return metadata.version(package)
 
 
-def _source(module: str) -> Path | None:
-    if not module.startswith("simgood."):
-        return None
-    stem = PACKAGE.parent.joinpath(*module.split("."))
-    return next((f for f in (stem.with_suffix(".py"), stem / "__init__.py") if f.is_file()), None)
+@cache
+def _hash(files: tuple[Path, ...]) -> str:
+    """Over contents alone, so that moving or reinstalling the files changes nothing."""
+    reached, libraries, waiting = set(), set(), list(files)
+    while waiting:
+        if (file := waiting.pop()) not in reached:
+            reached.add(file)
+            waiting += _imported_files(file)
+            libraries |= {name.partition(".")[0] for name in _read(file)[1]} & LIBRARIES.keys()
+    parts = [_read(file)[0] for file in reached]
+    parts += [f"{name} {version(name)}" for key in libraries for name in LIBRARIES[key]]
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
 
 
 @cache
-def _imports(module: str) -> list[str]:
-    """What the module imports, inside its functions too."""
-    source, found = _source(module), []
-    for node in ast.walk(ast.parse(source.read_bytes())) if source else ():
-        if isinstance(node, ast.Import):
-            found += [alias.name for alias in node.names]
+def _read(file: Path) -> tuple[str, list[str]]:
+    """The hash of one file with its templates, and the names that it imports anywhere."""
+    if file.suffix != ".py":
+        return hashlib.sha256(file.read_bytes()).hexdigest(), []
+    tree, imports = ast.parse(file.read_bytes()), []
+    for node in _statements(tree):
+        if isinstance(node, DOCUMENTED):
+            node.body = [statement for statement in node.body if not _is_text(statement)]
+        elif isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            found += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return [name if name.startswith("simgood.") else name.split(".")[0] for name in found]
+            module = "." * node.level + (node.module or "")
+            prefix = f"{module}." if node.module else module
+            imports += [module, *(prefix + alias.name for alias in node.names)]
+    digest = hashlib.sha256(ast.dump(tree).encode())
+    for template in sorted(file.parent.glob(f"templates/{file.stem}/*")):
+        digest.update(template.read_bytes())
+    return digest.hexdigest(), imports
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but it stays out of expressions, and so is much quicker."""
+    yield node
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            yield from _statements(child)
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+@cache
+def _imported_files(file: Path) -> list[Path]:
+    """Ours and the user's. What an installed package imports is not followed."""
+    is_ours = file.is_relative_to(PACKAGE)
+    if is_installed(file) and not is_ours:
+        return []
+    found: list[Path | None] = []
+    for name in _read(file)[1]:
+        if name.startswith("simgood."):
+            found.append(_source(name))
+        elif not is_ours:
+            found += _users_sources(name, file)
+    return [source for source in found if source]
+
+
+def _source(module: str) -> Path | None:
+    return _module_file(PACKAGE.parent.joinpath(*module.split(".")))
+
+
+def _users_sources(name: str, importer: Path) -> Iterator[Path | None]:
+    """The file of the module, and of each package on the way to it."""
+    parts = name.lstrip(".").split(".")
+    if level := len(name) - len(name.lstrip(".")):
+        folder = importer.parents[level - 1]
+    elif spec := PathFinder.find_spec(parts[0]):
+        places = spec.submodule_search_locations or [str(spec.origin)]
+        folder = Path(next(iter(places))).parent
+    else:
+        return
+    if not is_installed(folder):
+        for depth in range(1, len(parts) + 1):
+            yield _module_file(folder.joinpath(*parts[:depth]))
+
+
+def _module_file(stem: Path) -> Path | None:
+    return next((f for f in (stem / "__init__.py", stem.with_suffix(".py")) if f.is_file()), None)

@@ -1,7 +1,9 @@
 """Which experiments a config asks for, and which stored files each of them reads."""
 
+import os
 from dataclasses import dataclass
 
+from simgood.core.user_code import is_installed
 from simgood.pipeline.config import Settings
 from simgood.pipeline.problems import Problem, configured_problems, paper_problems
 from simgood.pipeline.sizes import check_size
@@ -13,6 +15,7 @@ STAGES = (
     "proof_weights",
     "best_weights",
     "trials",
+    "held_out",
     "measurements",
 )
 KEPT_ENTRIES = 10_000_000  # a larger matrix is removed once it has been measured
@@ -67,7 +70,17 @@ EXPERIMENTS = {
     "headroom": Experiment("learning", ("*",), ("measurements", "trials")),
     "summary": Experiment("bounds", ("*",), figure=False),
 }
+TRIALS = [name for name, experiment in EXPERIMENTS.items() if "trials" in experiment.reads]
+"""These experiments also have `trials`, the solves and draws that their tables are made from."""
+
+SWEEP = Experiment("", (), ("measurements", "held_out"))  # one for each problem with a sweep
+WITHOUT_STUDIES = ("goodness_curves", "summary")  # what `studies: []` makes, besides the sweeps
 HEADLINES = ("claims", "gap", "summary")  # the tables that are also written as LaTeX
+
+
+def module_of(experiment: str) -> str:
+    """The name that its modules have, in `studies` and in `reporting.figures`."""
+    return experiment if experiment in EXPERIMENTS else "sweep"
 
 
 class Plan:
@@ -75,38 +88,57 @@ class Plan:
 
     def __init__(self, config: Settings) -> None:
         self.config = config
-        pools = {"*": configured_problems(config)} | {p.name: [p] for p in paper_problems(config)}
+        configured = configured_problems(config)
+        pools = {"*": configured} | {problem.name: [problem] for problem in paper_problems(config)}
         self.uses = {
             name: [problem for key in experiment.problems for problem in pools[key]]
             for name, experiment in EXPERIMENTS.items()
-            if experiment.study in config["studies"] and any(map(pools.get, experiment.problems))
+            if self._is_asked_for(name) and any(pools[key] for key in experiment.problems)
         }
         self.problems = {p.name: p for problems in self.uses.values() for p in problems}
+        self.tried = {p.name for name in TRIALS for p in self.uses.get(name, [])}
+        self.configured = {problem.name for problem in configured} & self.problems.keys()
+        for problem in configured:
+            if problem.name in self.configured and any(map(problem.sweep, problem.by_label)):
+                self.uses.setdefault(f"sweep_{problem.name.partition('@')[0]}", []).append(problem)
         for problem in self.problems.values():
-            if not problem.files:  # their rows are known only once they are read
-                check_size(problem.name, problem.rows, problem.landmarks)
-        self.tried = {
-            problem.name
-            for name, problems in self.uses.items()
-            for problem in problems
-            if "trials" in EXPERIMENTS[name].reads and not problem.landmarks
-        }
+            rows = 0 if problem.files else problem.rows  # a file's are known once it is read
+            check_size(
+                problem.name, rows, problem.landmarks, max(map(problem.cases, problem.by_label))
+            )
+
         self.experiments = list(self.uses)
-        self.figures = [name for name in self.uses if EXPERIMENTS[name].figure]
+        self.figures = [name for name in self.uses if EXPERIMENTS.get(name, SWEEP).figure]
         self.headlines = [name for name in HEADLINES if name == "claims" or name in self.uses]
 
+    def _is_asked_for(self, name: str) -> bool:
+        studies = self.config["studies"]
+        return EXPERIMENTS[name].study in studies if studies else name in WITHOUT_STUDIES
+
+    def has(self, stage: str, problem: Problem, label: str) -> bool:
+        """Only a kernel has duals. The learning study takes whole matrices that are not swept."""
+        if stage in ("duals", "proof_weights"):
+            return problem.is_kernel(label)
+        if stage == "trials":
+            return problem.name in self.tried and not problem.landmarks and not problem.sweep(label)
+        if stage == "held_out":
+            return problem.name in self.configured and bool(problem.sweep(label))
+        return True
+
     def stored(self, problem: Problem, label: str, stages: tuple[str, ...]) -> list[str]:
-        """The files that these stages store for one similarity. Only a kernel has a dual,
-        and only a whole matrix in the learning study has trials."""
-        own = f"{problem.name}/{label}"
-        files = {"datasets": f"datasets/{problem.name}"}
-        files |= {"matrices": f"big_matrices/{own}"} if problem.entries > KEPT_ENTRIES else {}
-        return [
-            f"<results>/{files.get(stage, f'{stage}/{own}')}.npz"
-            for stage in stages
-            if (stage not in ("duals", "proof_weights") or problem.is_kernel(label))
-            and (stage != "trials" or problem.name in self.tried)
-        ]
+        """The files that these stages store for one similarity."""
+        files = {stage: f"{stage}/{problem.name}/{label}" for stage in stages}
+        files["datasets"] = f"datasets/{problem.name}"
+        if problem.stored_entries(label) > KEPT_ENTRIES:
+            files["matrices"] = f"big_matrices/{problem.name}/{label}"
+        wanted = [stage for stage in stages if self.has(stage, problem, label)]
+        return [f"<results>/{files[stage]}.npz" for stage in wanted]
+
+    def read_by(self, experiment: str) -> list[str]:
+        return self.stored_for(self.uses[experiment], EXPERIMENTS.get(experiment, SWEEP).reads)
+
+    def every(self, stage: str) -> list[str]:
+        return self.stored_for(list(self.problems.values()), (stage,))
 
     def stored_for(self, problems: list[Problem], stages: tuple[str, ...]) -> list[str]:
         """The same for every similarity of several problems."""
@@ -114,9 +146,25 @@ class Plan:
         return list(dict.fromkeys(file for some in files for file in some))
 
     @property
+    def users_files(self) -> list[str]:
+        """The data files, and the files of the user's own generators and similarities."""
+        files = []
+        for problem in self.problems.values():
+            files += problem.files
+            codes = [problem.source.user_code, *(s.user_code for s in problem.by_label.values())]
+            sources = [code.file for code in codes if code]
+            files += [os.path.relpath(file) for file in sources if file and not is_installed(file)]
+        return list(dict.fromkeys(files))
+
+    @property
+    def other_formats(self) -> list[str]:
+        """PNG is always written, because the report shows it."""
+        return [name for name in self.config["figures"]["formats"] if name != "png"]
+
+    @property
     def published(self) -> list[str]:
         """The report, and every table and figure."""
-        types = dict.fromkeys(["png", *self.config["figures"]["formats"]])
+        types = ["png", *self.other_formats]
         tables = [*MEASUREMENTS, *self.experiments, "claims", "evidence"]
         files = ["report.html", "provenance.json"]
         files += [f"tables/{name}.csv" for name in tables]

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
 from pathlib import Path
+from typing import Any
 
-from simgood.pipeline.config import Settings, is_kernel, kind_of, label_of
+from simgood.core.options import value_text
+from simgood.datasets.catalogue import DataSource
+from simgood.pipeline.config import Settings
+from simgood.pipeline.similarity_entry import SimilarityEntry
 from simgood.pipeline.sizes import estimated_rows
 
 DEFINITIONS = ["balanced", "unweighted", "signed"]
@@ -16,18 +21,17 @@ USUAL_ROWS = 600  # no source has more unless it is asked to
 
 @dataclass(frozen=True)
 class Problem:
-    """A data set, or a sweep of them, with what to solve on it.
+    """A data set with its similarities, and what to solve on it.
 
-    Each combination of the `sweep` values is one case. With no `kernel_margins` a case uses the
-    margin that it was built to have. A target asks for the best margin at the loss
-    ε = plus + times × (the case's parameter `of`).
+    An option with a list of values is swept, and each combination of values is one case. With no
+    `kernel_margins`, a case uses the margin that it was built to have. A target asks for the best
+    margin at the loss ε = plus + times × (the case's parameter `of`).
     """
 
     name: str
     data: Settings
     similarities: list[Settings]
     epsilon1: list[float]
-    sweep: dict[str, list[float]] = field(default_factory=dict)
     kernel_margins: list[float] = field(default_factory=list)
     margins: list[float] = field(default_factory=list)
     definitions: list[str] = field(default_factory=lambda: ["balanced"])
@@ -35,31 +39,48 @@ class Problem:
     landmarks: int | None = None  # compare with this many sampled rows, and not with all
 
     @cached_property
-    def by_label(self) -> dict[str, Settings]:
-        """Each similarity in full. Real features have units, so they are standardised."""
-        real = self.data.keys() & {"builtin", "file"} and kind_of(self.data) == "features"
-        return {label_of(s): ({"standardize": True} if real else {}) | s for s in self.similarities}
+    def source(self) -> DataSource:
+        return DataSource(self.data)
 
-    def is_kernel(self, label: str) -> bool:
-        """Whether it gets SVM duals, which need the whole matrix."""
-        return not self.landmarks and is_kernel(self.data, self.by_label[label])
+    @cached_property
+    def by_label(self) -> dict[str, SimilarityEntry]:
+        entries = (SimilarityEntry(entry, self.source) for entry in self.similarities)
+        return {entry.label: entry for entry in entries}
 
     @property
     def files(self) -> list[str]:
-        return [self.data[key] for key in ("file", "labels") if key in self.data]
+        return self.source.files
+
+    def is_kernel(self, label: str) -> bool:
+        """Whether it gets SVM duals, which need the whole matrix."""
+        return not self.landmarks and self.by_label[label].is_kernel
+
+    def sweep(self, label: str) -> dict[str, list[Any]]:
+        return self.source.sweep | self.by_label[label].sweep
+
+    def cases(self, label: str) -> int:
+        return prod(map(len, self.sweep(label).values()))
 
     @cached_property
     def rows(self) -> int:
         """About the rows of its largest case, before anything is read or drawn."""
-        rows = max(self.sweep.get("rows", [self.data.get("rows", USUAL_ROWS)]))
-        if "file" in self.data:
-            rows = estimated_rows(Path(self.data["file"]), kind_of(self.data))
-        return int(rows) * (2 if self.data.get("noise") or "noise" in self.sweep else 1)
+        if self.source.key == "file":
+            rows = estimated_rows(Path(self.data["file"]), self.source.kind)
+        elif self.source.key in ("points", "matrix"):
+            rows = len(self.data["labels"])
+        else:
+            asked = self.source.sweep.get("rows", [self.source.options.get("rows")])
+            rows = max((size for size in asked if isinstance(size, int)), default=USUAL_ROWS)
+        return 2 * rows if self.source.is_noisy else rows
 
     @property
     def entries(self) -> int:
-        """About the entries of its matrix."""
+        """About the entries of one of its matrices."""
         return self.rows * min(self.rows, self.landmarks or self.rows)
+
+    def stored_entries(self, label: str) -> int:
+        """The same over all the cases of one similarity."""
+        return self.entries * self.cases(label)
 
 
 def configured_problems(config: Settings) -> list[Problem]:
@@ -67,10 +88,17 @@ def configured_problems(config: Settings) -> list[Problem]:
     problems = []
     for entry in map(dict, config["problems"]):
         name, replicates = entry.pop("name"), entry.pop("replicates", 0)
+        targets = dict(map(_target, entry.pop("targets", [])))
         # Seeds follow names, so each replicate is drawn afresh.
         names = [f"{name}@{number + 1}" for number in range(replicates)] or [name]
-        problems += [Problem(name, **entry, **grids) for name in names]
+        problems += [Problem(name, **entry, **grids, targets=targets) for name in names]
     return problems
+
+
+def _target(entry: float | dict[str, float]) -> tuple[str, Settings]:
+    """A number is a hinge loss, and {violation: ε} a mass of violations."""
+    ((loss, epsilon),) = entry.items() if isinstance(entry, dict) else [("hinge", entry)]
+    return f"{loss}_{value_text(epsilon)}", {"loss": loss, "plus": epsilon}
 
 
 def paper_problems(config: Settings) -> list[Problem]:
@@ -95,18 +123,16 @@ def paper_problems(config: Settings) -> list[Problem]:
         ),
         Problem(
             "paper.continuous",
-            {"generator": "circle"},
+            {"generator": "circle", "rows": sorted(grids["refinements"])},
             [{"name": "gaussian", "width": 0.7, "absolute": True}],
             epsilon1=[0.2],
-            sweep={"rows": sorted(grids["refinements"])},
             kernel_margins=[0.2],
         ),
         Problem(
             "paper.section5",
-            {"example": "section5"},
+            {"example": "section5", "gamma": gammas, "epsilon": epsilons},
             LINEAR,
             epsilon1=grids["epsilon1"],
-            sweep={"gamma": gammas, "epsilon": epsilons},
             targets=no_loss
             | {
                 "error_under_epsilon": {"loss": "violation", "of": "epsilon", "times": JUST_UNDER},
@@ -117,88 +143,87 @@ def paper_problems(config: Settings) -> list[Problem]:
         ),
         Problem(
             "paper.sharp",
-            {"example": "sharp"},
+            {"example": "sharp", "gamma": gammas, "mass": [2 * epsilon for epsilon in epsilons]},
             LINEAR,
             epsilon1=grids["epsilon1"],
-            sweep={"gamma": gammas, "mass": [2 * epsilon for epsilon in epsilons]},
             targets=sharp_targets,
         ),
         Problem(
             "paper.sharp_unequal",
-            {"example": "sharp_unequal"},
+            {
+                "example": "sharp_unequal",
+                "gamma": [min(gammas)],
+                "mass": [0.1],
+                "pi": [0.5, 0.6, 0.7, 0.8, 0.9, 0.99],
+            },
             LINEAR,
             epsilon1=[0.05],
-            sweep={"gamma": [min(gammas)], "mass": [0.1], "pi": [0.5, 0.6, 0.7, 0.8, 0.9, 0.99]},
             targets=sharp_targets,
         ),
         # A kernel that loses its short points. With a large ε₀, the terms in ε₀ can be tested.
         Problem(
             "paper.lossy",
-            {"example": "sharp", "gamma": 0.001},
+            {"example": "sharp", "gamma": 0.001, "mass": [0.2, 0.6, 0.8]},
             LINEAR,
             epsilon1=[0.1, 0.01],
-            sweep={"mass": [0.2, 0.6, 0.8]},
             kernel_margins=[0.5],
         ),
         Problem(
             "paper.worst_case",
-            {"example": "section5"},
+            {"example": "section5", "gamma": [0.3, 0.1, 0.03], "epsilon": [0.1, 0.01, 0.001]},
             LINEAR,
             epsilon1=grids["epsilon1"][:1],
-            sweep={"gamma": [0.3, 0.1, 0.03], "epsilon": [0.1, 0.01, 0.001]},
             targets=no_loss,
         ),
         Problem(
             "paper.two_points",
-            {"example": "section6_two_points"},
+            {"example": "section6_two_points", "gamma": gammas},
             SECTION6,
             epsilon1=grids["epsilon1"],
-            sweep={"gamma": gammas},
             definitions=["balanced", "unweighted"],
             targets=no_loss,
         ),
         Problem(
             "paper.four_points",
-            {"example": "section6_four_points"},
+            {"example": "section6_four_points", "gamma": gammas, "epsilon": epsilons},
             SECTION6,
             epsilon1=grids["epsilon1"][:1],
-            sweep={"gamma": gammas, "epsilon": epsilons},
             targets=no_loss,
         ),
         Problem(
             "paper.coin",
-            {"example": "coin"},
+            {"example": "coin", "share": [0.5, 0.2]},
             LINEAR,
             epsilon1=[0.1],
-            sweep={"share": [0.5, 0.2]},
             margins=[0.2],
             definitions=DEFINITIONS,
         ),
         Problem(
             "paper.noisy_pair",
-            {"example": "opposites"},
+            {"example": "opposites", "noise": grids["noise"]},
             LINEAR,
             epsilon1=[0.5],
-            sweep={"noise": grids["noise"]},
             definitions=DEFINITIONS,
             targets={"promised": {"loss": "violation", "of": "noise", "times": 1, "plus": 0.5}},
         ),
         Problem(
             "paper.unequal_pair",
-            {"example": "section6_two_points", "gamma": 0.3},
+            {
+                "example": "section6_two_points",
+                "gamma": 0.3,
+                "positive_mass": grids["positive_mass"],
+            },
             LINEAR,
             epsilon1=[0.005],
-            sweep={"positive_mass": grids["positive_mass"]},
             definitions=DEFINITIONS,
             targets={"promised": {"loss": "violation", "plus": 0.005}},
         ),
         *(
             Problem(
                 name,
-                generated,
+                generated | {parameter: grids[parameter]},
                 LINEAR,
                 epsilon1=[0.2],
-                sweep={parameter: grids[parameter]},
                 margins=[0.3],
                 definitions=DEFINITIONS,
             )

@@ -5,14 +5,21 @@ from pathlib import Path
 
 from simgood.core.errors import InputError
 
-MOST_ENTRIES = 30_000**2  # 7.2 GB
+MOST_ENTRIES = 30_000**2  # 7.2 GB, over all the cases of a sweep
+MOST_CASES = 2500
 
 
-def check_size(problem: str, rows: int, landmarks: int | None) -> None:
-    if rows * min(rows, landmarks or rows) > MOST_ENTRIES:
+def check_size(problem: str, rows: int, landmarks: int | None, cases: int = 1) -> None:
+    entries = rows * min(rows, landmarks or rows)
+    if entries > MOST_ENTRIES:
         raise InputError(
             f"problem {problem!r} has {rows:,} rows (noise doubles them), and the limit is 30,000, "
             f"or {MOST_ENTRIES:,} entries in landmark mode; lower its rows, or set landmarks"
+        )
+    if cases > (most := min(MOST_CASES, MOST_ENTRIES // max(entries, 1))):
+        raise InputError(
+            f"problem {problem!r} sweeps {cases:,} combinations of values for one similarity, and "
+            f"the limit at its size is {most:,}; shorten the lists"
         )
 
 

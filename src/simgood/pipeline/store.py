@@ -1,8 +1,8 @@
 """The files between the stages.
 
 Each is an uncompressed .npz archive, which `numpy.load` opens. Its member `header.json` has the
-format version, the stage, the problem, the similarity, and one list of records a case. A record's
-arrays are the members CASE/RECORD/FIELD. Large arrays are memory-mapped, never read whole.
+format version, the stage, the problem, the similarity, and one list of records for each case.
+A record's arrays are the members CASE/RECORD/FIELD. Large arrays are memory-mapped.
 """
 
 import json
@@ -24,16 +24,20 @@ MAPPED_BYTES = 1 << 24  # an array larger than this is memory-mapped
 ALIGNMENT = 64
 
 
-def save(path: Path, stage: str, problem: str, similarity: str, cases: list[list[Record]]) -> None:
+def save(
+    path: Path, stage: str, problem: str, similarity: str, cases: Iterable[list[Record]]
+) -> None:
+    """Each case is written as it comes, so a sweep need not hold all its matrices at once."""
     header = {
         "format": FORMAT_VERSION,
         "stage": stage,
         "problem": problem,
         "similarity": similarity,
     }
-    scalars: list[list[Record]] = [[{} for _ in records] for records in cases]
+    scalars: list[list[Record]] = []
     with whole_file(path) as file, zipfile.ZipFile(file, "w") as archive:
         for i, records in enumerate(cases):
+            scalars.append([{} for _ in records])
             for j, record in enumerate(records):
                 for key, value in record.items():
                     if isinstance(value, np.ndarray):
@@ -66,22 +70,24 @@ def load(path: Path) -> dict[str, Any]:
     return header
 
 
-def load_cases(paths: Iterable[Path]) -> list[Case]:
-    """Join the files of each problem and similarity, case by case."""
-    files = [load(path) for path in paths]
+def load_cases(paths: Iterable[Path | None]) -> list[Case]:
+    """Join the files of each problem and similarity, case by case. None stands for no file."""
+    files = [load(path) for path in paths if path]
     datasets = {f["problem"]: f["cases"] for f in files if f["stage"] == "datasets"}
     pairs: dict[tuple[str, str], dict[str, list[list[Record]]]] = {}
     for f in files:
         if f["stage"] != "datasets":
             pairs.setdefault((f["problem"], f["similarity"]), {})[f["stage"]] = f["cases"]
-    for (problem, _), stages in pairs.items():
-        if problem in datasets:
-            stages["datasets"] = datasets[problem]
-    return [
-        Case(problem, similarity, dict(zip(stages, records, strict=True)))
-        for (problem, similarity), stages in pairs.items()
-        for records in zip(*stages.values(), strict=True)
-    ]
+    cases = []
+    for (problem, similarity), stages in pairs.items():
+        for number, records in enumerate(zip(*stages.values(), strict=True)):
+            stored = dict(zip(stages, records, strict=True))
+            if problem in datasets:
+                # A swept similarity has several matrices on each data set, and each says on which.
+                (matrix,) = stored.get("matrices", [{}])
+                stored["datasets"] = datasets[problem][matrix.get("dataset", number)]
+            cases.append(Case(problem, similarity, stored))
+    return cases
 
 
 def _aligned(name: str, offset: int) -> zipfile.ZipInfo:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from simgood.core.files import write_text
 
-NAMES = dict.fromkeys(("problem", "similarity", "case"), str)  # a problem may be called 1 or NA
+# These are text, even where a problem is called 1 or NA.
+NAMES = dict.fromkeys(("problem", "similarity", "case", "option", "option_value"), str)
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:

@@ -63,7 +63,7 @@ def headroom(table: pd.DataFrame) -> str:
             f"{span(both['ratio'])} for the true ones"
         )
     return (
-        "On the config's grid of γ, the hinge loss falls to 0.05 for "
+        f"On the config's grid of γ, the hinge loss falls to {table['good_loss'].iloc[0]:g} for "
         f"{_counted(len(rows), 'kernel')}, out of {len(table.drop_duplicates(PAIR))} with "
         f"consistent labels. There, the best similarity margin at a loss of {loss:.2f} is "
         f"{_span_and_median(rows['ratio'])} times the most that Theorem 2 guarantees at that loss. "
@@ -78,15 +78,16 @@ def headroom_on_the_grid(table: pd.DataFrame) -> str:
     if table.empty:
         return ""
     grid = table[~table["best_split"]]
-    good = grid[grid["epsilon0"] <= 0.05].groupby(PAIR)["ratio"].min()
+    good_loss = table["good_loss"].iloc[0]
+    good = grid[grid["epsilon0"] <= good_loss].groupby(PAIR)["ratio"].min()
     if good.empty:
         return ""
     closest = grid.loc[grid.groupby(PAIR)["ratio"].idxmin()]
     return (
         f"On the config's own grid of γ, with ε₁ = {grid['epsilon1'].iloc[0]:g}, a kernel's least "
         f"ratio is {span(closest['ratio'])}, and its loss there is "
-        f"{span(closest['epsilon0'], '.2f')}. Among the grid's points with a loss of at most 0.05 "
-        f"it is {_span_and_median(good)}, but those deny the theorem its best γ."
+        f"{span(closest['epsilon0'], '.2f')}. Among the grid's points with a loss of at most "
+        f"{good_loss:g} it is {_span_and_median(good)}, but those deny the theorem its best γ."
     )
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from simgood.reporting.names import problem_name, similarity_name
+from simgood.reporting.names import middle_cases, problem_name, similarity_name
 
 NUMERIC = {"Checks", "$γ$", "$ε₁$", "Ratio", "Margin", "Bound", "Proof's", "Best"}
 
@@ -56,11 +56,13 @@ def _gap(gap: pd.DataFrame) -> pd.DataFrame:
 
 def _summary(summary: pd.DataFrame) -> pd.DataFrame:
     """Hinge losses: Theorem 2's bound, that of its proof's weights, and that of the best."""
+    summary = middle_cases(summary)
+    similarities = summary["similarity"].map(similarity_name) + " " + summary["case"]
     losses = {"guarantee": "Bound", "proof_weights": "Proof's", "best_weights": "Best"}
     return pd.DataFrame(
         {
             "Data": summary["problem"].map(problem_name),
-            "Similarity": summary["similarity"].map(similarity_name),
+            "Similarity": similarities.str.strip(),
             "Definition": summary["definition"],
             "Margin": summary["margin"].map(np.format_float_positional),
             **{title: summary[key].map(_loss) for key, title in losses.items()},

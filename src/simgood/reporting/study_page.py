@@ -20,7 +20,8 @@ FINDINGS = {
 def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width: float) -> str:
     """`width` is that of the figures, in inches."""
     claims, evidence = tables["claims"], tables["evidence"]
-    own = evidence[evidence["problem"] != "paper.*"]
+    is_built_in = evidence["problem"] == "paper.*"
+    own = evidence[~is_built_in]
     totals = {
         "all_checks": claims["claim"].map(evidence.groupby("claim")["checks"].sum()),
         "own_checks": claims["claim"].map(own.groupby("claim")["checks"].sum()).fillna(0),
@@ -45,6 +46,7 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
         else "",
         bases=[basis for name in BRACKETED for basis in tables[name].get("basis", [])],
         own=own,
+        only_configured=not is_built_in.any(),
     )
 
 

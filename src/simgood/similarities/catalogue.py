@@ -1,74 +1,47 @@
-"""The similarities by name."""
+"""The similarities by name. A class with a `name` in one of MODULES needs no other entry."""
 
 from collections.abc import Callable
-from functools import partial
-from inspect import signature
-from numbers import Integral, Real
+from inspect import isclass
 from typing import Any
 
-import numpy as np
-
 from simgood.core.errors import InputError
-from simgood.core.types import Matrix, Rows
-from simgood.similarities import fisher, precomputed, scores, strings, vectors
+from simgood.core.options import Options
+from simgood.core.user_code import is_user_code
+from simgood.similarities import fisher, precomputed, raw, series, strings, vectors
+from simgood.similarities.base import Similarity
+from simgood.similarities.own import Own
 
-Similarity = Callable[[Rows, Rows], Matrix]
+Choice = str | Callable[..., Any]  # a name, FILE.py:NAME, module:NAME, a function or a class
 
-SIMILARITIES: dict[str, dict[str, Callable[..., Similarity]]] = {
-    "features": {
-        "linear": vectors.Linear,
-        "polynomial": vectors.Polynomial,
-        "gaussian": vectors.Gaussian,
-        "fisher": fisher.MixtureFisher,
-        "square_root": vectors.SquareRoot,
-        "distance": vectors.Distance,
-    },
-    "sequences": {
-        "spectrum": strings.Spectrum,
-        "fisher": fisher.MarkovFisher,
-        "edit": partial(scores.FromDistances, scores.edit_distances),
-        "alignment": scores.Alignment,
-    },
-    "series": {
-        "euclidean": partial(scores.FromDistances, scores.euclidean_distances),
-        "dtw": scores.dtw,
-    },
-    "similarity": {"given": precomputed.Given},
-    "distance": {name: partial(precomputed.Converted, name) for name in precomputed.CONVERSIONS},
-}
+MODULES = (vectors, strings, fisher, raw, series, precomputed)
+SIMILARITIES: list[Similarity] = [
+    member()
+    for module in MODULES
+    for member in vars(module).values()
+    if isclass(member) and issubclass(member, Similarity)
+    if member.__module__ == module.__name__ and "name" in vars(member)
+]
 
 
-def fit_similarity(
-    kind: str, rows: Rows, rng: np.random.Generator, name: str, **options: Any
-) -> Similarity:
-    """Fit the named similarity on training rows of the given kind."""
-    known = SIMILARITIES[kind]
-    if name not in known:
-        raise InputError(f"no similarity {name!r} for {kind}; choose from {', '.join(known)}")
-    if unknown := options.keys() - signature(known[name]).parameters.keys():
-        raise InputError(f"{name} on {kind} has no option {min(unknown)!r}")
-    for option, value in options.items():
-        if not _allowed(option, value):
-            raise InputError(f"{value!r} is no possible {option} for {name}")
-    return known[name](rows, rng, **options)
+def similarities_for(kind: str) -> dict[str, Similarity]:
+    """Those that take this kind of rows, with their default options. The first is the usual one."""
+    return {similarity.name: similarity for similarity in SIMILARITIES if similarity.takes == kind}
 
 
-def _allowed(option: str, value: Any) -> bool:
-    if option == "conversion":
-        return isinstance(value, str) and value in precomputed.CONVERSIONS
-    if option in ("standardize", "absolute"):
-        return isinstance(value, bool | np.bool_)
-    wanted = Integral if option in ("degree", "components", "k") else Real
-    is_number = isinstance(value, wanted)
-    return is_number and bool(0 < value < np.inf or (option == "band" and value == 0))
+def is_own(choice: Choice) -> bool:
+    return callable(choice) or is_user_code(choice)
 
 
-def in_blocks(similarity: Similarity, A: Rows, B: Rows) -> Matrix:
-    """s(A, B), a few million entries at a time, so that the temporaries stay small."""
-    height = max(4_000_000 // len(B), 1)
-    if len(A) <= height:
-        return similarity(A, B)
-    S = np.empty((len(A), len(B)))
-    for start in range(0, len(A), height):
-        S[start : start + height] = similarity(A[start : start + height], B)
-    return S
+def find_similarity(kind: str, choice: Choice, options: Options | None = None) -> Similarity:
+    """The similarity, not yet fitted. Its `options` must have been checked against its schema."""
+    known = similarities_for(kind)
+    if isinstance(choice, str) and choice in known:
+        return known[choice].having(options or {})
+    if not is_own(choice):
+        raise InputError(
+            f"{choice!r} is no similarity for {kind}; choose from {', '.join(known)}, or give "
+            "your own as FILE.py:NAME"
+        )
+    if kind in ("similarity", "distance"):
+        raise InputError("the data is a matrix, and a function needs features, sequences or series")
+    return Own(choice, kind).having(options or {})

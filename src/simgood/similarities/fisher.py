@@ -10,10 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from simgood.core.errors import InputError
+from simgood.core.options import Count
 from simgood.core.types import Indices, Matrix, Rows, Vector
-from simgood.similarities.vectors import Scaling, unit_rows
+from simgood.similarities.base import Similarity
+from simgood.similarities.vectors import OnScaledFeatures, unit_rows
 
 INFORMATION_DRAWS = 20_000  # a mixture's information has no closed form, so it is sampled
+MOST_PARAMETERS = 30_000  # the information matrix has the square of this many entries
+ASSESSED_FEATURES = 500  # `assess` fits it in every fold, and so takes fewer
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +33,7 @@ class Mixture:
     def proportions(self) -> Vector:
         return np.asarray(np.exp(self.logits - np.logaddexp.reduce(self.logits)))
 
-    def scores(self, X: Matrix) -> Matrix:
+    def gradients(self, X: Matrix) -> Matrix:
         """With z = (x − μ_k)/σ_k and r_k = P(k | x):  r_k − π_k,  r_k z/σ_k  and  r_k (z² − 1)."""
         spreads = np.exp(self.log_spreads)
         z = (X[:, None, :] - self.means) / spreads
@@ -42,19 +47,35 @@ class Mixture:
         return np.asarray(rng.normal(self.means[k], np.exp(self.log_spreads[k])))
 
 
-class MixtureFisher:
-    """The Fisher kernel of a Gaussian mixture."""
+@dataclass
+class MixtureFisher(OnScaledFeatures):
+    """The Fisher kernel of a mixture of `components` diagonal Gaussians. Its information is
+    estimated from 20,000 draws."""
 
-    def __init__(
-        self, rows: Matrix, rng: np.random.Generator, standardize: bool = False, components: int = 2
-    ) -> None:
+    components: Count = 2
+
+    name = "fisher"
+    kernel = True
+
+    def objection(self, rows: Matrix) -> str | None:
+        if rows.shape[1] > ASSESSED_FEATURES:
+            return f"fisher takes up to {ASSESSED_FEATURES} features"
+        return None
+
+    def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
         from sklearn.mixture import GaussianMixture
 
-        self.scaling = Scaling(rows, standardize)
+        super().fit(rows, rng)
         X = self.scaling(rows)
         X = X[np.lexsort(X.T)]  # so that the order of the rows cannot move the local optimum
+        components = min(self.components, len(np.unique(X, axis=0)))
+        if (parameters := components * (2 * X.shape[1] + 1)) > MOST_PARAMETERS:
+            raise InputError(
+                f"fisher's mixture would have {parameters:,} parameters, and the limit is "
+                f"{MOST_PARAMETERS:,}; use fewer components or features"
+            )
         fit = GaussianMixture(
-            min(components, len(np.unique(X, axis=0))),
+            components,
             covariance_type="diag",
             reg_covar=1e-2 * (X.var(axis=0).mean() or 1),  # keeps a flat feature's score finite
             max_iter=500,
@@ -62,7 +83,7 @@ class MixtureFisher:
         ).fit(X)
         self.model = Mixture(np.log(fit.weights_), fit.means_, np.log(fit.covariances_) / 2)
         batches = (
-            self.model.scores(self.model.draw(INFORMATION_DRAWS // 20, rng)) for _ in range(20)
+            self.model.gradients(self.model.draw(INFORMATION_DRAWS // 20, rng)) for _ in range(20)
         )
         values, vectors = np.linalg.eigh(sum(g.T @ g for g in batches) / INFORMATION_DRAWS)
         rank = values > 1e-10 * values.max()  # adding a constant to the logits changes nothing
@@ -70,25 +91,31 @@ class MixtureFisher:
 
     def features(self, rows: Matrix) -> Matrix:
         """I^(−½) g(x)"""
-        return np.asarray(self.model.scores(self.scaling(rows)) @ self.whitening)
+        return np.asarray(self.model.gradients(self.scaling(rows)) @ self.whitening)
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
         return unit_rows(self.features(A)) @ unit_rows(self.features(B)).T
 
 
-class MarkovFisher:
-    """The Fisher kernel of a first-order Markov chain; θ = the logits of each transition.
+@dataclass
+class MarkovFisher(Similarity):
+    """The Fisher kernel of a first-order Markov chain, with its exact information.
 
-    The last state stands for the start of a string. Letters that training never saw are skipped.
+    θ is the logits of each transition, and the last state stands for the start of a string.
+    Letters that training never saw are skipped.
     """
 
-    def __init__(self, rows: Rows, rng: np.random.Generator) -> None:
+    name = "fisher"
+    takes = "sequences"
+    kernel = True
+
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         self.letters = {letter: code for code, letter in enumerate(sorted(set("".join(rows))))}
         counts = sum(self._counts(text) for text in rows) + np.ones(1)  # Laplace smoothing
         self.transitions = counts / counts.sum(axis=1, keepdims=True)
         self.visits = self._expected_visits(np.array([len(text) for text in rows]))
 
-    def scores(self, rows: Rows) -> Matrix:
+    def gradients(self, rows: Rows) -> Matrix:
         """n_ab − n_a P(b | a), where n_ab counts the steps from a to b."""
         counts = np.array([self._counts(text) for text in rows])
         expected = counts.sum(axis=2, keepdims=True) * self.transitions
@@ -97,11 +124,13 @@ class MarkovFisher:
     def features(self, rows: Rows) -> Matrix:
         """I^(−½) g(x).
 
-        I has one block E[n_a] (diag P_a − P_a P_aᵀ) a state. A state's scores sum to zero, and
-        on such vectors the block's inverse is diag 1/(E[n_a] P_a).
+        I has one block E[n_a] (diag P_a − P_a P_aᵀ) for each state. A state's gradients sum to
+        zero, and on such vectors the block's inverse is diag 1/(E[n_a] P_a).
         """
         information = (self.visits[:, None] * self.transitions).ravel()
-        return np.asarray(self.scores(rows) / np.sqrt(np.where(information, information, np.inf)))
+        return np.asarray(
+            self.gradients(rows) / np.sqrt(np.where(information, information, np.inf))
+        )
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
         return unit_rows(self.features(A)) @ unit_rows(self.features(B)).T

@@ -1,72 +1,94 @@
 """Similarities from a matrix of scores or distances that is already computed.
 
-As in LIBSVM's precomputed format, a row starts with a serial number: its own column in the matrix,
-or −1 if it has none. So any selection of rows can still serve as references.
+As in LIBSVM's precomputed format, a row starts with a serial number, which is its own column in
+the matrix. So any selection of rows can still serve as references.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from simgood.core.types import Indices, Matrix
+from simgood.core.options import Options, Positive
+from simgood.core.types import Matrix
+from simgood.similarities.base import Similarity, Step
+from simgood.similarities.conversions import Conversion, Rescaling
 
-CONVERSIONS: dict[str, Callable[[Matrix], Matrix]] = {
-    "negative": lambda d: -d,
-    "laplacian": lambda d: np.exp(-d),
-    "gaussian": lambda d: np.exp(-(d**2)),
-    "inverse": lambda d: 1 / (1 + d),
-}
+USUAL_WIDTHS: Sequence[Options] = ({"width": 0.3}, {"width": 1.0})
 
 
-def with_serials(M: Matrix, columns: Indices) -> Matrix:
-    """Column j of M compares every row with the row `columns[j]`."""
-    serials = np.full(len(M), -1.0)
-    serials[columns] = np.arange(len(columns))
-    return np.column_stack([serials, M])
+def with_serials(M: Matrix) -> Matrix:
+    return np.column_stack([np.arange(len(M)), M])
 
 
-def lookup(A: Matrix, B: Matrix) -> Matrix:
-    return A[:, 1 + B[:, 0].astype(np.intp)]
-
-
-def among_references(rows: Matrix) -> Matrix:
-    references = rows[rows[:, 0] >= 0]
-    return lookup(references, references)
-
-
-class Given:
-    """The scores as they are; divided by the largest among the training rows if that is over 1."""
-
-    def __init__(self, rows: Matrix, rng: np.random.Generator) -> None:
-        self.scale = max(float(np.abs(among_references(rows)).max()), 1.0)
+@dataclass
+class Precomputed(Similarity):
+    def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
+        self.convert = self.bounding(self.scores(rows, rows))
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        return np.clip(lookup(A, B) / self.scale, -1, 1)
+        return self.convert(self.scores(A, B))
+
+    def scores(self, A: Matrix, B: Matrix) -> Matrix:
+        serials = B[:, 0].astype(np.intp)
+        return A[:, 1 + serials]
 
 
-class Conversion:
-    """From distance to similarity. The unit is `width` × the median of the training distances;
-    for "negative", which must stay in range, it is the largest."""
+class Given(Precomputed):
+    """The matrix as it is, or divided by its largest entry if that is over 1."""
 
-    def __init__(self, distances: Matrix, conversion: str, width: float) -> None:
-        positive = distances[distances > 0]
-        self.convert, self.unit = CONVERSIONS[conversion], 1.0
-        if positive.size:
-            self.unit = float(
-                positive.max() if conversion == "negative" else width * np.median(positive)
-            )
+    name = "given"
+    takes = "similarity"
 
-    def __call__(self, distances: Matrix) -> Matrix:
-        return np.clip(self.convert(distances / self.unit), -1, 1)
+    @property
+    def remarks(self) -> list[str]:
+        assert isinstance(self.convert, Rescaling)
+        return self.convert.remarks
 
 
-class Converted:
-    """A matrix of distances, through one of the conversions."""
+@dataclass
+class Converted(Precomputed):
+    """A matrix of distances, through the conversion that has the subclass's name."""
 
-    def __init__(
-        self, conversion: str, rows: Matrix, rng: np.random.Generator, width: float = 1.0
-    ) -> None:
-        self.conversion = Conversion(among_references(rows), conversion, width)
+    width: Positive = 1.0
 
-    def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        return self.conversion(lookup(A, B))
+    takes = "distance"
+    is_distance = True
+    settings = USUAL_WIDTHS
+
+    def bounding(self, among: Matrix) -> Step:
+        return Conversion(among, self.name, self.width)
+
+    @property
+    def setting(self) -> str:
+        return f"{self.name}, {super().setting}"
+
+
+class LaplacianOfDistances(Converted):
+    """exp(−d), with d in units of `width` times the median distance."""
+
+    name = "laplacian"
+
+
+class NegatedDistances(Converted):
+    """−d over the largest distance. The `width` has no effect."""
+
+    name = "negative"
+    settings = ({},)
+
+    @property
+    def setting(self) -> str:
+        return self.name
+
+
+class GaussianOfDistances(Converted):
+    """exp(−d²), with d in units of `width` times the median distance."""
+
+    name = "gaussian"
+
+
+class InverseOfDistances(Converted):
+    """1/(1 + d), with d in units of `width` times the median distance."""
+
+    name = "inverse"
+    on_request = True

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from simgood.core.types import Vector
-from simgood.solvers.newton import LONGEST_STRIDE, DenseGram, Point, SvmPath
+from simgood.solvers.newton import LONGEST_STRIDE, DenseGram, NewtonPath, Point
 from simgood.solvers.programs import Bracket, KernelProgram
 
 LARGEST_C = 1e12  # beyond this, round-off in Qα is too large to certify anything
@@ -18,7 +18,7 @@ LARGEST_C = 1e12  # beyond this, round-off in Qα is too large to certify anythi
 class KernelCurve:
     def __init__(self, program: KernelProgram, tick: Callable[[], object]) -> None:
         self.program = program
-        self.path = SvmPath(DenseGram(program.kernel.matrix), program.y, program.p, tick)
+        self.path = NewtonPath(DenseGram(program.kernel.matrix), program.y, program.p, tick)
 
     def svm(self, C: float, tol: float) -> Iterator[Bracket]:
         for accuracy in (tol, tol / 100):

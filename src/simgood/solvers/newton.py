@@ -56,7 +56,7 @@ class DenseGram:
         return BorderedCholesky(self.K, ridge).solve
 
 
-class SvmPath:
+class NewtonPath:
     def __init__(self, K: Gram, y: Vector, p: Vector, tick: Callable[[], object]) -> None:
         self.K, self.y, self.p, self.tick = K, y, p, tick
         # Until some margin reaches 1, every α is at its cap.

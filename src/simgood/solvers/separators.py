@@ -7,7 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from simgood.core.products import combine_rows
 from simgood.core.types import Mask, Matrix, Vector
-from simgood.solvers.newton import SvmPath
+from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import hinge_loss
 from simgood.solvers.simplex import Box, Simplex
 
@@ -50,7 +50,7 @@ def l2_separators(
     X: Matrix, y: Vector, p: Vector, Cs: Vector, tol: float, tick: Tick
 ) -> Iterator[tuple[Vector, float]]:
     """(3):  min ½‖β‖² + C Σ p_i [1 − y_i⟨β, x_i⟩]₊.  Gives β and its relative gap at each C."""
-    path = SvmPath(FactoredGram(X), y, p, tick)
+    path = NewtonPath(FactoredGram(X), y, p, tick)
     for C in Cs:
         alpha = path.at(C, tol).alpha
         beta = (y * alpha) @ X

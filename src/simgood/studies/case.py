@@ -6,6 +6,8 @@ from typing import Any
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Matrix, Record
+from simgood.similarities.base import Similarity
+from simgood.similarities.catalogue import find_similarity
 from simgood.theory.landmarks import landmark_distribution
 
 
@@ -20,9 +22,15 @@ class Case:
         return self.stored["datasets"][0]
 
     @property
-    def parameters(self) -> dict[str, float]:
-        """Its place in the problem's sweep."""
-        return dict(self.dataset["parameters"])
+    def parameters(self) -> Record:
+        """Its place in the sweep: the values of the data's options, and of the similarity's."""
+        return {**self.dataset["parameters"], **self.stored["matrices"][0].get("parameters", {})}
+
+    @property
+    def unfitted(self) -> Similarity:
+        """The similarity that gave its matrix, to be fitted on other rows."""
+        options = dict(self.stored["matrices"][0]["similarity"])
+        return find_similarity(self.dataset["kind"], options.pop("name"), options)
 
     @cached_property
     def distribution(self) -> Distribution:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from simgood.core.types import Matrix, Vector
-from simgood.data.generators import circle_angles, on_circle
-from simgood.similarities.catalogue import Similarity, fit_similarity
+from simgood.datasets.generators import circle_angles, on_circle
+from simgood.similarities.base import Similarity
 from simgood.studies.case import Case
 from simgood.studies.frames import measured
 
@@ -13,7 +13,7 @@ REPEATS, TESTS, REFERENCES = 8, 500, 10_000
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
-    """One row a cell: its weight, with its refinement's certified and estimated losses.
+    """One row per cell: its weight, with its refinement's certified and estimated losses.
 
     The weights of a refinement are a function on the whole circle, constant on each cell. Its
     `fresh_loss` is an estimate: new points are classified against other new points, whose
@@ -23,8 +23,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         case.records("proof_weights", role="theorem2", definition="balanced")[0]["weights"]
         for case in cases
     ]
-    spec = cases[0].stored["matrices"][0]["similarity"]
-    similarity = fit_similarity("features", cases[0].dataset["rows"], rng, **spec)
+    similarity = cases[0].unfitted.fitted(cases[0].dataset["rows"], rng)
     promise = measured(cases, "proofs").query("proof == 'theorem2' and definition == 'balanced'")
     dual = measured(cases, "duals").query("role == 'theorem2'")
     margin = promise["margin"].iloc[0]

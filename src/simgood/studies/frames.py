@@ -2,9 +2,21 @@
 
 import pandas as pd
 
+from simgood.core.options import value_text
+from simgood.core.types import Record
 from simgood.studies.case import Case
 
 PAIR = ["problem", "similarity"]
+CASE = [*PAIR, "case"]
+
+
+def about(case: Case) -> Record:
+    """Its `parameters`, `setting` and `size`, from its measurements."""
+    return case.records("measurements", table="case")[0]
+
+
+def case_name(parameters: Record) -> str:
+    return " ".join(f"{key}={value_text(value)}" for key, value in parameters.items())
 
 
 def measured(cases: list[Case], table: str, spread_parameters: bool = True) -> pd.DataFrame:
@@ -14,9 +26,9 @@ def measured(cases: list[Case], table: str, spread_parameters: bool = True) -> p
     """
     rows = []
     for case in cases:
-        parameters = case.records("measurements", table="case")[0]["parameters"]
+        parameters = about(case)["parameters"]
         if not spread_parameters:
-            parameters = {"case": " ".join(f"{key}={value:g}" for key, value in parameters.items())}
+            parameters = {"case": case_name(parameters)}
         rows += [
             {"problem": case.problem, "similarity": case.similarity} | parameters | record
             for record in case.records("measurements", table=table)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from simgood.studies.case import Case
-from simgood.studies.frames import measured
+from simgood.studies.frames import CASE, measured
 
 COLUMNS = [
     "problem",
@@ -16,6 +16,7 @@ COLUMNS = [
     "lower",
     "upper",
     "basis",
+    "case",
 ]
 
 
@@ -25,14 +26,19 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     The guarantees are the theorems' upper bounds, from the best point of the solved kernel curve.
     They and the proof's weights are left out where the theorems do not apply.
     """
-    parts = []
-    for case in cases:
-        best, path = measured([case], "similarity_losses"), measured([case], "path_weights")
-        parts.append(best.assign(curve="best_weights"))
-        if len(path):
-            parts.append(measured([case], "kernel_losses").assign(curve="kernel"))
-            path = path[path["applies"] & path["definition"].isin(best["definition"])]
-            parts.append(path.assign(curve="proof_weights", value=path["loss"], basis="at_most"))
-            for curve in ("guarantee", "sharp_guarantee"):
-                parts.append(path.assign(curve=curve, value=path[curve], basis="formula"))
-    return pd.concat(parts, ignore_index=True).reindex(columns=COLUMNS)
+    best, kernel, path = (
+        measured(cases, name, spread_parameters=False)
+        for name in ("similarity_losses", "kernel_losses", "path_weights")
+    )
+    parts = [best.assign(curve="best_weights")]
+    if len(path):
+        asked = best[[*CASE, "definition"]].drop_duplicates()
+        path = path[path["applies"]].merge(asked)
+        parts += [
+            kernel.assign(curve="kernel"),
+            path.assign(curve="proof_weights", value=path["loss"], basis="at_most"),
+            path.assign(curve="guarantee", value=path["guarantee"], basis="formula"),
+            path.assign(curve="sharp_guarantee", value=path["sharp_guarantee"], basis="formula"),
+        ]
+    in_order = best[CASE].drop_duplicates()
+    return in_order.merge(pd.concat(parts), on=CASE).reindex(columns=COLUMNS)

@@ -10,7 +10,7 @@ import numpy as np
 from simgood.core.types import Definition, Record, Vector
 from simgood.solvers.programs import hinge_loss
 from simgood.studies.case import Case
-from simgood.theory.definitions import margins_of, reference_factors
+from simgood.theory.definitions import MARGINS, margins_of
 from simgood.theory.violations import violation_rate
 
 
@@ -71,4 +71,4 @@ def _on_coins(case: Case) -> Iterator[tuple[str, float]]:
             f"coin_balanced_{classes}_classes": "balanced",
         }
         for name, definition in names.items():
-            yield name, np.abs(case.matrix @ (coins * reference_factors(data, definition))).max()
+            yield name, np.abs(case.matrix @ (coins * MARGINS[definition].factors(data))).max()

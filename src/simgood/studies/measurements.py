@@ -18,7 +18,7 @@ from simgood.studies.identities import identities
 from simgood.studies.trials.measurements import trial_margins
 from simgood.studies.witnesses import confirm, object_weights
 from simgood.theory import formulas, proofs
-from simgood.theory.definitions import lowest_weight, margin_program, margins_of
+from simgood.theory.definitions import MARGINS, margin_program, margins_of
 from simgood.theory.violations import kept_margin, violation_rate
 
 
@@ -27,6 +27,7 @@ def measure(case: Case, tol: float) -> list[Record]:
     on = Measurements(case, tol)
     data = case.distribution
     about = {"parameters": case.parameters, "size": len(data.y), "consistent": data.consistent}
+    about["setting"] = case.stored["matrices"][0].get("setting", "")
     tables = {
         "case": [about],
         "kernel_losses": on.kernel_losses,
@@ -185,4 +186,4 @@ class Measurements:
 
 
 def _in_box(w: Vector, definition: Definition) -> bool:
-    return bool(lowest_weight(definition) - 1e-12 <= w.min() and w.max() <= 1 + 1e-12)
+    return bool(MARGINS[definition].lowest_weight - 1e-12 <= w.min() and w.max() <= 1 + 1e-12)

@@ -1,4 +1,4 @@
-"""The proof of Theorem 2 on data in the plane: one row a point."""
+"""The proof of Theorem 2 on data in the plane: one row per point."""
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,8 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         for record in case.records("proof_weights", role="theorem2", definition="balanced")
         if (dual := case.stored["duals"][record["dual"]])["gamma"] == gamma
     )
-    options = case.stored["matrices"][0]["similarity"]
-    kernel = Gaussian(case.dataset["rows"], rng, width=options["width"])
+    kernel = case.unfitted.fitted(case.dataset["rows"], rng)
+    assert isinstance(kernel, Gaussian)
     return pd.DataFrame(
         {
             "x1": case.dataset["rows"][:, 0],

@@ -5,6 +5,9 @@ unweighted   (19)   y E[w(X′) Y′ S(x, X′)]             0 ≤ w ≤ 1
 signed       (28)   y E[w(X′) S(x, X′)]               −1 ≤ w ≤ 1
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 from simgood.core.distribution import Distribution
@@ -13,20 +16,24 @@ from simgood.core.types import Definition, Matrix, Vector
 from simgood.solvers.programs import BoxProgram
 
 
-def reference_factors(data: Distribution, definition: Definition) -> Vector:
-    """What multiplies w_j S(x, x_j) in the expectation."""
-    if definition == "signed":
-        return data.p
-    return data.y * data.p / (data.prior if definition == "balanced" else 1)
+@dataclass(frozen=True)
+class Margin:
+    """`factors` multiply w_j S(x, x_j) in the expectation, and lowest_weight ≤ w ≤ 1."""
+
+    factors: Callable[[Distribution], Vector]
+    lowest_weight: float
 
 
-def lowest_weight(definition: Definition) -> float:
-    return -1.0 if definition == "signed" else 0.0
+MARGINS: dict[Definition, Margin] = {
+    "balanced": Margin(lambda data: data.y * data.p / data.prior, lowest_weight=0.0),
+    "unweighted": Margin(lambda data: data.y * data.p, lowest_weight=0.0),
+    "signed": Margin(lambda data: data.p, lowest_weight=-1.0),
+}
 
 
 def margins_of(S: Matrix, data: Distribution, definition: Definition, weights: Vector) -> Vector:
     """The margin of every row under one weight a row."""
-    return data.y * (S @ (reference_factors(data, definition) * weights))
+    return data.y * (S @ (MARGINS[definition].factors(data) * weights))
 
 
 def margin_program(
@@ -37,7 +44,7 @@ def margin_program(
     The columns of S are the `references`, which are the rows themselves unless given.
     """
     references = references or data
-    factors, n = reference_factors(references, definition), len(references.y)
+    factors, n = MARGINS[definition].factors(references), len(references.y)
     if references.objects.max() == n - 1:
         A = np.multiply(S, factors, order="C")
     else:
@@ -48,7 +55,7 @@ def margin_program(
         for start in range(0, len(S), BLOCK):
             A[start : start + BLOCK] = S[start : start + BLOCK] @ merge
     A *= data.y[:, None]
-    return BoxProgram(A, data.p, lowest_weight(definition))
+    return BoxProgram(A, data.p, MARGINS[definition].lowest_weight)
 
 
 def row_weights(w: Vector, data: Distribution) -> Vector:

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from simgood.core.types import Loss, Vector
-from simgood.solvers.newton import DenseGram, SvmPath
+from simgood.solvers.newton import DenseGram, NewtonPath
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.theory.violations import violation_rate
 
@@ -32,7 +32,7 @@ def widened_curve(
     program: KernelProgram, margins: Vector, loss: Loss, found: list[Bracket], tol: float
 ) -> list[Bracket]:
     """The upper end becomes the least loss that some witness is sure of."""
-    path = SvmPath(DenseGram(program.kernel.matrix), program.y, program.p, tick=lambda: None)
+    path = NewtonPath(DenseGram(program.kernel.matrix), program.y, program.p, tick=lambda: None)
     widened = []
     for gamma, bracket in zip(margins, found, strict=True):
         best = replace(bracket, upper=_sure_loss(program, bracket.witness, gamma, loss))
@@ -45,7 +45,7 @@ def widened_curve(
     return widened
 
 
-def _short_witnesses(program: KernelProgram, path: SvmPath, gamma: float) -> Iterator[Vector]:
+def _short_witnesses(program: KernelProgram, path: NewtonPath, gamma: float) -> Iterator[Vector]:
     """At a small margin the solved witness leans on δI, with large coefficients, and is sure of
     nothing. The SVM path offers shorter ones, for as long as their sure loss falls."""
     yield np.zeros(len(program.y))

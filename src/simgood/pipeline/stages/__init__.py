@@ -1,1 +1,1 @@
-"""One module a rule. Each has `run(inputs, outputs, **settings)`, and talks only through files."""
+"""One module for each rule. Its `run` takes the rule's inputs and params, and writes `out`."""

@@ -14,20 +14,21 @@ from simgood.theory.goodness import widest_margin
 
 
 def run(
-    inputs: list[Path],
-    outputs: list[Path],
+    dataset: Path,
+    matrix: Path,
     definitions: list[Definition],
     margins: list[float],
     targets: dict[str, Record],
     tol: float,
     solver: Solver,
+    out: Path,
 ) -> None:
-    cases, solve = store.load_cases(inputs), Solve(tol, solver)
+    cases, solve = store.load_cases([dataset, matrix]), Solve(tol, solver)
     records = [
         [record for d in definitions for record in _solve(case, d, margins, targets, solve)]
         for case in cases
     ]
-    store.save_beside(outputs[0], "best_weights", cases, records)
+    store.save_beside(out, "best_weights", cases, records)
 
 
 def _solve(

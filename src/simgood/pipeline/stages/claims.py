@@ -6,6 +6,6 @@ from simgood.pipeline.tables import read_tables, write_table
 from simgood.studies.claims import judge
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    for path, table in zip(outputs, judge(read_tables(inputs)), strict=True):
+def run(tables: list[Path], out: list[Path]) -> None:
+    for path, table in zip(out, judge(read_tables(tables)), strict=True):
         write_table(path, table)

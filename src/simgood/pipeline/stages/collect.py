@@ -7,7 +7,7 @@ from simgood.pipeline.tables import write_table
 from simgood.studies.frames import measured
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    cases = store.load_cases(inputs)
-    for path in outputs:
+def run(measurements: list[Path], out: list[Path]) -> None:
+    cases = store.load_cases(measurements)
+    for path in out:
         write_table(path, measured(cases, path.stem, spread_parameters=False))

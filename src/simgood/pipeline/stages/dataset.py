@@ -1,26 +1,22 @@
 """Make a problem's data set: one for each point of its sweep."""
 
-from itertools import product
+import sys
 from pathlib import Path
-from typing import Any
 
+from simgood.core.options import Options, combinations
 from simgood.core.seeds import random_stream
-from simgood.data.catalogue import make_dataset
+from simgood.datasets.catalogue import DataSource
 from simgood.pipeline import store
 
 
-def run(
-    inputs: list[Path],
-    outputs: list[Path],
-    problem: str,
-    data: dict[str, Any],
-    sweep: dict[str, list[float]],
-    seed: int,
-) -> None:
-    cases = []
-    for values in product(*sweep.values()):
-        parameters = dict(zip(sweep, values, strict=True))
+def run(problem: str, data: Options, seed: int, out: Path) -> None:
+    source, cases = DataSource(data), []
+    notes: list[str] = []
+    for parameters in combinations(source.sweep):
         # Every case starts the stream afresh, so a sweep varies its parameter and nothing else.
-        dataset = make_dataset(random_stream(seed, "dataset", problem), **data, **parameters)
+        dataset = source.make(random_stream(seed, "dataset", problem), parameters)
         cases.append([dataset.record(parameters)])
-    store.save(outputs[0], "datasets", problem, "", cases)
+        notes += dataset.notes
+    for note in dict.fromkeys(notes):
+        print(note, file=sys.stderr)
+    store.save(out, "datasets", problem, "", cases)

@@ -5,22 +5,18 @@ from pathlib import Path
 
 from simgood.core.files import whole_file
 from simgood.pipeline.tables import read_tables
-from simgood.reporting.theme import WIDTH, nothing_to_draw, render, themed
+from simgood.reporting.theme import nothing_to_draw, render, themed
 
 
 def run(
-    inputs: list[Path],
-    outputs: list[Path],
-    module: str,
-    width: float = WIDTH,
-    titles: bool = True,
-    style: str | None = None,
+    table: Path, module: str, width: float, titles: bool, style: str | None, out: list[Path]
 ) -> None:
-    (table,) = read_tables(inputs).values()
+    (rows,) = read_tables([table]).values()
+    draw = import_module(f"simgood.reporting.figures.{module}").draw
     with themed(width, style):
-        figure = import_module(module).draw(table) if len(table) else nothing_to_draw()
+        figure = draw(rows) if len(rows) else nothing_to_draw()
         if not titles:
             figure.suptitle("").set_in_layout(False)
-        for path in outputs:
+        for path in out:
             with whole_file(path) as file:
                 file.write(render(figure, path.suffix[1:]))

@@ -12,19 +12,17 @@ from simgood.pipeline.tables import read_tables
 from simgood.reporting.findings import verdict_counts
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    checksums.check_intact(path for path in inputs if path.suffix == checksums.SUFFIX)
-    tables = read_tables(path for path in inputs if path.suffix == ".csv")
-    claims, evidence = tables["claims"], tables["evidence"]
-    failed = claims[claims["verdict"] == "fails"]
+def run(claims: Path, evidence: Path, report: Path, checksum_lists: list[Path], out: Path) -> None:
+    checksums.check_intact(checksum_lists)
+    verdicts, checks = read_tables([claims, evidence]).values()
+    failed = verdicts[verdicts["verdict"] == "fails"]
     if len(failed):
         lines = [f"  {row.claim} ({row.source}): {row.measured}" for row in failed.itertuples()]
-        sys.exit("\n".join([f"These claims fail; the evidence is in {inputs[0].parent}:", *lines]))
+        sys.exit("\n".join([f"These claims fail; the evidence is in {claims.parent}:", *lines]))
 
-    (report,) = (path for path in inputs if path.suffix == ".html")
     lines = [
-        f"None of the {len(claims)} claims tested fails, in {evidence['checks'].sum():,} checks.",
-        f"Verdicts: {verdict_counts(claims)}.",
+        f"None of the {len(verdicts)} claims tested fails, in {checks['checks'].sum():,} checks.",
+        f"Verdicts: {verdict_counts(verdicts)}.",
         f"Report: {report}",
     ]
-    write_text(outputs[0], "\n".join(lines) + "\n")
+    write_text(out, "\n".join(lines) + "\n")

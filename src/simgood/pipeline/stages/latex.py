@@ -7,7 +7,7 @@ from simgood.pipeline.tables import read_tables
 from simgood.reporting.latex import latex_table
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    tables = read_tables(inputs)
-    for path in outputs:
-        write_text(path, latex_table(path.stem, tables[path.stem]))
+def run(tables: list[Path], out: list[Path]) -> None:
+    frames = read_tables(tables)
+    for path in out:
+        write_text(path, latex_table(path.stem, frames[path.stem]))

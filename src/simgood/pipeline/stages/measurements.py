@@ -6,6 +6,6 @@ from simgood.pipeline import store
 from simgood.studies.measurements import measure
 
 
-def run(inputs: list[Path], outputs: list[Path], tol: float) -> None:
-    cases = store.load_cases(inputs)
-    store.save_beside(outputs[0], "measurements", cases, [measure(case, tol) for case in cases])
+def run(dataset: Path, matrix: Path, solutions: list[Path], tol: float, out: Path) -> None:
+    cases = store.load_cases([dataset, matrix, *solutions])
+    store.save_beside(out, "measurements", cases, [measure(case, tol) for case in cases])

@@ -7,7 +7,6 @@ from simgood.pipeline.tables import read_tables
 from simgood.reporting.study_page import study_page
 
 
-def run(inputs: list[Path], outputs: list[Path], width: float) -> None:
-    tables = read_tables(path for path in inputs if path.suffix == ".csv")
-    figures = {path.stem: path.read_bytes() for path in inputs if path.suffix == ".png"}
-    write_text(outputs[0], study_page(tables, figures, width))
+def run(tables: list[Path], figures: list[Path], width: float, out: Path) -> None:
+    pictures = {path.stem: path.read_bytes() for path in figures}
+    write_text(out, study_page(read_tables(tables), pictures, width))

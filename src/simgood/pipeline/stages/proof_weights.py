@@ -11,19 +11,23 @@ from simgood.theory.definitions import margins_of
 from simgood.theory.proofs import proof_weights
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    cases = store.load_cases(inputs)
-    store.save_beside(outputs[0], "proof_weights", cases, [list(_weights(case)) for case in cases])
+def run(dataset: Path, matrix: Path, duals: Path, out: Path) -> None:
+    cases = store.load_cases([dataset, matrix, duals])
+    store.save_beside(out, "proof_weights", cases, [list(_weights(case)) for case in cases])
 
 
 def _weights(case: Case) -> Iterator[Record]:
     data = case.distribution
     for index, dual in enumerate(case.stored["duals"]):
-        for definition in get_args(Definition) if "alpha" in dual else ():
-            role = dual["role"]
+        if "alpha" not in dual:  # a kernel's classifier
+            continue
+        role = dual["role"]
+        for definition in get_args(Definition):
             w = proof_weights(role, dual["alpha"], dual["C"], dual["masses"], data, definition)
-            margins = margins_of(case.matrix, data, definition, w)
-            yield {"dual": index, "role": role, "definition": definition} | {
+            yield {
+                "dual": index,
+                "role": role,
+                "definition": definition,
                 "weights": w,
-                "margins": margins,
+                "margins": margins_of(case.matrix, data, definition, w),
             }

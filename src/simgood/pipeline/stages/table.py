@@ -8,6 +8,6 @@ from simgood.pipeline import store
 from simgood.pipeline.tables import write_table
 
 
-def run(inputs: list[Path], outputs: list[Path], module: str, seed: int) -> None:
-    rng = random_stream(seed, "table", outputs[0].stem)
-    write_table(outputs[0], import_module(module).table(store.load_cases(inputs), rng))
+def run(stages: list[Path], module: str, seed: int, out: Path) -> None:
+    table = import_module(f"simgood.studies.{module}").table
+    write_table(out, table(store.load_cases(stages), random_stream(seed, "table", out.stem)))

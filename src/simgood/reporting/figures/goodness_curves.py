@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.names import named
+from simgood.reporting.names import middle_cases
 from simgood.reporting.theme import BLUE, INK, ORANGE, facets, shared_legend
 
 # The sharp guarantee is in the table alone. It bounds other weights than those drawn here.
@@ -17,7 +17,7 @@ CURVES = {
 
 def draw(table: pd.DataFrame) -> Figure:
     views = {}
-    for name, own in named(table).groupby("name", sort=False):
+    for name, own in middle_cases(table).groupby("name", sort=False):
         for definition in own["definition"].dropna().unique():
             heading = str(name)
             if definition != "balanced":
@@ -42,7 +42,8 @@ def draw(table: pd.DataFrame) -> Figure:
 
 
 def _message(table: pd.DataFrame) -> str:
-    losses = table.pivot_table("value", ["problem", "similarity", "definition", "margin"], "curve")
+    keys = ["problem", "similarity", "case", "definition", "margin"]
+    losses = table.fillna({"case": ""}).pivot_table("value", keys, "curve")
     if "guarantee" in losses and not (losses["proof_weights"] > losses["guarantee"] + 1e-7).any():
         return "Wherever Theorem 2 applies, a kernel used as a similarity stays under its bound"
     return "The least hinge loss of each similarity, against the margin asked of it"

@@ -8,6 +8,11 @@ from simgood.studies.claims.claim import Claim, Outcome
 
 CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *sharp.CLAIMS]
 BUILT_IN = "paper.*"
+CLAIM_COLUMNS = [
+    *("claim", "source", "stated", "measured", "verdict", "checks"),
+    *("stated_marked", "measured_marked"),
+]
+EVIDENCE = ["claim", "problem", "checks", "failed", "measured"]
 
 
 def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -36,7 +41,7 @@ def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
                 | {"measured": as_plain(measured), "verdict": verdict, "checks": len(shown.passed)}
                 | {"stated_marked": claim.stated, "measured_marked": measured}
             )
-    return pd.DataFrame(claims), pd.DataFrame(evidence)
+    return pd.DataFrame(claims, columns=CLAIM_COLUMNS), pd.DataFrame(evidence, columns=EVIDENCE)
 
 
 def _outcomes(claim: Claim, tables: dict[str, pd.DataFrame]) -> dict[str, Outcome]:

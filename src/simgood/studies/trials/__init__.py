@@ -1,1 +1,1 @@
-"""The solves and draws behind the learning study. Each module has `records(case, ...)`."""
+"""What the experiments of the learning study share: splits, controls and their measurement."""

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.types import Indices
+from simgood.learning.candidate import Block, FittedEachTime
 from simgood.learning.folds import splits
-from simgood.learning.held_out import Block
-from simgood.similarities.catalogue import fit_similarity
 from simgood.studies.case import Case
 
 SEEDS, MOST_ROWS = 5, 750
@@ -22,13 +21,12 @@ class Draw:
     test: Indices
 
 
-def draws(case: Case, rng: np.random.Generator) -> Iterator[Draw]:
+def draws_of(case: Case, rng: np.random.Generator) -> Iterator[Draw]:
     """Two thirds against one third, with the copies of an object on one side."""
-    data, dataset = case.distribution, case.dataset
+    data = case.distribution
+    setting = FittedEachTime(case.unfitted, case.dataset["rows"], rng)
     for seed in range(SEEDS):
-        rows = np.sort(rng.permutation(len(data.y))[:MOST_ROWS])
+        rows = np.sort(rng.permutation(np.flatnonzero(data.p))[:MOST_ROWS])
         for train, test in splits(rows, data.y, data.objects, 3, rng)[:1]:
-            options = case.stored["matrices"][0]["similarity"]
-            similarity = fit_similarity(dataset["kind"], dataset["rows"][train], rng, **options)
-            S = similarity(dataset["rows"][rows], dataset["rows"][rows])
-            yield Draw(seed, Block(S, rows, rows), train, test)
+            _, block = setting.fit(train, rows, rows)
+            yield Draw(seed, block, train, test)

@@ -1,28 +1,15 @@
 """Balcan and Blum's second stage: a linear separator on the similarities to the landmarks."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from simgood.core.progress import progress
-from simgood.core.types import Matrix, Vector
-from simgood.solvers.separators import l1_separators, l2_separators
+from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.model import Separator
 
 Penalty = Literal["l2", "l1"]
 TOL = 1e-6
-
-
-@dataclass(frozen=True, eq=False)
-class Separator:
-    """The score of an object with similarities s is ⟨coefficients, s⟩ + intercept."""
-
-    coefficients: Vector
-    intercept: float
-    gap: float  # the certified relative duality gap of the fit
-
-    def __call__(self, S: Matrix) -> Vector:
-        return S @ self.coefficients + self.intercept
 
 
 class LandmarkSpace:
@@ -41,12 +28,30 @@ class LandmarkSpace:
 
     def separators(self, y: Vector, Cs: Vector, penalty: Penalty = "l2") -> list[Separator]:
         """At each of the rising Cs: min penalty + C Σ weight_i × hinge loss_i."""
-        solver, found = l2_separators if penalty == "l2" else l1_separators, []
+        from simgood.solvers.separators import l1_separators, l2_separators
+
+        solver = l2_separators if penalty == "l2" else l1_separators
+        found = []
         with progress("separator", len(Cs)) as bar:
             for beta, gap in solver(self.X, y, self.p, Cs * self.total, TOL, bar.tick):
                 coefficients = beta[:-1] / self.scale
-                found.append(
-                    Separator(coefficients, float(beta[-1] - coefficients @ self.centre), gap)
-                )
+                intercept = float(beta[-1] - coefficients @ self.centre)
+                found.append(Separator(coefficients, intercept, gap=gap))
                 bar.advance()
         return found
+
+    def one_against_rest(
+        self, codes: Indices, classes: int, C: float, penalty: Penalty
+    ) -> Separator:
+        """One column for each class. Two classes need only the separator of the second."""
+
+        def against_rest(code: int) -> Separator:
+            return self.separators(np.where(codes == code, 1.0, -1.0), np.array([C]), penalty)[0]
+
+        targets = range(classes) if classes > 2 else [1]
+        fits = [against_rest(code) for code in targets]
+        return Separator(
+            np.column_stack([fit.coefficients for fit in fits]),
+            np.array([fit.intercept for fit in fits]),
+            gap=max(0.0, *(fit.gap for fit in fits)),
+        )

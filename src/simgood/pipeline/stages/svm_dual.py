@@ -15,17 +15,18 @@ from simgood.theory.proofs import PROOFS
 
 
 def run(
-    inputs: list[Path],
-    outputs: list[Path],
+    dataset: Path,
+    matrix: Path,
     kernel_margins: list[float],
     epsilon1: list[float],
     margins: list[float],
     tol: float,
     solver: Solver,
+    out: Path,
 ) -> None:
-    cases, solve = store.load_cases(inputs), Solve(tol, solver)
+    cases, solve = store.load_cases([dataset, matrix]), Solve(tol, solver)
     records = [list(_solve(case, kernel_margins, epsilon1, margins, solve)) for case in cases]
-    store.save_beside(outputs[0], "duals", cases, records)
+    store.save_beside(out, "duals", cases, records)
 
 
 def _solve(

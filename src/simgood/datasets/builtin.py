@@ -1,13 +1,17 @@
 """Real data that scikit-learn ships. Each loader takes a random stream and an optional size."""
 
+from typing import Annotated
+
 import numpy as np
 from numpy.random import Generator
 
 from simgood.core.types import Indices, Matrix
-from simgood.data.dataset import Dataset
+from simgood.datasets.dataset import SIZE_LIMITS, Dataset
+
+Subsample = Annotated[int | None, SIZE_LIMITS]
 
 
-def breast_cancer(rng: Generator, rows: int | None = None) -> Dataset:
+def breast_cancer(rng: Generator, rows: Subsample = None) -> Dataset:
     """Wisconsin diagnostic breast cancer (Wolberg, Street and Mangasarian, UCI): 569 × 30."""
     from sklearn.datasets import load_breast_cancer
 
@@ -15,7 +19,7 @@ def breast_cancer(rng: Generator, rows: int | None = None) -> Dataset:
     return _subsample(X, y, rows, rng)
 
 
-def digits(rng: Generator, rows: int | None = None) -> Dataset:
+def digits(rng: Generator, rows: Subsample = None) -> Dataset:
     """Handwritten 1 against 8 (Alpaydin and Kaynak, UCI), which are often confused: 356 × 64."""
     from sklearn.datasets import load_digits
 

@@ -1,14 +1,23 @@
 """Synthetic data. Each generator takes a random stream and a number of rows."""
 
+from typing import Annotated
+
 import numpy as np
 from numpy.random import Generator
 
+from simgood.core.options import Fraction, Positive
 from simgood.core.types import Matrix, Vector
-from simgood.data.dataset import Dataset
+from simgood.datasets.dataset import Dataset, Size
+
+UpToThousand = Annotated[int, {"minimum": 1, "maximum": 1000}]
 
 
 def separable(
-    rng: Generator, rows: int = 200, dimensions: int = 5, margin: float = 0.2, skew: float = 0.0
+    rng: Generator,
+    rows: Size = 200,
+    dimensions: Annotated[int, {"minimum": 2, "maximum": 1000}] = 5,
+    margin: Fraction = 0.2,
+    skew: Annotated[float, {"minimum": 0, "maximum": 5}] = 0.0,
 ) -> Dataset:
     """Unit vectors with y x₁ ≥ margin. The first two are mirror images at that margin, so no
     classifier does better. Masses are log-normal with standard deviation `skew`."""
@@ -21,23 +30,34 @@ def separable(
 
 
 def mixture(
-    rng: Generator, rows: int = 200, dimensions: int = 10, clusters: int = 2, spread: float = 1.0
+    rng: Generator,
+    rows: Size = 200,
+    dimensions: UpToThousand = 10,
+    clusters: UpToThousand = 2,
+    spread: Positive = 1.0,
 ) -> Dataset:
-    """Each class is a mixture of Gaussians, around centres about 3 apart."""
+    """Each class is a mixture of `clusters` Gaussians, around centres about 3 apart."""
     y = _alternating(rows)
     centres = rng.normal(size=(2, clusters, dimensions)) * 3 / np.sqrt(2 * dimensions)
     chosen = centres[(y > 0).astype(int), rng.integers(clusters, size=rows)]
     return Dataset.of(rng.normal(chosen, spread), y)
 
 
-def moons(rng: Generator, rows: int = 200, spread: float = 0.15) -> Dataset:
+def moons(
+    rng: Generator, rows: Size = 200, spread: Annotated[float, {"minimum": 0}] = 0.15
+) -> Dataset:
     """Two interleaved half circles in the plane, which no line separates."""
     y, angle = _alternating(rows), rng.uniform(0, np.pi, rows)
     arcs = y[:, None] * np.c_[np.cos(angle) - 0.5, np.sin(angle) - 0.25]
     return Dataset.of(rng.normal(arcs, spread), y)
 
 
-def markov(rng: Generator, rows: int = 200, length: int = 60, contrast: float = 0.3) -> Dataset:
+def markov(
+    rng: Generator,
+    rows: Size = 200,
+    length: Annotated[int, {"minimum": 2, "maximum": 10_000}] = 60,
+    contrast: Annotated[float, {"minimum": 0, "maximum": 10}] = 0.3,
+) -> Annotated[Dataset, "sequences"]:
     """DNA-like strings from two Markov chains, whose logits differ by about `contrast`."""
     y = _alternating(rows)
     odds = np.exp(rng.normal(0, 0.5, (4, 4)) + contrast * rng.normal(size=(2, 4, 4)))
@@ -49,7 +69,7 @@ def markov(rng: Generator, rows: int = 200, length: int = 60, contrast: float = 
     return Dataset.of(["".join(text) for text in np.array(list("ACGT"))[states].T], y)
 
 
-def circle(rng: Generator, rows: int = 128) -> Dataset:
+def circle(rng: Generator, rows: Size = 128) -> Dataset:
     """A continuous distribution, cut into `rows` equal arcs, each with its exact mass.
 
     The angle θ has density (1 + ½ cos θ)/2π, and the label is the sign of sin 2θ.

@@ -1,0 +1,99 @@
+"""What an evaluation chooses among: a candidate is a list of settings of one similarity."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from simgood.core.types import Indices, Matrix, Rows
+from simgood.learning.model import ReferenceMap, columns_of
+from simgood.similarities.base import Similarity, Step
+from simgood.similarities.conversions import Rescaling
+from simgood.similarities.precomputed import Given
+
+StepFitter = Callable[[Matrix], Step]  # it sees the block among the references, and nothing else
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Scores of some rows against some references. Both are sorted indices into one sample."""
+
+    S: Matrix
+    rows: Indices
+    references: Indices
+
+    def part(self, rows: Indices, references: Indices) -> Matrix:
+        places = np.searchsorted(self.rows, rows), np.searchsorted(self.references, references)
+        return self.S[np.ix_(*places)]
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """A similarity with its options, ready to be fitted on some rows of one sample."""
+
+    similarity: Similarity
+    adjustments: tuple[StepFitter, ...] = field(default=(), kw_only=True)
+
+    def fit(self, train: Indices, rows: Indices, references: Indices) -> tuple[ReferenceMap, Block]:
+        """Fitted on the `train` rows alone, and evaluated between `rows` and `references`."""
+        reference_map, S, bounding = self._scores(train, rows, references)
+        among, steps = np.searchsorted(rows, references), []
+        for fit_step in (bounding, *self.adjustments):
+            steps.append(fit_step(S[among]))
+            S = steps[-1](S)
+        return replace(reference_map, steps=tuple(steps)), Block(S, rows, references)
+
+    def adjusted(self, adjustment: StepFitter) -> Self:
+        return replace(self, adjustments=(*self.adjustments, adjustment))
+
+    def _scores(
+        self, train: Indices, rows: Indices, references: Indices
+    ) -> tuple[ReferenceMap, Matrix, StepFitter]:
+        """The map to scores, those of the `rows`, and what brings them into [-1, 1]."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class FittedEachTime(Setting):
+    """Every fit starts from the same state of `rng`."""
+
+    values: Rows
+    rng: np.random.Generator
+
+    def _scores(
+        self, train: Indices, rows: Indices, references: Indices
+    ) -> tuple[ReferenceMap, Matrix, StepFitter]:
+        fitted = self.similarity.fitted(self.values[train], deepcopy(self.rng))
+        reference_map = ReferenceMap(fitted, self.values[references])
+        return reference_map, reference_map(self.values[rows]), Rescaling
+
+
+@dataclass(frozen=True, eq=False)
+class ComputedOnce(Setting):
+    """Its `scores` are looked up. They came from the rows `values`, or else from the user."""
+
+    scores: Block
+    values: Rows | None = None
+
+    def _scores(
+        self, train: Indices, rows: Indices, references: Indices
+    ) -> tuple[ReferenceMap, Matrix, StepFitter]:
+        if self.values is None:
+            columns = np.searchsorted(self.scores.references, references)
+            reference_map = ReferenceMap(columns_of, columns)
+        else:
+            reference_map = ReferenceMap(self.similarity.scores, self.values[references])
+        return reference_map, self.scores.part(rows, references), self.similarity.bounding
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    name: str
+    settings: Sequence[Setting]
+
+    @classmethod
+    def of_block(cls, block: Block) -> Self:
+        """Similarities that are computed already, and leave nothing to choose."""
+        return cls("given", [ComputedOnce(Given(), block)])

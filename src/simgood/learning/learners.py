@@ -1,0 +1,188 @@
+"""Learners. Each sees only a block of similarities, and has one parameter to tune."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from simgood.core.distribution import Distribution
+from simgood.core.types import Definition, Indices, Matrix, Vector
+from simgood.learning.candidate import Block
+from simgood.learning.landmark_space import LandmarkSpace
+from simgood.learning.model import Rule, Separator
+from simgood.solvers.solve import Solve
+from simgood.theory.definitions import MARGINS, margin_program, row_weights
+from simgood.theory.landmarks import draw_by_class
+
+RELATIVE_MARGINS = np.geomspace(1, 1 / 500, 6)  # times the spread of the similarities
+CS = np.geomspace(0.1, 1e4, 6)
+NEIGHBOURS = np.array([1.0, 3, 5, 9, 15, 25])
+SPREAD_ROWS = 1000
+SOLVE = Solve(tol=1e-5)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Training rows as their similarities S to the references, which are its rows `references`.
+
+    The classes have equal mass, so that ignoring the smaller one does not pay.
+    """
+
+    S: Matrix
+    references: Indices
+    rows: Distribution
+    columns: Distribution
+
+    @classmethod
+    def of(cls, block: Block, sample: Distribution, train: Indices) -> Self:
+        """With those of the block's references that are training rows."""
+        references = np.intersect1d(block.references, train)
+        return cls(
+            block.part(train, references),
+            np.searchsorted(train, references),
+            sample.subset(train, positive_mass=0.5),
+            sample.subset(references, positive_mass=0.5),
+        )
+
+    @property
+    def weights(self) -> Vector:
+        """The masses, scaled to average 1."""
+        return len(self.S) * self.rows.p
+
+
+class Learner:
+    def grid(self, block: Block) -> Vector:
+        """The values of its parameter, in the order in which they are fitted."""
+        raise NotImplementedError
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        """One rule for each value."""
+        raise NotImplementedError
+
+    def choose(self, grid: Vector, errors: Vector, losses: Vector) -> int:
+        """The place of the best value, from its held-out error. Hinge loss breaks ties."""
+        return int(np.lexsort((losses, errors))[0])
+
+    def needed_for(self, grid: Vector, place: int) -> Vector:
+        """The part of the grid to fit, so that the last rule is the one at `place`."""
+        return grid[place : place + 1]
+
+
+@dataclass(frozen=True)
+class BestWeights(Learner):
+    """The paper's classifier: the weights of least hinge loss at a margin (Definition 4)."""
+
+    definition: Definition = "balanced"
+
+    def grid(self, block: Block) -> Vector:
+        return spread(block) * RELATIVE_MARGINS
+
+    def weights(self, task: Task, margins: Vector) -> tuple[Matrix, Vector]:
+        """The references' weights at each of the falling `margins`, and the margins used.
+
+        Below the first margin with no loss the weights are not unique, so the grid stops there.
+        """
+        program = margin_program(task.S, task.rows, self.definition, task.columns)
+        found = SOLVE.hinge_curve(program, margins)
+        lossless = np.array([bracket.upper <= SOLVE.tol / 10 for bracket in found])
+        weights = np.array([row_weights(bracket.witness, task.columns) for bracket in found])
+        return weights, np.maximum(margins, margins[lossless].max(initial=0))
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        factors = MARGINS[self.definition].factors(task.columns)
+        weights, margins = self.weights(task, grid)
+        return [Separator(w * factors, margin=m) for w, m in zip(weights, margins, strict=True)]
+
+    def choose(self, grid: Vector, errors: Vector, losses: Vector) -> int:
+        return int(losses.argmin())
+
+    def needed_for(self, grid: Vector, place: int) -> Vector:
+        return grid[: place + 1]
+
+
+@dataclass(frozen=True, eq=False)
+class WithPrice(Learner):
+    """Its parameter is C, the price of hinge loss.
+
+    Very few rows give equal errors at many values, and the least hinge loss at an extreme one.
+    With a `usual` value, ties go to the value nearest to it instead.
+    """
+
+    Cs: Vector = field(default_factory=lambda: CS)
+    usual: float | None = None
+
+    def grid(self, block: Block) -> Vector:
+        return self.Cs
+
+    def choose(self, grid: Vector, errors: Vector, losses: Vector) -> int:
+        if self.usual is None:
+            return super().choose(grid, errors, losses)
+        return super().choose(grid, errors, np.abs(np.log(grid / self.usual)).round(9))
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks(WithPrice):
+    """Balcan and Blum's learner, with `count` landmarks drawn among the references."""
+
+    count: int = 500
+    seed: int = 0
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        rng = np.random.default_rng(self.seed)
+        drawn = draw_by_class(task.columns.y, task.weights[task.references], self.count, rng)
+        space = LandmarkSpace(task.S[:, drawn], task.weights)
+        rules: list[Rule] = []
+        for separator in space.separators(task.rows.y, grid):
+            coefficients = np.zeros(len(task.references))
+            coefficients[drawn] = separator.coefficients
+            rules.append(Separator(coefficients, separator.intercept, gap=separator.gap))
+        return rules
+
+
+class KernelSvm(WithPrice):
+    """LIBSVM's, which has a bias term, on the references."""
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        """The kernel is scaled like the landmark space: to mean square length 1 about the mean."""
+        K, weights = task.S[task.references], task.weights[task.references]
+        scale = max(K.diagonal().mean() - K.mean(), 1e-3 * np.abs(K).max()) or 1
+        found = (libsvm(K / scale, task.columns.y, C, weights) for C in grid)
+        return [Separator(svm.coefficients / scale, svm.intercept) for svm in found]
+
+
+def libsvm(K: Matrix, y: Vector, C: float, weights: Vector | None = None) -> Separator:
+    from sklearn.svm import SVC
+
+    svm = SVC(C=C, kernel="precomputed").fit(K, y, sample_weight=weights)
+    coefficients = np.zeros(len(y))
+    coefficients[svm.support_] = svm.dual_coef_[0]
+    return Separator(coefficients, float(svm.intercept_[0]))
+
+
+class Neighbours(Learner):
+    def grid(self, block: Block) -> Vector:
+        return NEIGHBOURS
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        return [Vote(int(k), task.columns.y, task.weights[task.references]) for k in grid]
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The weighted mean of the labels of the k most similar references."""
+
+    k: int
+    y: Vector
+    weights: Vector
+    margin: float = 1.0
+
+    def __call__(self, S: Matrix) -> Vector:
+        nearest = np.argsort(-S, axis=1, kind="stable")[:, : self.k]
+        return np.asarray(np.average(self.y[nearest], axis=1, weights=self.weights[nearest]))
+
+
+def spread(block: Block) -> float:
+    """The natural unit of a margin. Adding a constant to S leaves it alone."""
+    some = block.references[:SPREAD_ROWS]
+    deviation = float(block.part(some, some).std())
+    return deviation if deviation > 1e-12 else 1.0

@@ -1,0 +1,28 @@
+"""What a job asks of a cluster. A retry doubles both its memory and its time."""
+
+from simgood.pipeline.problems import Problem
+
+SMALL_ENTRIES = 1500**2  # up to here a solve takes less time than submitting it
+BASE_MEGABYTES, BASE_MINUTES = 600, 5
+MEGABYTES_PER_ENTRY = 8e-6
+SECONDS_PER_CASE = 2  # whatever its size
+
+
+def megabytes(problem: Problem, label: str, copies: float, attempt: int) -> int:
+    """For the interpreter, `copies` of one matrix, and the other matrices of its sweep."""
+    entries = (copies + problem.cases(label) - 1) * problem.entries
+    return _on_attempt(BASE_MEGABYTES + entries * MEGABYTES_PER_ENTRY, attempt)
+
+
+def minutes(problem: Problem, label: str, per_million: float, attempt: int) -> int:
+    solving = per_million * problem.stored_entries(label) / 1e6
+    sweeping = per_million * (problem.cases(label) - 1) * SECONDS_PER_CASE / 60
+    return _on_attempt(BASE_MINUTES + solving + sweeping, attempt)
+
+
+def is_small(problem: Problem, label: str) -> bool:
+    return problem.stored_entries(label) <= SMALL_ENTRIES
+
+
+def _on_attempt(first: float, attempt: int) -> int:
+    return int(first) * int(2 ** (attempt - 1))

@@ -1,0 +1,49 @@
+"""Estimate the error on held-out rows, at each point of a sweep.
+
+With one weight per row, a narrow kernel fits any labels. So the losses on the sample cannot say
+which value of an option is best for learning, and this can.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from simgood.core.seeds import random_stream
+from simgood.core.types import Definition, Record
+from simgood.learning.candidate import Candidate, FittedEachTime
+from simgood.learning.evaluation import evaluate
+from simgood.learning.folds import Fold, fewest_groups, splits
+from simgood.learning.learners import BestWeights
+from simgood.pipeline import store
+from simgood.studies.case import Case
+
+FOLDS, INNER_FOLDS, MOST_ROWS = 3, 2, 750
+FEWEST_OBJECTS = 6  # in each class; a worked example has too few to hold any out
+
+
+def run(dataset: Path, matrix: Path, definitions: list[Definition], seed: int, out: Path) -> None:
+    cases = store.load_cases([dataset, matrix])
+    records = [list(_errors(case, definitions, seed)) for case in cases]
+    store.save_beside(out, "held_out", cases, records)
+
+
+def _errors(case: Case, definitions: list[Definition], seed: int) -> Iterator[Record]:
+    """The stream depends on the problem alone, so that its cases are compared on the same folds."""
+    data, rng = case.distribution, random_stream(seed, "held_out", case.problem)
+    objects = rng.permutation(data.objects.max() + 1)[:MOST_ROWS]
+    rows = np.flatnonzero(np.isin(data.objects, objects) & (data.p > 0))
+    if fewest_groups(data.y[rows], data.objects[rows]) < FEWEST_OBJECTS:
+        return
+    folds = [
+        Fold(train, test, train, splits(train, data.y, data.objects, INNER_FOLDS, rng))
+        for train, test in splits(rows, data.y, data.objects, FOLDS, rng)
+    ]
+    candidate = Candidate(
+        case.similarity, [FittedEachTime(case.unfitted, case.dataset["rows"], rng)]
+    )
+    masses = data.subset(np.concatenate([fold.test for fold in folds]), positive_mass=0.5).p
+    for definition in definitions:
+        found = [evaluate(data, candidate, BestWeights(definition), fold) for fold in folds]
+        mistakes = np.concatenate([evaluation.mistakes for evaluation in found])
+        yield {"definition": definition, "value": float(mistakes @ masses), "basis": "estimate"}

@@ -1,0 +1,131 @@
+"""A similarity of the user's own: a function, or a class with `fit(rows)` that is then called."""
+
+from collections.abc import Callable
+from copy import copy, deepcopy
+from functools import partial
+from inspect import isclass, signature
+from typing import Any, Self
+
+import numpy as np
+
+from simgood.core.errors import InputError
+from simgood.core.options import Options, Schema, defaults_of, open_schema_of
+from simgood.core.types import Matrix, Rows
+from simgood.core.user_code import UserCode, explained
+from simgood.similarities.base import Similarity
+
+
+class Own(Similarity):
+    """It gets raw rows, and may compare two blocks of them or two single rows.
+
+    A function takes its options after the rows, and a class in its constructor. Either may have
+    the attributes `kernel` and `settings`, which mean what they do for our own similarities.
+    """
+
+    takes_sparse = True
+    bounded = False
+    symmetric = False
+
+    def __init__(self, code: str | Callable[..., Any], takes: str) -> None:
+        self.code = UserCode(code) if isinstance(code, str) else code
+        self.name = code if isinstance(code, str) else getattr(code, "__name__", "function")
+        self.takes = takes
+        self.given: Options = {}
+        self.kernel = getattr(self.target, "kernel", False) is True
+        self.is_class = isclass(self.target)
+        self.computed_once = not self.is_class
+        if isinstance(settings := getattr(self.target, "settings", None), list | tuple):
+            self.settings = settings
+        if self.is_class and not hasattr(self.target, "fit"):
+            raise InputError(f"{self.name} is a class, and so needs a method fit(self, rows)")
+
+    @property
+    def target(self) -> Any:
+        return self.code.target if isinstance(self.code, UserCode) else self.code
+
+    @property
+    def schema(self) -> Schema:
+        return open_schema_of(self.target, skip=0 if self.is_class else 2)
+
+    @property
+    def options(self) -> Options:
+        return defaults_of(self.schema) | self.given
+
+    def having(self, options: Options) -> Self:
+        similarity = copy(self)
+        similarity.given = self.given | options
+        return similarity
+
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        if self.is_class:
+            with explained(f"{self.name} failed"):
+                self.instance = self.target(**deepcopy(self.given))
+                takes_rng = "rng" in signature(self.instance.fit).parameters
+                self.instance.fit(rows.copy(), **({"rng": rng} if takes_rng else {}))
+        self.on_blocks = self._takes_blocks(rows)
+        self.depends_on_block = self.on_blocks and not self._is_pairwise(rows)
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        return self._compare(A, B, self.on_blocks)
+
+    @property
+    def remarks(self) -> list[str]:
+        if not self.depends_on_block:
+            return []
+        return [
+            f"The value of {self.name} for two rows changes with the other rows in the "
+            "call, or at random, so its results cannot be trusted. To learn something from the "
+            "data, make it a class with fit(rows)."
+        ]
+
+    def _takes_blocks(self, rows: Rows) -> bool:
+        """Found by trying, on blocks of sizes that match nothing else. So a function of two single
+        rows cannot pass for one on blocks."""
+        height, width = [size for size in (2, 3, 4) if size != rows.shape[-1]][:2]
+        try:
+            self._compare(_first(rows, height), _first(rows, width), on_blocks=True)
+        except InputError as on_blocks:
+            try:
+                self._compare(rows[:1], rows[1:2], on_blocks=False)
+            except InputError as on_rows:
+                if str(on_rows) == str(on_blocks):
+                    raise
+                raise InputError(
+                    f"Given two blocks of rows, {on_blocks}\nGiven two single rows, {on_rows}"
+                ) from on_blocks
+            return False
+        return True
+
+    def _is_pairwise(self, rows: Rows) -> bool:
+        few, more = self(_first(rows, 2), _first(rows, 3)), self(_first(rows, 7), _first(rows, 8))
+        return np.allclose(few, more[:2, :3], rtol=0, atol=1e-3 * np.abs(more).max())
+
+    def _compare(self, A: Rows, B: Rows, on_blocks: bool) -> Matrix:
+        """The user's code gets copies, and we keep a copy, so that neither can spoil the other."""
+        compare = self.instance if self.is_class else partial(self.target, **self.given)
+        with explained(f"{self.name} failed"):
+            if on_blocks:
+                found = compare(A.copy(), B.copy())
+            else:
+                found = [[compare(copy(a), copy(b)) for b in B] for a in A]
+            if np.iscomplexobj(found):
+                raise InputError("it gave complex numbers")
+            S = np.array(found.toarray() if hasattr(found, "toarray") else found, dtype=np.float64)
+        wanted = (A.shape[0], B.shape[0])
+        if S.shape != wanted:
+            raise InputError(
+                f"{self.name} must give one number for each pair of rows, but for {wanted[0]} and "
+                f"{wanted[1]} rows that came to the shape {S.shape}"
+            )
+        if not np.isfinite(S).all():
+            raise InputError(
+                f"{self.name} must give a finite number for each pair of rows, but "
+                f"{np.sum(~np.isfinite(S))} of {S.size} are NaN, None or infinite"
+            )
+        return S
+
+
+def _first(rows: Rows, count: int) -> Rows:
+    """That many rows, repeated if there are fewer."""
+    some: Rows = rows[np.arange(count) % rows.shape[0]]
+    return some

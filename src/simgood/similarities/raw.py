@@ -1,0 +1,116 @@
+"""Similarities on raw values, such as embeddings, fingerprints and counts, dense or sparse.
+
+They are never standardised, which would fill a sparse matrix and make counts negative.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simgood.core.errors import InputError
+from simgood.core.types import Matrix, Rows, Vector
+from simgood.similarities.base import FromDistances, Similarity
+from simgood.similarities.vectors import Scaling
+
+
+@dataclass
+class OnRawValues(Similarity):
+    takes_sparse = True
+    on_request = True
+
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        self.filled = Scaling(rows, standardize=False) if isinstance(rows, np.ndarray) else None
+        super().fit(rows, rng)
+
+    def values(self, rows: Rows) -> Rows:
+        """A missing value in a dense matrix gets the training mean."""
+        if self.filled and isinstance(rows, np.ndarray):
+            return self.filled(rows)
+        return rows
+
+    def counts(self, rows: Rows) -> Rows:
+        values = self.values(rows)
+        if values.min() < 0:
+            raise InputError(
+                f"{self.name} is for counts, and these features go down to {values.min():.6g}; "
+                "give the raw counts, or use cosine, tanimoto or manhattan"
+            )
+        return values
+
+
+class Cosine(OnRawValues):
+    """⟨x, x′⟩/(‖x‖ ‖x′‖). An all-zero row has 0 with every row, itself included."""
+
+    name = "cosine"
+    kernel = True
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        from sklearn.metrics.pairwise import cosine_similarity
+
+        return np.asarray(cosine_similarity(self.values(A), self.values(B)))
+
+
+class Tanimoto(OnRawValues):
+    """⟨x, x′⟩/(‖x‖² + ‖x′‖² − ⟨x, x′⟩), for any real values. Two all-zero rows have 1."""
+
+    name = "tanimoto"
+    kernel = True
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        return _tanimoto(self.values(A), self.values(B))
+
+
+class Jaccard(OnRawValues):
+    """Among the features that either row has above zero, the share that both have. Two all-zero
+    rows have 1, and a negative value is refused."""
+
+    name = "jaccard"
+    kernel = True
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        return _tanimoto(1.0 * (self.counts(A) > 0), 1.0 * (self.counts(B) > 0))
+
+
+class BrayCurtis(OnRawValues):
+    """1 − ‖x − x′‖₁/(‖x‖₁ + ‖x′‖₁). Two all-zero rows have 1, and a negative value is refused."""
+
+    name = "braycurtis"
+    kernel = True
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        A, B = self.counts(A), self.counts(B)
+        totals = np.add.outer(_row_sums(A), _row_sums(B))
+        return _share(totals - _manhattan(A, B), totals)
+
+
+@dataclass
+class Manhattan(OnRawValues, FromDistances):
+    """‖x − x′‖₁, through a conversion."""
+
+    name = "manhattan"
+
+    def scores(self, A: Rows, B: Rows) -> Matrix:
+        return _manhattan(self.values(A), self.values(B))
+
+
+def _manhattan(A: Rows, B: Rows) -> Matrix:
+    from sklearn.metrics.pairwise import manhattan_distances
+
+    return np.asarray(manhattan_distances(A, B))
+
+
+def _tanimoto(A: Rows, B: Rows) -> Matrix:
+    from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+    inner = safe_sparse_dot(A, B.T, dense_output=True)
+    squares = np.add.outer(row_norms(A, squared=True), row_norms(B, squared=True))
+    return _share(inner, squares - inner)
+
+
+def _row_sums(X: Rows) -> Vector:
+    return np.asarray(X.sum(axis=1)).ravel()
+
+
+def _share(part: Matrix, whole: Matrix) -> Matrix:
+    """part/whole, where 0/0 is 1: two all-zero rows are identical."""
+    return np.divide(part, whole, out=np.ones(whole.shape), where=whole > 0)

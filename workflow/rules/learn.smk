@@ -1,0 +1,63 @@
+# Learning: errors on rows that the weights have not seen.
+
+
+rule trials:
+    """Learners, landmark draws and best margins, for the learning study."""
+    input:
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+        duals=stage_file("duals"),  # only a kernel has them
+        best_weights=rules.best_weights.output.best_weights,
+    output:
+        trials="<results>/trials/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/trials/{problem}/{similarity}.sha256",
+    log:
+        "<results>/logs/trials/{problem}/{similarity}.log",
+    group:
+        group_if_small
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(copies=5),
+        runtime=minutes(per_million=1),
+    params:
+        experiments=TRIALS,
+        seed=settings["seed"],
+        tol=settings["tol"],
+        solver=settings["solver"],
+        code=code_hash("trials", *expand("simgood.studies.{name}", name=TRIALS)),
+    shell:
+        "{RUN} trials --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --duals {input.duals:q} --best-weights {input.best_weights:q}"
+        " --experiments {params.experiments} --seed {params.seed}"
+        " --tol {params.tol} --solver {params.solver}"
+        " --out {output.trials:q} --checksums {output.checksums:q} 2> {log:q}"
+
+
+rule held_out:
+    """The cross-validated error of the best weights, at each point of a sweep."""
+    input:
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+    output:
+        held_out="<results>/held_out/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/held_out/{problem}/{similarity}.sha256",
+    log:
+        "<results>/logs/held_out/{problem}/{similarity}.log",
+    group:
+        group_if_small
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(copies=1),
+        runtime=minutes(per_million=1),
+    params:
+        definitions=of_problem("definitions"),
+        seed=settings["seed"],
+        code=code_hash("held_out"),
+    shell:
+        "{RUN} held_out --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        " --definitions {params.definitions} --seed {params.seed}"
+        " --out {output.held_out:q} --checksums {output.checksums:q} 2> {log:q}"
