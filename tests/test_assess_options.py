@@ -121,11 +121,12 @@ def test_landmarks_are_the_only_references():
     compared = []
 
     def near(A, B):
-        compared.append(B)
+        compared.append((A, B))
         return np.exp(-cdist(A, B, "sqeuclidean") / 4)
 
     result = assess(X, Y, similarity=near, landmarks=8)
-    drawn = cdist(max(compared, key=len), X).argmin(axis=1)
+    (references,) = [B for A, B in compared if len(A) == len(X)]
+    drawn = cdist(references, X).argmin(axis=1)
     assert sorted(Y[drawn]) == [-1] * 4 + [1] * 4
     assert set() < set(np.flatnonzero(result.weights["weight"])) <= set(drawn)
     assert set(result.goodness["basis"]) == {"estimate"}

@@ -33,7 +33,7 @@ def _sources() -> list[str]:
 
 def _similarities() -> list[str]:
     lines = [
-        "| name | on | kernel | definition | options, with their defaults and ranges | `assess` tries |",
+        "| name | on | kernel | definition | options, defaults and ranges | `assess` tries |",
         "|---|---|---|---|---|---|",
     ]
     for similarity in sorted(SIMILARITIES, key=_place_of_kind):

@@ -39,10 +39,9 @@ or_stop(check_results, Path(workflow.pathvars.apply("<results>/provenance.json")
 settings = or_stop(resolve, config)  # the config, checked and with its defaults
 plan = or_stop(Plan, settings)
 
-# `{RUN} NAME` runs simgood/pipeline/stages/NAME.py, in the interpreter that runs Snakemake. The
-# interpreter's path stays out of the command, because a changed command would rerun everything.
+# `simgood.pipeline NAME` is simgood/pipeline/stages/NAME.py, run by Snakemake's own interpreter.
+# That one's path stays out of the command, because a changed command would rerun everything.
 os.environ.update(SIMGOOD_PYTHON=sys.executable)
-RUN = '"$SIMGOOD_PYTHON" -P -m simgood.pipeline'
 ENVIRONMENT = "../envs/simgood.yaml"
 
 CHECKSUMS = [workflow.pathvars.apply(path) for path in plan.checksums]

@@ -24,7 +24,8 @@ rule dataset:
         file_contents=data_checksums,
         code=dataset_code,  # includes the user's generator
     shell:
-        "{RUN} dataset --problem {wildcards.problem:q} --data {params.data:q} --seed {params.seed}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline dataset'
+        " --problem {wildcards.problem:q} --data {params.data:q} --seed {params.seed}"
         " --out {output.dataset:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
@@ -52,7 +53,8 @@ rule matrix:
         seed=settings["seed"],
         code=matrix_code,  # includes the user's similarity
     shell:
-        "{RUN} matrix --dataset {input.dataset:q} --label {wildcards.similarity:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline matrix'
+        " --dataset {input.dataset:q} --label {wildcards.similarity:q}"
         " --similarity {params.similarity:q} --kernel {params.kernel}"
         " --landmarks {params.landmarks} --seed {params.seed}"
         " --out {output.matrix:q} --checksums {output.checksums:q} 2> {log:q}"

@@ -28,7 +28,8 @@ rule trials:
         solver=settings["solver"],
         code=code_hash("trials", *expand("simgood.studies.{name}", name=TRIALS)),
     shell:
-        "{RUN} trials --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline trials'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q} --best-weights {input.best_weights:q}"
         " --experiments {params.experiments} --seed {params.seed}"
         " --tol {params.tol} --solver {params.solver}"
@@ -58,6 +59,7 @@ rule held_out:
         seed=settings["seed"],
         code=code_hash("held_out"),
     shell:
-        "{RUN} held_out --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline held_out'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --definitions {params.definitions} --seed {params.seed}"
         " --out {output.held_out:q} --checksums {output.checksums:q} 2> {log:q}"

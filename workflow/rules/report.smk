@@ -30,7 +30,8 @@ rule figure:
         style_contents=style_checksum(settings["figures"]["style"]),
         code=figure_code,
     shell:
-        "{RUN} figure --table {input.table:q} --module {params.module} --width {params.width}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline figure'
+        " --table {input.table:q} --module {params.module} --width {params.width}"
         " --titles {params.titles} --style {params.style:q}"
         " --out {output.png:q} {output.others:q} 2> {log:q}"
 
@@ -53,7 +54,8 @@ rule latex:
     params:
         code=code_hash("latex"),
     shell:
-        "{RUN} latex --tables {input.tables:q} --out {output.tables:q} 2> {log:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline latex'
+        " --tables {input.tables:q} --out {output.tables:q} 2> {log:q}"
 
 
 rule page:
@@ -79,7 +81,8 @@ rule page:
         width=settings["figures"]["width"],
         code=code_hash("page"),
     shell:
-        "{RUN} page --tables {input.claims:q} {input.evidence:q} {input.measurements:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline page'
+        " --tables {input.claims:q} {input.evidence:q} {input.measurements:q}"
         " {input.experiments:q} --figures {input.figures:q} --width {params.width}"
         " --out {output.page:q} 2> {log:q}"
 
@@ -106,7 +109,8 @@ rule provenance:
         software=constant(software()),
         code=code_hash("provenance"),
     shell:
-        "{RUN} provenance --inputs {input.users_files:q} {input.datasets:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline provenance'
+        " --inputs {input.users_files:q} {input.datasets:q}"
         " --config {params.config:q} --software {params.software:q}"
         " --out {output.record:q} 2> {log:q}"
 
@@ -136,6 +140,7 @@ rule gate:
         damaged=damaged_files,
         code=code_hash("gate"),
     shell:
-        "{RUN} gate --claims {input.claims:q} --evidence {input.evidence:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline gate'
+        " --claims {input.claims:q} --evidence {input.evidence:q}"
         " --report {input.page:q} --checksum-lists {input.checksums:q}"
         " --out {output.summary:q} 2> {log:q}"

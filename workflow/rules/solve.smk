@@ -27,7 +27,8 @@ rule svm_dual:
         solver=settings["solver"],
         code=code_hash("svm_dual"),
     shell:
-        "{RUN} svm_dual --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline svm_dual'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --kernel-margins {params.kernel_margins} --epsilon1 {params.epsilon1}"
         " --margins {params.margins} --tol {params.tol} --solver {params.solver}"
         " --out {output.duals:q} --checksums {output.checksums:q} 2> {log:q}"
@@ -55,7 +56,8 @@ rule proof_weights:
     params:
         code=code_hash("proof_weights"),
     shell:
-        "{RUN} proof_weights --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline proof_weights'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q}"
         " --out {output.proof_weights:q} --checksums {output.checksums:q} 2> {log:q}"
 
@@ -86,7 +88,8 @@ rule best_weights:
         solver=settings["solver"],
         code=code_hash("best_weights"),
     shell:
-        "{RUN} best_weights --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline best_weights'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --definitions {params.definitions} --margins {params.margins}"
         " --targets {params.targets:q} --tol {params.tol} --solver {params.solver}"
         " --out {output.best_weights:q} --checksums {output.checksums:q} 2> {log:q}"

@@ -27,7 +27,8 @@ rule measurements:
         tol=settings["tol"],
         code=code_hash("measurements"),
     shell:
-        "{RUN} measurements --dataset {input.dataset:q} --matrix {input.matrix:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline measurements'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --solutions {input.duals:q} {input.proof_weights:q} {input.best_weights:q}"
         " {input.trials:q} --tol {params.tol}"
         " --out {output.measurements:q} --checksums {output.checksums:q} 2> {log:q}"
@@ -52,7 +53,8 @@ rule collect:
     params:
         code=code_hash("collect"),
     shell:
-        "{RUN} collect --measurements {input.measurements:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline collect'
+        " --measurements {input.measurements:q}"
         " --out {output.tables:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
@@ -77,7 +79,8 @@ rule table:
         seed=settings["seed"],
         code=table_code,
     shell:
-        "{RUN} table --stages {input.stages:q} --module {params.module} --seed {params.seed}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline table'
+        " --stages {input.stages:q} --module {params.module} --seed {params.seed}"
         " --out {output.table:q} --checksums {output.checksums:q} 2> {log:q}"
 
 
@@ -104,5 +107,6 @@ rule claims:
     params:
         code=code_hash("claims"),
     shell:
-        "{RUN} claims --tables {input.measurements:q} {input.experiments:q}"
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline claims'
+        " --tables {input.measurements:q} {input.experiments:q}"
         " --out {output.claims:q} {output.evidence:q} --checksums {output.checksums:q} 2> {log:q}"

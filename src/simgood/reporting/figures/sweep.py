@@ -20,7 +20,9 @@ QUANTITIES = {  # the heading of each panel, and its vertical axis
     "best_margin": ("as a similarity", "best margin"),
     "held_out_error": ("on held-out rows (estimate)", "balanced error"),
 }
-MOST_LINES = 4
+DASHES = ("-", "--", "-.", ":")  # one for each line of a panel
+SHORT_LABEL = 18  # characters; two such labels fit side by side
+VISIBLE_LOSS = 0.1
 MOST_MARKERS = 15
 LOG_SPAN = 8  # an axis is logarithmic if its values span at least this factor
 
@@ -44,7 +46,11 @@ def draw(table: pd.DataFrame) -> Figure:
         if definition != "balanced":
             name += f", {definition} margin"
         for quantity in quantities:
-            _panel(next(places), own[own["quantity"] == quantity], name)
+            ax, results = next(places), own[own["quantity"] == quantity]
+            if results.empty:
+                _empty_panel(ax, quantity, name)
+            else:
+                _panel(ax, results, name)
     return figure
 
 
@@ -56,32 +62,35 @@ def _title(table: pd.DataFrame) -> str:
     return plain(title)
 
 
+def _empty_panel(ax: Axes, quantity: str, name: str) -> None:
+    reason = "It is not solved as a kernel." if quantity == "kernel_loss" else "Too few objects."
+    ax.set_title(plain(f"{name}\n{QUANTITIES[quantity][0]}"), fontsize="small")
+    ax.text(0, 0.9, reason, transform=ax.transAxes, color="0.4", fontsize="small")
+    ax.set_axis_off()
+
+
 def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
-    if rows.empty:
-        ax.set_axis_off()
-        return
     quantity = rows["quantity"].iloc[0]
     heading, label = QUANTITIES[quantity]
     if quantity != "held_out_error" and (rows["basis"] != "certified").any():
         heading += " (estimate)" if (rows["basis"] == "estimate").any() else " (some are bounds)"
-    ax.set_title(plain(f"{name}\n{heading}"), fontsize="small")
+    rows = rows.assign(x=_positions(ax, rows["option_value"].astype(str)))
+    level, lines = _lines(rows)
+    ax.set_title(plain(f"{name}\n{heading}{level}"), fontsize="small")
     ax.set(xlabel=plain(rows["option"].iloc[0]), ylabel=label)
 
-    rows = rows.assign(x=_positions(ax, rows["option_value"].astype(str)))
-    legend_title, lines = _lines(rows)
-    for (text, line), colour in zip(lines.items(), _colours(len(lines)), strict=True):
+    # The dashes differ, so that lines which coincide can still be told apart.
+    for (text, line), colour, dashes in zip(
+        lines.items(), _colours(len(lines)), DASHES, strict=False
+    ):
         values = line.groupby("x")["value"]
         marker = "o" if len(values) <= MOST_MARKERS else ""
-        ax.plot(values.mean(), color=colour, marker=marker, ms=2.5, label=plain(text))
+        ax.plot(values.mean(), color=colour, ls=dashes, marker=marker, ms=2.5, label=plain(text))
         band = values.min().index, values.min(), values.max()
         ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
     if any(lines):
-        below: dict[str, Any] = {
-            "loc": "upper center",
-            "bbox_to_anchor": (0.5, -0.24),
-            "columnspacing": 0.8,
-        }
-        ax.legend(title=legend_title, ncols=2, handlelength=1.2, **below)
+        columns = 2 if max(map(len, lines)) <= SHORT_LABEL else 1
+        ax.legend(ncols=columns, loc="upper center", bbox_to_anchor=(0.5, -0.24), columnspacing=0.8)
 
     if quantity == "held_out_error":
         ax.axhline(0.5, color="0.5", ls=":", lw=0.8)
@@ -123,31 +132,31 @@ def _positions(ax: Axes, values: "pd.Series[str]") -> "pd.Series[float]":
 
 
 def _lines(rows: pd.DataFrame) -> tuple[str, dict[str, pd.DataFrame]]:
-    """The legend's title, and a few of the possible lines by their labels.
+    """What the lines share, for the heading, and a few of the possible lines by their labels.
 
     Lines differ in their margin or loss. If other options are swept too, they differ in those, at
     one margin or loss.
     """
-    quantity = rows["quantity"].iloc[0]
+    quantity, shared = rows["quantity"].iloc[0], ""
     if quantity == "held_out_error":
-        title, levels = "", pd.Series("", rows.index)
+        levels = pd.Series("", rows.index)
     elif quantity == "best_margin":
-        title, levels = "at a loss of", rows["at"].map("{:g}".format) + " (" + rows["loss"] + ")"
+        levels = rows["loss"] + rows["at"].map(" loss {:g}".format)
     else:
         rows = _informative(rows).sort_values("at", ascending=False, kind="stable")
-        title, levels = "at a margin of", rows["at"].map("{:g}".format)
+        levels = rows["at"].map("margin {:g}".format)
 
     if rows["other_options"].any():
         middle = levels.unique()[levels.nunique() // 2]
-        rows = rows[levels == middle]
-        title, levels = f"{title} {middle}".strip(), rows["other_options"]
-    shown = _spread_out(levels.unique().tolist(), MOST_LINES)
-    return title, {level: rows[levels == level] for level in shown}
+        rows, shared = rows[levels == middle], f", at {middle}" if middle else ""
+        levels = rows["other_options"]
+    shown = _spread_out(levels.unique().tolist(), len(DASHES))
+    return shared, {level: rows[levels == level] for level in shown}
 
 
 def _informative(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without the margins at which nothing is ever lost, unless those are all that there is."""
-    loses = rows.groupby("at")["value"].transform("max") > 0.01
+    """Without the margins at which little is ever lost, unless those are all that there is."""
+    loses = rows.groupby("at")["value"].transform("max") > VISIBLE_LOSS
     return rows[loses] if loses.any() else rows[rows["at"] == rows["at"].max()]
 
 
