@@ -1,5 +1,6 @@
 """Running the real workflow, in folders of the tests' own."""
 
+import importlib.util
 import os
 import re
 import shutil
@@ -71,3 +72,15 @@ def pip_install(folder, what):
 def stage_files(results, problem, similarity):
     """All that is stored about one similarity."""
     return [results / f"datasets/{problem}.npz", *results.glob(f"*/{problem}/{similarity}.npz")]
+
+
+def blocks(page, language):
+    """The fenced blocks of one language in a page of the manual."""
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"))
+
+
+def tool(name):
+    spec = importlib.util.spec_from_file_location(name, ROOT / f"tools/{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

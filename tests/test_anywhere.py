@@ -9,11 +9,14 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import numpy as np
+import pandas as pd
 import pytest
 from running import (
     QUICK,
     ROOT,
     SNAKEMAKE,
+    blocks,
     copy_checkout,
     pip_install,
     planned,
@@ -21,12 +24,15 @@ from running import (
     snakemake,
     tables,
 )
+from scipy.spatial.distance import cdist
 
+from simgood import similarity_goodness
 from simgood.pipeline import store
 from simgood.pipeline.config_file import read_config
 
 TIGHTNESS = (*QUICK, "--config", "studies=[tightness]")
-MOONS = "{name: moons, data: {generator: moons, rows: 40}, similarities: [{name: gaussian}]}"
+BOTH = "[{name: gaussian}, {name: 'mine.py:laplace', width: [0.5, 2]}]"
+MOONS = f"{{name: moons, data: {{generator: moons, rows: 40}}, similarities: {BOTH}}}"
 LEARNING = (*QUICK, "--config", "studies=[learning]", f"problems=[{MOONS}]")  # has every stage
 CONFIGURED = {"moons.npz", "strings.npz", "breast_cancer.npz", "sampled.npz", "tables"}
 EXTRA = "  - {name: été, data: {generator: mixture, rows: 20}, similarities: [{name: linear}]}\n"
@@ -78,14 +84,16 @@ def assert_same_rows(results, quick, *names):
             (folder / f"tables/{name}.csv").read_text().splitlines()
             for folder in (results, quick / "results/quick")
         )
+        part = [line for line in part if "mine.laplace" not in line]
         assert len(part) > 1
         assert set(part) <= set(whole), name
 
 
 @pytest.mark.skipif(not works("sbatch", "--test-only", "--wrap=true"), reason="needs Slurm")
-def test_slurm_with_a_cancelled_job(installed, request, tmp_path):
+def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_path):
     run([installed, "init", "mon étude"], tmp_path)
     study = tmp_path / "mon étude"
+    (study / "mine.py").write_text(blocks("docs/tutorial.md", "python")[0])
 
     def ours(states):
         listed = run(["squeue", "--me", "-h", "-t", states, "-o", "%i|%m|%Z"], study).splitlines()
@@ -104,6 +112,13 @@ def test_slurm_with_a_cancelled_job(installed, request, tmp_path):
     quick = request.getfixturevalue("quick")
     solved = ("duals", "proofs", "similarity_losses", "best_margins", "trial_margins")
     assert_same_rows(study / "results/quick", quick, *solved, "learning_curves", "worst_case")
+
+    ((data,),) = store.load(study / "results/quick/datasets/moons.npz")["cases"]
+    K = np.exp(-cdist(data["rows"], data["rows"]) / 2)
+    expected = similarity_goodness(K, data["y"], [0.1]).to_frame()["upper"].item()
+    sweep = pd.read_csv(study / "results/quick/tables/sweep_moons.csv")
+    found = sweep.query("quantity == 'similarity_loss' and option_value == 2 and at == 0.1")
+    assert found["value"].item() == pytest.approx(expected, abs=2e-6)
 
 
 def test_one_core_killed_at_every_stage(request, tmp_path):

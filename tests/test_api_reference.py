@@ -1,19 +1,14 @@
 """Every public name is documented in full, and docs/api.md says what the docstrings say."""
 
 import doctest
-import importlib.util
 from dataclasses import fields, is_dataclass
-from pathlib import Path
 
 import pytest
+from running import tool
 
 import simgood
 
-TOOL = Path(__file__).resolve().parents[1] / "tools" / "api_reference.py"
-spec = importlib.util.spec_from_file_location("api_reference", TOOL)
-reference = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(reference)
-
+reference = tool("api_reference")
 OBJECTS = reference.public_objects()
 METHODS = [method for item in OBJECTS for method in reference.own_methods(item)]
 RESULTS = [item for item in OBJECTS if is_dataclass(item)]

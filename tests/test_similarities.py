@@ -2,9 +2,12 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array, csr_matrix
+from scipy.spatial.distance import cdist
 from scipy.stats import norm
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
+from simgood import LandmarkClassifier, assess
 from simgood.datasets import generators
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.fisher import MarkovFisher, Mixture, MixtureFisher
@@ -107,3 +110,55 @@ def test_markov_scores_and_information_against_every_string():
     information = g.T * np.exp(log_likelihood(theta)) @ g
     features = kernel.features(strings)
     assert features @ features.T == pytest.approx(g @ np.linalg.pinv(information, 1e-10) @ g.T)
+
+
+RAW = ["cosine", "tanimoto", "jaccard", "braycurtis", "manhattan"]
+COUNTS = rng().poisson(0.7, size=(30, 12)).astype(float)
+
+
+def raw_matrix(name, rows):
+    return fit_similarity("features", rows, rng(), name)(rows, rows)
+
+
+@pytest.mark.parametrize("storage", [np.asarray, csr_array, csr_matrix])
+@pytest.mark.parametrize("name", RAW)
+def test_raw_similarities_against_scipy(name, storage):
+    X = COUNTS
+    manhattan = cdist(X, X, "cityblock")
+    expected = {
+        "cosine": 1 - cdist(X, X, "cosine"),
+        "tanimoto": cdist(X, X, lambda a, b: a @ b / (a @ a + b @ b - a @ b)),
+        "jaccard": 1 - cdist(X > 0, X > 0, "jaccard"),
+        "braycurtis": 1 - cdist(X, X, "braycurtis"),
+        "manhattan": np.exp(-manhattan / np.median(manhattan[np.triu_indices(30, 1)])),
+    }
+    S = raw_matrix(name, storage(X))
+    assert type(S) is np.ndarray
+    assert pytest.approx(expected[name]) == S
+    assert np.linalg.eigvalsh(S).min() > -1e-10
+
+
+@pytest.mark.parametrize("storage", [np.asarray, csr_array])
+@pytest.mark.parametrize("name", RAW[:4])
+def test_all_zero_rows_follow_the_stated_rule(name, storage):
+    S = raw_matrix(name, storage([[0.0, 0], [0, 0], [1, 2]]))
+    between_zeros = 0 if name == "cosine" else 1
+    assert S[0].tolist() == [between_zeros, between_zeros, 0]
+
+
+@pytest.mark.parametrize("storage", [np.asarray, csr_array])
+@pytest.mark.parametrize("name", ["jaccard", "braycurtis"])
+def test_a_negative_count_is_refused(name, storage):
+    with pytest.raises(ValueError, match=f"{name} is for counts.*down to -2"):
+        raw_matrix(name, storage([[1.0, 0], [3, -2]]))
+
+
+@pytest.mark.parametrize("name", RAW)
+def test_sparse_rows_give_what_dense_rows_give(name):
+    y = COUNTS[:, :3].sum(axis=1) > COUNTS[:, 3:6].sum(axis=1)
+    scores, errors = [], []
+    for X in (COUNTS, csr_array(COUNTS)):
+        scores.append(LandmarkClassifier(name, random_state=0).fit(X, y).decision_function(X))
+        errors.append(assess(X, y, similarity=name, jobs=1).summary["balanced_error"].item())
+    assert scores[1] == pytest.approx(scores[0], abs=1e-3)
+    assert errors[1] == errors[0] < 0.5

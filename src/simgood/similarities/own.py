@@ -97,8 +97,12 @@ class Own(Similarity):
         return True
 
     def _is_pairwise(self, rows: Rows) -> bool:
-        few, more = self(_first(rows, 2), _first(rows, 3)), self(_first(rows, 7), _first(rows, 8))
-        return np.allclose(few, more[:2, :3], rtol=0, atol=1e-3 * np.abs(more).max())
+        """Whether some small blocks agree with the same places in a larger one."""
+        some = _first(rows, 12)
+        whole, starts = self(some, some), range(0, 12, 3)
+        parts = [self(some[i : i + 2], some[i : i + 3]) for i in starts]
+        expected = [whole[i : i + 2, i : i + 3] for i in starts]
+        return np.allclose(parts, expected, rtol=0, atol=1e-3 * np.abs(whole).max())
 
     def _compare(self, A: Rows, B: Rows, on_blocks: bool) -> Matrix:
         """The user's code gets copies, and we keep a copy, so that neither can spoil the other."""

@@ -1,0 +1,92 @@
+"""One similarity, one model and one evaluation, under every front end."""
+
+import ast
+from collections import Counter
+
+import numpy as np
+import pytest
+from running import ROOT
+
+from simgood import LandmarkClassifier, assess, similarity_goodness
+from simgood.core.distribution import Distribution
+from simgood.datasets import generators
+from simgood.learning.candidate import Candidate, FittedEachTime
+from simgood.learning.evaluation import evaluate
+from simgood.learning.folds import Fold, splits
+from simgood.learning.learners import BestWeights, KernelSvm, Landmarks, Neighbours
+from simgood.pipeline import store
+from simgood.pipeline.stages import dataset, matrix
+from simgood.similarities.catalogue import SIMILARITIES, find_similarity
+
+STRINGS = generators.markov(np.random.default_rng(0), 16, length=20)
+COUNTS = np.random.default_rng(0).poisson([1, 2, 4, 30], size=(16, 4)).astype(float)
+ON_ROWS = [s for s in SIMILARITIES if s.takes in ("features", "sequences", "series")]
+
+
+@pytest.mark.parametrize("similarity", ON_ROWS, ids=lambda s: f"{s.name} on {s.takes}")
+def test_a_name_means_the_same_in_every_front_end(similarity, tmp_path):
+    rows = STRINGS.rows if similarity.takes == "sequences" else COUNTS
+    y, options = STRINGS.distribution.y, similarity.options | similarity.settings[-1]
+    if similarity.wants_standardized:
+        options["standardize"] = True
+    if "components" in options:
+        options["components"] = 1  # with more, the model depends on the front end's seed
+    entry = {"name": similarity.name} | options
+    sampling_error = 0.05 if "components" in options else 0  # its information is estimated
+
+    data = {"points": rows.tolist(), "labels": y.tolist(), "kind": similarity.takes}
+    dataset.run("a", data, 0, tmp_path / "data.npz")
+    matrix.run(tmp_path / "data.npz", "s", entry, False, None, 0, tmp_path / "matrix.npz")
+    ((record,),) = store.load(tmp_path / "matrix.npz")["cases"]
+    S = record["matrix"]
+    assert S.std() > 1e-3
+
+    model = LandmarkClassifier(similarity.name, random_state=0, similarity_params=options)
+    assert model.fit(rows, y).similarity_(rows, rows) == pytest.approx(S, abs=sampling_error + 1e-9)
+
+    margin = S.std()
+    result = assess(rows, y, kind=similarity.takes, similarity=entry, margins=[margin], jobs=1)
+    expected = similarity_goodness(S, y, [margin]).to_frame()["upper"].item()
+    found = result.goodness.query("view == 'similarity' and split == 'in_sample'")["upper"].item()
+    assert found == pytest.approx(expected, abs=sampling_error + 2e-6)
+    setting = result.summary["setting"].item()
+    assert setting == record["setting"]
+    assert all(name in setting for name in options)
+
+
+@pytest.mark.parametrize("learner", [BestWeights(), Landmarks(count=10), KernelSvm(), Neighbours()])
+def test_the_model_that_was_scored_predicts_from_raw_rows(learner):
+    rng = np.random.default_rng(0)
+    data = generators.moons(rng, 60, spread=0.3)
+    X, y = data.rows * [1, 100], data.distribution.y
+    train, test = np.arange(40), np.arange(40, 60)
+    fold = Fold(train, test, train, splits(train, y, np.arange(60), 3, rng))
+
+    def evaluated(X, y):
+        gaussians = [
+            find_similarity("features", "gaussian", {"width": width, "standardize": True})
+            for width in (100, 0.5)
+        ]
+        candidate = Candidate("gaussian", [FittedEachTime(s, X, rng) for s in gaussians])
+        return evaluate(Distribution.of(y), candidate, learner, fold)
+
+    found = evaluated(X, y)
+    scores = found.model.scores(X[test])
+    assert y[test] * scores / found.model.rule.margin == pytest.approx(found.margins)
+    wrong = found.model.predict(X[test]) != y[test]
+    assert found.error == pytest.approx(np.mean([wrong[y[test] == c].mean() for c in (1, -1)]))
+    assert found.error < 0.3
+
+    spoilt = evaluated(np.r_[X[train], 7 * X[test]], np.r_[y[train], -y[test]])
+    assert spoilt.model.scores(X[test]) == pytest.approx(scores), "held-out rows chose nothing"
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in ROOT.glob("src/**/*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ClassDef)
+    )
+    assert "Similarity" in names
+    assert [name for name, count in names.items() if count > 1] == []
