@@ -20,7 +20,7 @@ def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:
     """The ranking of the default candidates. The curves play no part in it, and are left out."""
     sample, alone = read_sample(rows, np.random.default_rng(seed).permutation(y)), Workers(1)
     protocol = plan(sample, None, "balanced", seed=0)
-    entrants, _ = Lineup(protocol, alone).entrants(sample.views, [])
+    entrants = Lineup(sample.views, [], protocol, alone).entrants()
     ranked = ranking.score(entrants, protocol, alone)
     return ranking.summary(ranked, protocol, sample.positive).assign(shuffle=seed)
 

@@ -202,8 +202,8 @@ def assess(
     )
     protocol = plan(sample, landmarks, definition, seed)
     workers = Workers(jobs or min(cpu_count(), MOST_JOBS))
-    lineup = Lineup(protocol, workers, bool(center), repair)
-    entrants, about_candidates = lineup.entrants(sample.views, choices)
+    lineup = Lineup(sample.views, choices, protocol, workers, bool(center), repair)
+    entrants = lineup.entrants()
     ranked = ranking.score(entrants, protocol, workers)
 
     calls = {entry.name: partial(curves.in_sample, entry, protocol, grid) for entry in ranked}
@@ -222,13 +222,14 @@ def assess(
         learners = baseline_table([entry.entrant for entry in ranked], kernels, protocol, workers)
 
     mended = [NEAREST_KERNEL.format(name=name) for name, fit in fits.items() if fit.mended]
+    notes = [*sample.notes, *protocol.notes, *lineup.notes(entrants), *mended]
     return Assessment(
         summary=summary,
         goodness=goodness,
         weights=pd.concat(weights, ignore_index=True),
         diagnosis=diagnosis,
         baselines=learners,
-        notes=tuple(dict.fromkeys([*sample.notes, *protocol.notes, *about_candidates, *mended])),
+        notes=tuple(dict.fromkeys(notes)),
         verdict=tuple(verdict(summary, goodness, diagnosis, learners, definition)),
     )
 

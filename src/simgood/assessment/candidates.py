@@ -22,12 +22,18 @@ from simgood.similarities.catalogue import Choice
 from simgood.similarities.definiteness import Adjustment, Repair
 
 TILE = 256
+AVERAGED = "{name} was averaged with its transpose, as part of the repair."
+RESCALED = (
+    "{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest absolute entry "
+    "among the training rows, and held-out entries were clipped."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
     candidate: Candidate
     sample: Distribution  # over every row, with this input's own copies as one object
+    remarks: tuple[str, ...] = ()  # what was done to its scores, for the user to read
 
     @property
     def name(self) -> str:
@@ -36,30 +42,43 @@ class Entrant:
 
 @dataclass(frozen=True, eq=False)
 class Lineup:
-    """Makes the candidates. With each family's settings come the notes on what was decided."""
+    """Makes the candidates for some inputs, from the similarities that the user chose."""
 
+    views: Sequence[View]
+    choices: list[tuple[Choice, Options]]
     protocol: Protocol
     workers: Workers
     center: bool = False
     repair: Repair | None = None
 
-    def entrants(
-        self, views: Sequence[View], choices: list[tuple[Choice, Options]]
-    ) -> tuple[list[Entrant], list[str]]:
-        check_names(choices, [view.kind for view in views])
+    def entrants(self) -> list[Entrant]:
+        check_names(self.choices, [view.kind for view in self.views])
         entrants: list[Entrant] = []
-        notes = list(self._about_adjustments())
-        for view in views:
-            sample = Distribution.of(self.protocol.y, self.protocol.p, view.objects)
-            for family in _families(view, choices):
-                if objection := _objection(family, view):
-                    notes.append(f"Not tried: {objection}.")
-                    continue
-                name = _unique_name(family, view, len(views), [other.name for other in entrants])
-                settings, remarks = self._settings(name, family, view)
-                entrants.append(Entrant(Candidate(name, settings), sample))
-                notes += remarks
-        return entrants, notes + list(_about_standardising(entrants))
+        for view, family in self._pairs():
+            if not _objection(family, view):
+                taken = [other.name for other in entrants]
+                name = _unique_name(family, view, len(self.views), taken)
+                entrants.append(self._entrant(name, family, view))
+        return entrants
+
+    def notes(self, entrants: list[Entrant]) -> Iterator[str]:
+        """What was decided in making them."""
+        if self.center:
+            yield "Each similarity was centred on the training rows."
+        if self.repair:
+            yield (
+                f"Negative eigenvalues were repaired by {self.repair}, fitted on the training "
+                "rows, wherever the setting says so."
+            )
+        for view, family in self._pairs():
+            if objection := _objection(family, view):
+                yield f"Not tried: {objection}."
+        for entrant in entrants:
+            yield from entrant.remarks
+        standardised = [entrant.name for entrant in entrants if _standardises(entrant)]
+        if standardised:
+            names = ", ".join(standardised)
+            yield f"Each feature was standardised on the training rows for {names}."
 
     def describe(self, setting: Setting) -> str:
         """Every option that the setting used."""
@@ -68,28 +87,36 @@ class Lineup:
             adjustments["repair"] = self.repair
         return ", ".join(filter(None, [setting.similarity.setting, options_text(adjustments)]))
 
-    def _settings(self, name: str, family: Family, view: View) -> tuple[list[Setting], list[str]]:
+    def _pairs(self) -> list[tuple[View, Family]]:
+        return [(view, family) for view in self.views for family in _families(view, self.choices)]
+
+    def _entrant(self, name: str, family: Family, view: View) -> Entrant:
         """A similarity that needs no training rows is computed once, and treated like a file."""
-        rng, first = random_stream(self.protocol.seed, "similarity"), family.members[0]
-        if view.kind not in MATRIX_KINDS and not first.computed_once:
-            settings = [FittedEachTime(member, view.values, rng) for member in family.members]
-            return [self._adjusted(setting, repair=None) for setting in settings], []
+        sample = Distribution.of(self.protocol.y, self.protocol.p, view.objects)
+        rng, members = random_stream(self.protocol.seed, "similarity"), family.members
+        is_file = view.kind in MATRIX_KINDS
+        if not is_file and not members[0].computed_once:
+            refitted = [FittedEachTime(member, view.values, rng) for member in members]
+            settings = [self._adjusted(setting, repair=None) for setting in refitted]
+            return Entrant(Candidate(name, settings), sample)
 
         blocks: dict[str, Block] = {}
-        computed: list[Setting] = []
-        notes = []
-        for member in family.members:
-            is_file = view.kind in MATRIX_KINDS
+        settings, remarks = [], []
+        for member in members:
             if not is_file:
                 member = member.fitted(view.values, rng)
-                notes += member.remarks
+                remarks += member.remarks
             key = "" if is_file else options_text(member.score_options)
             if key not in blocks:
                 blocks[key] = self._scores(name, member, view)
-                notes += self._prepare(name, member, blocks[key])
+                if self.repair and _make_symmetric(blocks[key]):
+                    remarks.append(AVERAGED.format(name=name))
+                largest = max(blocks[key].S.max(), -blocks[key].S.min())
+                if not member.is_distance and largest > 1 + 1e-6:
+                    remarks.append(RESCALED.format(name=name, largest=largest))
             setting = ComputedOnce(member, blocks[key], None if is_file else view.values)
-            computed.append(self._adjusted(setting, self.repair))
-        return computed, notes
+            settings.append(self._adjusted(setting, self.repair))
+        return Entrant(Candidate(name, settings), sample, tuple(remarks))
 
     def _scores(self, name: str, similarity: Similarity, view: View) -> Block:
         rows = np.arange(len(view.values))
@@ -98,33 +125,10 @@ class Lineup:
         columns = self.protocol.columns
         return Block(_in_tiles(name, similarity, view.values, columns, self.workers), rows, columns)
 
-    def _prepare(self, name: str, similarity: Similarity, scores: Block) -> list[str]:
-        """Make the block symmetric if it is to be repaired, and say what happens to it."""
-        M, columns, notes = scores.S, scores.references, []
-        if self.repair and not np.array_equal(M[columns], M[columns].T):
-            M[columns] = (M[columns] + M[columns].T) / 2
-            notes.append(f"{name} was averaged with its transpose, as part of the repair.")
-        largest = max(M.max(), -M.min())
-        if not similarity.is_distance and largest > 1 + 1e-6:
-            notes.append(
-                f"{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest "
-                "absolute entry among the training rows, and held-out entries were clipped."
-            )
-        return notes
-
     def _adjusted(self, setting: Setting, repair: Repair | None) -> Setting:
         if not self.center and not repair:
             return setting
         return setting.adjusted(partial(Adjustment, center=self.center, repair=repair))
-
-    def _about_adjustments(self) -> Iterator[str]:
-        if self.center:
-            yield "Each similarity was centred on the training rows."
-        if self.repair:
-            yield (
-                f"Negative eigenvalues were repaired by {self.repair}, fitted on the training "
-                "rows, wherever the setting says so."
-            )
 
 
 def _families(view: View, choices: list[tuple[Choice, Options]]) -> list[Family]:
@@ -155,13 +159,18 @@ def _unique_name(family: Family, view: View, inputs: int, taken: list[str]) -> s
     return f"{name} #{repeats + 1}" if repeats else name
 
 
-def _about_standardising(entrants: list[Entrant]) -> Iterator[str]:
-    def standardises(setting: Setting) -> bool:
-        return setting.similarity.wants_standardized and setting.similarity.options["standardize"]
+def _standardises(entrant: Entrant) -> bool:
+    similarities = [setting.similarity for setting in entrant.candidate.settings]
+    return all(each.wants_standardized and each.options["standardize"] for each in similarities)
 
-    names = [e.name for e in entrants if all(map(standardises, e.candidate.settings))]
-    if names:
-        yield f"Each feature was standardised on the training rows for {', '.join(names)}."
+
+def _make_symmetric(block: Block) -> bool:
+    """Average the part among the references with its transpose, and say if that changed it."""
+    among = block.S[block.references]
+    if np.array_equal(among, among.T):
+        return False
+    block.S[block.references] = (among + among.T) / 2
+    return True
 
 
 def _in_tiles(

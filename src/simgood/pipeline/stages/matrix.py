@@ -64,7 +64,7 @@ def _matrix(fitted: Similarity, rows: Rows, references: Rows, kernel: bool) -> M
     name = f"{fitted.name} ({fitted.setting})" if fitted.setting else fitted.name
     if isinstance(fitted, Own) and fitted.depends_on_block:
         raise InputError(" ".join(fitted.remarks))
-    _say(f"{name}:", *fitted.remarks)
+    _say(f"Fitted {name}.", *fitted.remarks)
     S, rounding = in_blocks(fitted, rows, references), 0.0
     if not fitted.bounded:  # the user's own, which may also have been computed in float32
         rescaling = Rescaling(S)

@@ -56,7 +56,9 @@ def draw(table: pd.DataFrame) -> Figure:
 
 def _title(table: pd.DataFrame) -> str:
     problem = problem_name(table["problem"].iloc[0].partition("@")[0])
-    title = f"{problem}, against {' and '.join(table['option'].unique())}"
+    *others, last = table["option"].unique()
+    options = f"{', '.join(others)} and {last}" if others else last
+    title = f"{problem}, against {options}"
     if (replicates := table["problem"].nunique()) > 1:
         title += f": the mean of {replicates} replicates, and their range"
     return plain(title)
