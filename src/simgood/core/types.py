@@ -12,7 +12,8 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[Any]  # one object a row: a matrix of features, or a vector of strings
 Record = dict[str, Any]  # one row of a table; a cell may hold an array
 
-Definition = Literal["balanced", "unweighted", "signed"]
+Definition = Literal["balanced", "unweighted", "signed"]  # the paper's three
+AnyDefinition = Literal[Definition, "reasonable"]
 Loss = Literal["hinge", "violation"]
 Solver = Literal["auto", "cvxpy"]
 

@@ -14,7 +14,7 @@ import cvxpy as cp
 import numpy as np
 
 from simgood.core.types import Vector
-from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
+from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram, ReasonableProgram
 
 SIMPLEX = {
     "solver": "HIGHS",
@@ -53,9 +53,9 @@ def attempt(name: str, arguments: tuple[object, ...], tol: float, seconds: float
 def similarity_hinge(program: BoxProgram, gamma: float, deadline: float) -> Iterator[Bracket]:
     """Definition 4:  min Σ p_i ξ_i  with  ξ ≥ 1 − Aw/γ,  ξ ≥ 0,  low ≤ w ≤ 1."""
     m, n = program.A.shape
-    w, xi = cp.Variable(n, bounds=[program.low, 1]), cp.Variable(m, nonneg=True)
+    (w, on_w), xi = _weights(program), cp.Variable(m, nonneg=True)
     fit = xi >= 1 - (program.A / gamma) @ w
-    problem = cp.Problem(cp.Minimize(m * program.p @ xi), [fit])
+    problem = cp.Problem(cp.Minimize(m * program.p @ xi), [fit, *on_w])
     for method in LINEAR_METHODS:
         _solve(problem, method, deadline)
         yield program.hinge(gamma, _numbers(w.value, n), _numbers(fit.dual_value, m) / m)
@@ -74,11 +74,11 @@ def best_margin(program: BoxProgram, epsilon: float, deadline: float) -> Iterato
     unit = best.upper
     for attempt, method in enumerate((SIMPLEX, *LINEAR_METHODS, *LINEAR_METHODS)):
         spare = 1e-8 if attempt > 3 else 0  # so that round-off cannot take the witness past ε
-        w, g = cp.Variable(n, bounds=[program.low, 1]), cp.Variable()
+        (w, on_w), g = _weights(program, may_shrink=True), cp.Variable()
         xi = cp.Variable(int(rows.sum()), nonneg=True) if epsilon else 0
         fit = xi >= g - (program.A[rows] / unit) @ w
         budget = [(program.p[rows] / epsilon) @ xi <= (1 - spare) * g] if epsilon else []
-        _solve(cp.Problem(cp.Maximize(g), [fit, *budget]), method, deadline)
+        _solve(cp.Problem(cp.Maximize(g), [fit, *budget, *on_w]), method, deadline)
         v = np.zeros(m)
         v[rows] = _numbers(fit.dual_value, int(rows.sum()))
         # The multipliers satisfy v ≤ λp, where λ is the price of the loss budget.
@@ -144,6 +144,22 @@ def kernel_hard_margin(program: KernelProgram, deadline: float) -> Iterator[Brac
         u = np.zeros(m)
         u[rows] = _numbers(fit.dual_value, int(rows.sum()))
         yield program.hard_margin(program.kernel.coefficients(_numbers(beta.value, rank)), u)
+
+
+def _weights(
+    program: BoxProgram, may_shrink: bool = False
+) -> tuple[cp.Expression, list[cp.Constraint]]:
+    """w in its box, and for reasonable points the constraint Σ q_j w_j = τ.
+
+    If those `may_shrink` all together, a margin of 0 is feasible, and so has multipliers to prove
+    it. No positive margin gains by that.
+    """
+    n = program.A.shape[1]
+    if not isinstance(program, ReasonableProgram):
+        return cp.Variable(n, bounds=[program.low, 1]), []
+    shares, size = cp.Variable(n, bounds=[0, 1]), cp.Variable(bounds=[0, 1]) if may_shrink else 1
+    w = cp.multiply(program.largest_weights, shares)
+    return w, [program.q / program.tau @ w == size, shares <= size]
 
 
 def _polished(program: KernelProgram, C: float, alpha: Vector) -> Iterator[Bracket]:

@@ -1,4 +1,4 @@
-"""The four convex programs, and the certificate of each.
+"""The convex programs, and the certificate of each.
 
 A solver only proposes a witness and multipliers u. The methods here make both feasible and
 recompute the value and the dual bound from them, so a bracket holds whatever the solver did.
@@ -78,7 +78,7 @@ class BoxProgram:
     @property
     def size(self) -> float:
         """No margin is larger than this, and round-off in Aw is relative to it."""
-        return float(self.column_sizes.sum())
+        return self.support(self.column_sizes)
 
     def margins(self, w: Vector) -> Vector:
         return self.A @ w
@@ -87,9 +87,12 @@ class BoxProgram:
         """h(c): the largest cᵀw over the box."""
         return float(np.maximum(c, self.low * c).sum())
 
+    def feasible(self, w: Vector) -> Vector:
+        return np.clip(w, self.low, 1)
+
     def hinge(self, gamma: float, w: Vector, u: Vector) -> Bracket:
         """min Σ p_i [1 − (Aw)_i/γ]₊  ≥  Σu − h(Aᵀu)/γ,  for any 0 ≤ u ≤ p."""
-        w, u = np.clip(w, self.low, 1), np.clip(u, 0, self.p)
+        w, u = self.feasible(w), np.clip(u, 0, self.p)
         margins, support = self.margins(w), self.support(u @ self.A)
         if EPS * self.size > UNSEEN * gamma:  # dividing by so small a γ magnifies round-off
             margins -= EPS * float(self.column_sizes @ np.abs(w))
@@ -99,7 +102,7 @@ class BoxProgram:
 
     def best_margin(self, epsilon: float, w: Vector, u: Vector) -> Bracket:
         """max {γ : hinge loss at γ ≤ ε}  ≤  h(Aᵀu)/(Σu − ε),  for any 0 ≤ u ≤ p with Σu > ε."""
-        w, u = np.clip(w, self.low, 1), np.clip(u, 0, self.p)
+        w, u = self.feasible(w), np.clip(u, 0, self.p)
         if u.sum() <= epsilon:
             u = self.p
         value = hinge_margin(self.margins(w), self.p, epsilon)
@@ -107,6 +110,39 @@ class BoxProgram:
         unit = self.size / (1 - epsilon)
         round_off = unit * (NO_MARGIN if bound <= NO_MARGIN * unit else 4 * EPS)
         return Bracket(value, bound, w, u, scale=bound, round_off=round_off)
+
+
+@dataclass(frozen=True, eq=False)
+class ReasonableProgram(BoxProgram):
+    """The same over the part of the box 0 ≤ w ≤ 1 where Σ q_j w_j = τ. Column j has mass q_j.
+
+    Only the set of weights differs, so both bounds hold with this set's h.
+    """
+
+    q: Vector
+    tau: float
+
+    @cached_property
+    def largest_weights(self) -> Vector:
+        """A column that weighs more than τ cannot have all of its weight."""
+        return np.where(self.q > 0, self.tau / np.maximum(self.q, self.tau), 0.0)
+
+    def support(self, c: Vector) -> float:
+        """h(c): fill the mass τ with the columns that give the most for their mass."""
+        has_mass = self.q > 0
+        rates, q = c[has_mass] / self.q[has_mass], self.q[has_mass]
+        order = np.argsort(-rates)
+        before = np.r_[0, np.cumsum(q[order])[:-1]]
+        return float(rates[order] @ np.clip(self.tau - before, 0, q[order]))
+
+    def feasible(self, w: Vector) -> Vector:
+        """Weights with too much mass are scaled down, and those with too little move towards 1."""
+        w = np.where(self.q > 0, np.clip(w, 0, 1), 0.0)
+        mass, unused = float(self.q @ w), float(self.q @ (1 - w))
+        if mass >= self.tau:
+            return w * (self.tau / mass)
+        share = min((self.tau - mass) / unused, 1.0) if unused else 0.0
+        return np.where(self.q > 0, w + share * (1 - w), 0.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,27 @@
-"""The three definitions of the similarity margin. Each is one matrix A and one box for w.
+"""The definitions of the similarity margin. Each is one matrix A and one set of weights w.
 
 balanced     (1)    y E[w(X′) Y′ S(x, X′) / p(Y′)]     0 ≤ w ≤ 1
 unweighted   (19)   y E[w(X′) Y′ S(x, X′)]             0 ≤ w ≤ 1
 signed       (28)   y E[w(X′) S(x, X′)]               −1 ≤ w ≤ 1
+reasonable          y E[w(X′) Y′ S(x, X′)] / τ         0 ≤ w ≤ 1,  E[w(X′)] = τ
+
+The first three are the paper's. The last is the revision by Balcan, Blum and Srebro (COLT 2008), in
+which w(x) is the probability that x is a "reasonable" point.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
+from simgood.core.arguments import real_array
 from simgood.core.distribution import Distribution
+from simgood.core.errors import InputError
 from simgood.core.products import BLOCK
-from simgood.core.types import Definition, Matrix, Vector
-from simgood.solvers.programs import BoxProgram
+from simgood.core.types import AnyDefinition, Definition, Matrix, Vector
+from simgood.solvers.programs import BoxProgram, ReasonableProgram
+
+SMALLEST_TAU = 1e-100  # A is divided by τ, and its squares must not overflow
 
 
 @dataclass(frozen=True)
@@ -37,13 +45,23 @@ def margins_of(S: Matrix, data: Distribution, definition: Definition, weights: V
 
 
 def margin_program(
-    S: Matrix, data: Distribution, definition: Definition, references: Distribution | None = None
+    S: Matrix,
+    data: Distribution,
+    definition: AnyDefinition,
+    references: Distribution | None = None,
+    tau: float | None = None,
 ) -> BoxProgram:
     """Margins = Aw, with one weight an object: w sees x, and never the label.
 
     The columns of S are the `references`, which are the rows themselves unless given.
     """
     references = references or data
+    if definition == "reasonable":
+        assert tau is not None
+        A = margin_program(S, data, "unweighted", references).A
+        A /= tau
+        return ReasonableProgram(A, data.p, 0.0, references.total(references.p), tau)
+
     factors, n = MARGINS[definition].factors(references), len(references.y)
     if references.objects.max() == n - 1:
         A = np.multiply(S, factors, order="C")
@@ -56,6 +74,25 @@ def margin_program(
             A[start : start + BLOCK] = S[start : start + BLOCK] @ merge
     A *= data.y[:, None]
     return BoxProgram(A, data.p, MARGINS[definition].lowest_weight)
+
+
+def checked_tau(tau: float | None, definitions: Collection[str]) -> float | None:
+    """The mass τ goes with the definition "reasonable", and with no other."""
+    if "reasonable" not in definitions:
+        if tau is not None:
+            others = " or ".join(map(repr, definitions))
+            raise InputError(f"tau is only for the definition 'reasonable', and not for {others}")
+        return None
+    if tau is None:
+        raise InputError(
+            "the definition 'reasonable' needs tau, the mass of the reasonable points, in (0, 1]"
+        )
+    number = real_array(tau, "tau")
+    if isinstance(tau, bool | str) or number.ndim or not 0 < number <= 1:
+        raise InputError(f"tau must be one number in (0, 1], not {tau!r}")
+    if number < SMALLEST_TAU:
+        raise InputError(f"tau is {tau!r}, but the smallest that can be solved is {SMALLEST_TAU:g}")
+    return float(number)
 
 
 def row_weights(w: Vector, data: Distribution) -> Vector:

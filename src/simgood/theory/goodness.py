@@ -10,11 +10,11 @@ from simgood.core.arguments import check_choice, fraction, positive_grid
 from simgood.core.distribution import Distribution
 from simgood.core.errors import ToleranceWarning
 from simgood.core.matrices import Kernel, similarity_matrix
-from simgood.core.types import Definition, Loss, Solver, Vector
+from simgood.core.types import AnyDefinition, Loss, Solver, Vector
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 from simgood.solvers.solve import NEGLIGIBLE_MARGIN, Solve
 from simgood.theory import perturbed, violations
-from simgood.theory.definitions import margin_program, row_weights
+from simgood.theory.definitions import checked_tau, margin_program, row_weights
 from simgood.theory.results import BestMargin, KernelGoodness, SimilarityGoodness, SvmPath
 
 
@@ -204,7 +204,8 @@ def similarity_goodness(
     *,
     p: ArrayLike | None = None,
     objects: ArrayLike | None = None,
-    definition: Definition = "balanced",
+    definition: AnyDefinition = "balanced",
+    tau: float | None = None,
     loss: Loss = "hinge",
     tol: float = 1e-6,
     solver: Solver = "auto",
@@ -217,8 +218,11 @@ def similarity_goodness(
         balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
         unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1
         signed      (28)  margin_i = y_i Σ_j w_j S_ij p_j                 −1 ≤ w ≤ 1
+        reasonable        margin_i = y_i Σ_j w_j y_j S_ij p_j / τ          0 ≤ w ≤ 1,  Σ p_j w_j = τ
 
-    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's.
+    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's. The
+    last definition is the revision by Balcan, Blum and Srebro (COLT 2008). Its weights cannot all
+    be zero, so its hinge loss may exceed 1, and may rise again as γ falls.
 
     Parameters
     ----------
@@ -237,8 +241,11 @@ def similarity_goodness(
     objects : array-like of shape (n,), default None
         An ID for each row. Rows with the same ID are one object and share one weight, even if their
         labels differ. None makes every row an object of its own.
-    definition : {"balanced", "unweighted", "signed"}, default "balanced"
-        Which of the three formulas above gives the margin of a row.
+    definition : {"balanced", "unweighted", "signed", "reasonable"}, default "balanced"
+        Which of the formulas above gives the margin of a row.
+    tau : float or None, default None
+        The mass τ of the reasonable points, with 0 < τ ≤ 1. The definition "reasonable" needs it,
+        and no other takes it.
     loss : {"hinge", "violation"}, default "hinge"
         The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
         the rows whose margin is below γ, by more than 1e-6 of γ. Violations are minimised exactly
@@ -256,7 +263,8 @@ def similarity_goodness(
     SimilarityGoodness
         For each margin in `margins`, it holds the best `weights` found, their loss `value`, the
         bounds `lower` and `upper` on the least loss, a `basis` that says whether they agree within
-        `tol`, and the `solver` that was used. It also records the `definition` and the `loss`.
+        `tol`, and the `solver` that was used. It also records the `definition`, `tau` and the
+        `loss`.
 
     Raises
     ------
@@ -283,12 +291,13 @@ def similarity_goodness(
     [[1.0, 1.0], [1.0, 1.0]]
     """
     solve, grid = _solve(tol, solver, loss), positive_grid(margins, "margins")
-    data = Distribution.of(y, p, objects)
-    found = _loss_curve(_box_program(S, data, definition), grid, loss, solve)
+    data, tau = Distribution.of(y, p, objects), _tau(tau, definition)
+    found = _loss_curve(_box_program(S, data, definition, tau), grid, loss, solve)
     return SimilarityGoodness(
         **_brackets(found, solve, "at_most", _why_wide(loss, data)),
         margins=grid,
         definition=definition,
+        tau=tau,
         loss=loss,
         weights=np.array([row_weights(b.witness, data) for b in found]),
     )
@@ -301,7 +310,8 @@ def best_margin(
     *,
     p: ArrayLike | None = None,
     objects: ArrayLike | None = None,
-    definition: Definition = "balanced",
+    definition: AnyDefinition = "balanced",
+    tau: float | None = None,
     loss: Loss = "hinge",
     tol: float = 1e-6,
     solver: Solver = "auto",
@@ -314,8 +324,11 @@ def best_margin(
         balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
         unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1
         signed      (28)  margin_i = y_i Σ_j w_j S_ij p_j                 −1 ≤ w ≤ 1
+        reasonable        margin_i = y_i Σ_j w_j y_j S_ij p_j / τ          0 ≤ w ≤ 1,  Σ p_j w_j = τ
 
-    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's.
+    Here p(y_j) is the mass of the class of row j, and the equation numbers are the paper's. The
+    last definition is the revision by Balcan, Blum and Srebro (COLT 2008). Its weights cannot all
+    be zero, so its hinge loss may exceed 1, and may rise again as γ falls.
 
     Parameters
     ----------
@@ -334,8 +347,11 @@ def best_margin(
     objects : array-like of shape (n,), default None
         An ID for each row. Rows with the same ID are one object and share one weight, even if their
         labels differ. None makes every row an object of its own.
-    definition : {"balanced", "unweighted", "signed"}, default "balanced"
-        Which of the three formulas above gives the margin of a row.
+    definition : {"balanced", "unweighted", "signed", "reasonable"}, default "balanced"
+        Which of the formulas above gives the margin of a row.
+    tau : float or None, default None
+        The mass τ of the reasonable points, with 0 < τ ≤ 1. The definition "reasonable" needs it,
+        and no other takes it.
     loss : {"hinge", "violation"}, default "hinge"
         The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
         the rows whose margin is below γ. Violations are minimised exactly for up to 14 rows with
@@ -353,8 +369,8 @@ def best_margin(
     BestMargin
         It holds the best `weights` found, their margin `value`, the bounds `lower` and `upper` on
         the largest margin, a `basis` that says whether they agree within `tol`, and the `solver`
-        that was used. It also records `epsilon`, the `definition` and the `loss`. If no positive
-        margin is possible, `value` is 0.
+        that was used. It also records `epsilon`, the `definition`, `tau` and the `loss`. If no
+        positive margin is possible, `value` is 0.
 
     Raises
     ------
@@ -381,8 +397,8 @@ def best_margin(
     1.0
     """
     solve, epsilon = _solve(tol, solver, loss), fraction(epsilon, "epsilon", zero_allowed=True)
-    data = Distribution.of(y, p, objects)
-    program = _box_program(S, data, definition)
+    data, tau = Distribution.of(y, p, objects), _tau(tau, definition)
+    program = _box_program(S, data, definition, tau)
     found = widest_margin(program, epsilon, loss, solve)
     why = _why_wide(loss, data)
     if found.upper <= NEGLIGIBLE_MARGIN * program.size:
@@ -396,6 +412,7 @@ def best_margin(
         solver=found.solver,
         epsilon=epsilon,
         definition=definition,
+        tau=tau,
         loss=loss,
         weights=row_weights(found.witness, data),
     )
@@ -426,9 +443,15 @@ def _kernel_program(K: ArrayLike, data: Distribution) -> KernelProgram:
     return KernelProgram(Kernel.of(K, len(data.y)), data.y, data.p)
 
 
-def _box_program(S: ArrayLike, data: Distribution, definition: Definition) -> BoxProgram:
-    check_choice(definition, Definition, "definition")
-    return margin_program(similarity_matrix(S, len(data.y)), data, definition)
+def _tau(tau: float | None, definition: AnyDefinition) -> float | None:
+    check_choice(definition, AnyDefinition, "definition")
+    return checked_tau(tau, [definition])
+
+
+def _box_program(
+    S: ArrayLike, data: Distribution, definition: AnyDefinition, tau: float | None
+) -> BoxProgram:
+    return margin_program(similarity_matrix(S, len(data.y)), data, definition, tau=tau)
 
 
 def _why_wide(loss: Loss, data: Distribution) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from simgood.core.types import Definition, Loss, Matrix, Vector
+from simgood.core.types import AnyDefinition, Loss, Matrix, Vector
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -136,8 +136,10 @@ class SimilarityGoodness(_Curve):
     ----------
     margins : ndarray of shape (m,)
         The margins γ, in the order in which they were given.
-    definition : {"balanced", "unweighted", "signed"}
+    definition : {"balanced", "unweighted", "signed", "reasonable"}
         The definition of the margin that was used.
+    tau : float or None
+        The mass of the reasonable points. It is None under the other definitions.
     loss : {"hinge", "violation"}
         The loss that was minimised.
     weights : ndarray of shape (m, n)
@@ -155,9 +157,10 @@ class SimilarityGoodness(_Curve):
     """
 
     margins: Vector
-    definition: Definition
+    definition: AnyDefinition
     loss: Loss
     weights: Matrix
+    tau: float | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the result as a table with one row per margin.
@@ -166,9 +169,9 @@ class SimilarityGoodness(_Curve):
         -------
         pandas.DataFrame
             Its columns are `definition`, `loss`, `margin`, `value`, `lower`, `upper`, `basis` and
-            `solver`.
+            `solver`. For reasonable points, `tau` follows `definition`.
         """
-        return self._frame(definition=self.definition, loss=self.loss, margin=self.margins)
+        return self._frame(**_named(self.definition, self.tau), loss=self.loss, margin=self.margins)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,8 +184,10 @@ class BestMargin(_Result):
     ----------
     epsilon : float
         The loss ε that was allowed.
-    definition : {"balanced", "unweighted", "signed"}
+    definition : {"balanced", "unweighted", "signed", "reasonable"}
         The definition of the margin that was used.
+    tau : float or None
+        The mass of the reasonable points. It is None under the other definitions.
     loss : {"hinge", "violation"}
         The loss that `epsilon` limits.
     weights : ndarray of shape (n,)
@@ -206,9 +211,10 @@ class BestMargin(_Result):
     basis: str
     solver: str
     epsilon: float
-    definition: Definition
+    definition: AnyDefinition
     loss: Loss
     weights: Vector
+    tau: float | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the result as a table with a single row.
@@ -217,6 +223,14 @@ class BestMargin(_Result):
         -------
         pandas.DataFrame
             Its columns are `definition`, `loss`, `epsilon`, `value`, `lower`, `upper`, `basis` and
-            `solver`.
+            `solver`. For reasonable points, `tau` follows `definition`.
         """
-        return self._frame(definition=self.definition, loss=self.loss, epsilon=self.epsilon)
+        return self._frame(
+            **_named(self.definition, self.tau), loss=self.loss, epsilon=self.epsilon
+        )
+
+
+def _named(definition: AnyDefinition, tau: float | None) -> dict[str, Any]:
+    if tau is None:
+        return {"definition": definition}
+    return {"definition": definition, "tau": tau}

@@ -116,7 +116,7 @@ def _trimmed_violations(program: Program, gamma: float, solve: Solve) -> Bracket
 
 def _trimmed_margin(program: BoxProgram, epsilon: float, solve: Solve) -> Bracket:
     """Start from the hinge curve; then give up the worst ε of the rows and fit the rest."""
-    ceiling = max(program.support(row) for row in program.A)
+    ceiling = max(0.0, *map(program.support, program.A))
     found = solve.hinge_curve(program, (ceiling or 1) * np.geomspace(1, 1e-4, 9))
     found.append(solve.hard_margin(program))
     best = _widest_margin(program, epsilon, found, ceiling)
