@@ -1,7 +1,9 @@
 """Users' own similarities, generators and typed-in data, in the workflow."""
 
+import json
 import shutil
 import sys
+from importlib.util import spec_from_file_location
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +12,12 @@ import pytest
 import running
 from running import planned
 
+import simgood
+from simgood.core.user_code import UserCode
 from simgood.datasets.catalogue import DataSource
 from simgood.pipeline import store
 from simgood.pipeline.config import resolve
+from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.stages import dataset, matrix
 
 FILES = {
@@ -53,7 +58,7 @@ grids: {margins: [0.1], kernel_margins: [0.5], epsilon1: [0.1]}
 """,
 }
 SWEEP = "results/tables/sweep_blobs.csv"
-TARGETS = (SWEEP, "results/tables/similarity_losses.csv")
+TARGETS = (SWEEP, "results/tables/similarity_losses.csv", "results/provenance.json")
 
 
 @pytest.fixture(scope="session")
@@ -128,6 +133,7 @@ def test_a_failing_job_shows_the_users_line_and_keeps_the_other_results(study, t
     assert "NameError: name 'ab' is not defined" in printed
     assert "code/helpers.py, line 3: return ab(A[:, None] - B)" in printed
     assert "Traceback" not in printed
+    assert "with shift 1, width 0.5: code/kernels.py:laplace failed" in printed[-1200:]
     assert (copy / "results/best_weights/blobs/fitted.Centred.npz").exists()
 
 
@@ -229,8 +235,133 @@ def test_a_typed_matrix_is_taken_as_it_is(folder):
         ({"matrix": [[1, 0], [0]], "labels": [0, 1]}, "row 2 has 1 entries"),
         ({"matrix": [[2, 0], [0, 1]], "labels": [0, 1]}, r"must lie in \[-1, 1\]"),
         ({"matrix": [[1, 1], [1, 0]], "labels": [0, 1], "kernel": True}, "kernel"),
+        ({"matrix": [[1, 0.123], [0.124, 1]], "labels": [0, 1], "kernel": True}, "no kernel"),
+        (
+            {"matrix": [[0.501, 0.502], [0.502, 0.501]], "labels": [0, 1], "kernel": True},
+            "no kernel",
+        ),
     ],
 )
 def test_a_fault_in_typed_data_stops_the_run_before_any_job(data, message):
     with pytest.raises(ValueError, match=message):
         resolve({"problems": [{"name": "a", "data": data}]})
+
+
+def test_a_generator_may_have_an_option_named_like_a_source(folder):
+    (folder / "mine.py").write_text("def g(rng, points): return range(points), [0, 1, 1]")
+    assert stored_matrix({"generator": "mine.py:g", "points": 3}, {"name": "linear"}).shape == (
+        3,
+        3,
+    )
+
+
+def test_options_in_a_config_keep_their_types(folder):
+    (folder / "mine.py").write_text("def f(A, B, a, b, c, d, e, f: str): ...")
+    given = {"a": 2.0, "b": "007", "c": np.inf, "d": "1e-3", "e": ["1e3", "-2", 2.0], "f": "12"}
+    problem = {"name": "a", "data": MOONS, "similarities": [{"name": "mine.py:f"} | given]}
+    (entry,) = resolve({"problems": [problem]})["problems"][0]["similarities"]
+    assert repr([entry[key] for key in given]) == "[2.0, '007', inf, 0.001, [1000, -2, 2.0], '12']"
+
+
+POINTS = np.random.default_rng(0).normal(size=(24, 2))
+SIDES = POINTS[:, 0] > 0
+
+
+def test_options_in_python_arrive_untouched():
+    """The two arrays differ only where their printed form has dots."""
+    useless, useful, seen = np.zeros(2001), np.zeros(2001), set()
+    useful[1000] = 0.05
+
+    def scaled(A, B, scales, tag):
+        seen.add(tag)
+        return scales[1000] * A @ B.T
+
+    entry = {"name": scaled, "scales": [useless, useful], "tag": "12"}
+    summary = simgood.assess(POINTS, SIDES, similarity=entry, jobs=1).summary
+    assert summary["beats_chance"].item()
+    assert seen == {"12"}
+
+
+@pytest.mark.parametrize("name", ["distance", lambda A, B: -A @ B.T])
+def test_assess_refuses_a_false_kernel(name):
+    with pytest.raises(ValueError, match="no kernel on this data"):
+        simgood.assess(POINTS, SIDES, similarity={"name": name, "kernel": True}, jobs=1)
+
+
+def test_assess_tells_what_is_wrong_with_a_class():
+    class Careless:
+        def fit(self, rows): ...
+
+        def __call__(self, A, B):
+            return 50 * A @ B.T / np.abs(A @ B.T).max()
+
+    notes = " ".join(simgood.assess(POINTS, SIDES, similarity=Careless, jobs=1).notes)
+    assert "cannot be trusted" in notes
+    assert "Careless reaches 50" in notes
+
+
+def test_the_estimator_lets_a_function_share_parameters_with_a_built_in():
+    def scaled(A, B, scale=1):
+        return scale * A @ B.T
+
+    model = simgood.LandmarkClassifier(scaled, similarity_params={"standardize": True, "scale": 3})
+    with pytest.warns(UserWarning, match="no parameter standardize"):
+        model.fit(POINTS, SIDES)
+    assert model.similarity_(POINTS, POINTS) == pytest.approx(3 * POINTS @ POINTS.T)
+
+
+def test_two_helpers_of_one_name_are_refused(folder):
+    for place in ("a", "b"):
+        (folder / place).mkdir()
+        (folder / place / "k.py").write_text("def f(A, B):\n  import same_name")
+        (folder / place / "same_name.py").write_text(f"PLACE = {place!r}")
+    UserCode("a/k.py:f")
+    with pytest.raises(ValueError, match=r"b/same_name.py or .*a/same_name.py; rename one"):
+        UserCode("b/k.py:f")
+
+
+def test_an_edit_to_a_package_behind_an_import_hook_is_noticed(folder, monkeypatch):
+    """As `pip install -e` leaves it. Each version has a folder, because files are read once."""
+
+    class Hook:
+        def find_spec(self, name, path=None, target=None):
+            spec = spec_from_file_location(name, self.place / "__init__.py")
+            return spec if name == "hooked" else None
+
+    monkeypatch.setattr(sys, "meta_path", [*sys.meta_path, hook := Hook()])
+    hashes = []
+    for number, body in enumerate(["1", "1  # the same", "2"]):
+        hook.place = folder / f"source{number}"
+        hook.place.mkdir()
+        (hook.place / "__init__.py").write_text("from hooked.inner import f")
+        (hook.place / "inner.py").write_text(f"def f(A, B): return {body}")
+        hashes.append(fingerprint(user_code=UserCode("hooked:f")))
+        del sys.modules["hooked"], sys.modules["hooked.inner"]
+    assert hashes[0] == hashes[1] != hashes[2]
+
+
+def test_provenance_covers_the_files_that_the_code_imports(study):
+    recorded = json.loads((study / "results/provenance.json").read_text())["input_sha256"]
+    assert {name for name in recorded if name.endswith(".py")} == FILES.keys() - {
+        "config/config.yaml"
+    }
+
+
+def test_the_estimator_takes_a_function_as_the_workflow_does(folder):
+    def halving(A, B):
+        A /= 2
+        return A @ B.T
+
+    def scores(function):
+        rows = POINTS.copy()
+        model = simgood.LandmarkClassifier(function, 8, 0).fit(rows, SIDES)
+        found = model.decision_function(rows)
+        assert np.array_equal(rows, POINTS)
+        return found
+
+    assert scores(halving) == pytest.approx(scores(lambda a, b: a.dot(b) / 2))
+    (folder / "mine.py").write_text("def f(A, B): return A @ B.T / abs(A @ B.T).max()")
+    with pytest.warns(UserWarning, match="changes with the other rows"):
+        scores("mine.py:f")
+    with pytest.raises(ZeroDivisionError):
+        scores(lambda A, B: 1 / 0)

@@ -162,3 +162,30 @@ def test_sparse_rows_give_what_dense_rows_give(name):
         errors.append(assess(X, y, similarity=name, jobs=1).summary["balanced_error"].item())
     assert scores[1] == pytest.approx(scores[0], abs=1e-3)
     assert errors[1] == errors[0] < 0.5
+
+
+@pytest.mark.parametrize("name", ["cosine", "tanimoto", "jaccard", "braycurtis", "manhattan"])
+def test_term_counts_with_repeated_entries_and_long_indices(name):
+    rng = np.random.default_rng(0)
+    terms, starts = rng.integers(5, size=60), np.arange(0, 61, 6)
+    counts = csr_array((np.ones(60), terms, starts), shape=(10, 5))
+    dense, similarity = counts.toarray(), find_similarity("features", name)
+    assert counts.indices.dtype == np.int64
+    expected = similarity.fitted(dense, rng)(dense, dense)
+    assert similarity.fitted(counts, rng)(counts, counts) == pytest.approx(expected)
+    assert counts.nnz == 60
+
+
+def test_jaccard_counts_a_missing_value_by_how_often_it_is_present():
+    rows = np.array([[1, 0], [1, 0], [1, 0], [1, 400.0]])
+    jaccard = find_similarity("features", "jaccard").fitted(rows, np.random.default_rng(0))
+    found = jaccard(np.array([[1, np.nan]]), rows[-1:])
+    assert found.item() == pytest.approx(1.25 / (1 + 0.25**2 + 2 - 1.25))
+
+
+def test_dense_and_sparse_rows_give_one_model():
+    rng = np.random.default_rng(0)
+    X, y = rng.choice([0, 0, 0, -2, -1, 1, 2.0], size=(80, 4)), rng.integers(2, size=80)
+    dense, sparse = (LandmarkClassifier("cosine", 10, 0).fit(rows, y) for rows in (X, csr_array(X)))
+    assert np.array_equal(dense.landmarks_, sparse.landmarks_.toarray())
+    assert sparse.decision_function(X) == pytest.approx(dense.decision_function(X))

@@ -184,7 +184,10 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
 
 def test_the_run_ends_with_its_verdicts(quick):
     ending = (quick / "printed.txt").read_text().splitlines()[-8:]
-    assert "Verdicts: 17 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail." in ending
+    assert (
+        "Verdicts on the theory: 17 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
+        in ending
+    )
     assert "Report: results/quick/report.html" in ending
 
 

@@ -193,3 +193,12 @@ def print_summary():
     if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
         summary = VERIFIED.read_text("utf-8")
         logger.info(f"\n{summary}")
+
+
+def print_mistakes():
+    """What the failed jobs said of the user's input, repeated where it is easy to find."""
+    logs = [log for log in VERIFIED.parent.glob("logs/**/*.log") if log.stat().st_mtime > STARTED]
+    texts = (log.read_text("utf-8", "replace") for log in sorted(logs))
+    mistakes = [found[0] for text in texts if (found := re.search(r"(?ms)^simgood: .*", text))]
+    for mistake in list(dict.fromkeys(mistakes))[:3]:
+        logger.error(f"\n{mistake}")

@@ -11,22 +11,20 @@ from simgood.assessment.protocol import Protocol
 from simgood.assessment.workers import Workers
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
-from simgood.core.options import Options
+from simgood.core.options import Options, identity
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Rows
 from simgood.data.sample import View
 from simgood.data.source import MATRIX_KINDS
 from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
-from simgood.similarities.base import Similarity, options_text
+from simgood.similarities.base import Similarity, evenly_spaced, options_text
 from simgood.similarities.catalogue import Choice
-from simgood.similarities.definiteness import Adjustment, Repair
+from simgood.similarities.definiteness import Adjustment, Repair, check_kernel, entry_error
+from simgood.similarities.own import Own
 
 TILE = 256
+PREVIEW_ROWS = 500
 AVERAGED = "{name} was averaged with its transpose, as part of the repair."
-RESCALED = (
-    "{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest absolute entry "
-    "among the training rows, and held-out entries were clipped."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,28 +93,48 @@ class Lineup:
         sample = Distribution.of(self.protocol.y, self.protocol.p, view.objects)
         rng, members = random_stream(self.protocol.seed, "similarity"), family.members
         is_file = view.kind in MATRIX_KINDS
+        if family.said_to_be_kernel:
+            for member in members:
+                _check_kernel(name, self._preview(member, view)[1])
         if not is_file and not members[0].computed_once:
             refitted = [FittedEachTime(member, view.values, rng) for member in members]
             settings = [self._adjusted(setting, repair=None) for setting in refitted]
-            return Entrant(Candidate(name, settings), sample)
+            return Entrant(Candidate(name, settings), sample, self._about(name, members[0], view))
 
-        blocks: dict[str, Block] = {}
+        blocks: dict[object, Block] = {}
         settings, remarks = [], []
         for member in members:
             if not is_file:
                 member = member.fitted(view.values, rng)
                 remarks += member.remarks
-            key = "" if is_file else options_text(member.score_options)
+            key = None if is_file else identity(member.score_options)
             if key not in blocks:
                 blocks[key] = self._scores(name, member, view)
                 if self.repair and _make_symmetric(blocks[key]):
                     remarks.append(AVERAGED.format(name=name))
-                largest = max(blocks[key].S.max(), -blocks[key].S.min())
-                if not member.is_distance and largest > 1 + 1e-6:
-                    remarks.append(RESCALED.format(name=name, largest=largest))
+                if not member.is_distance:
+                    remarks += _about_range(name, blocks[key].S)
             setting = ComputedOnce(member, blocks[key], None if is_file else view.values)
             settings.append(self._adjusted(setting, self.repair))
         return Entrant(Candidate(name, settings), sample, tuple(remarks))
+
+    def _preview(self, similarity: Similarity, view: View) -> tuple[Similarity, Matrix]:
+        """Fitted as in the first fold, with its matrix among some of that fold's training rows."""
+        train = next(iter(self.protocol.folds.values())).train
+        some = evenly_spaced(train, PREVIEW_ROWS)
+        if view.kind in MATRIX_KINDS:
+            S = view.values[np.ix_(some, some)]
+            return similarity, similarity.bounding(S)(S) if similarity.is_distance else S
+        rng = random_stream(self.protocol.seed, "similarity")
+        fitted = similarity.fitted(view.values[train], rng)
+        return fitted, fitted(view.values[some], view.values[some])
+
+    def _about(self, name: str, similarity: Similarity, view: View) -> tuple[str, ...]:
+        """For one that is fitted in each fold. Only a user's class can surprise."""
+        if not isinstance(similarity, Own):
+            return ()
+        fitted, S = self._preview(similarity, view)
+        return (*fitted.remarks, *_about_range(name, S))
 
     def _scores(self, name: str, similarity: Similarity, view: View) -> Block:
         rows = np.arange(len(view.values))
@@ -157,6 +175,21 @@ def _unique_name(family: Family, view: View, inputs: int, taken: list[str]) -> s
         name = family.name
     repeats = sum(other.partition(" #")[0] == name for other in taken)
     return f"{name} #{repeats + 1}" if repeats else name
+
+
+def _check_kernel(name: str, S: Matrix) -> None:
+    scale = max(float(np.abs(S).max()), 1)
+    check_kernel(name, S / scale, entry_error(S) / scale)
+
+
+def _about_range(name: str, S: Matrix) -> list[str]:
+    largest = max(S.max(), -S.min())
+    if largest <= 1 + 1e-6:
+        return []
+    return [
+        f"{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest absolute "
+        "entry among the training rows, and held-out entries were clipped."
+    ]
 
 
 def _standardises(entrant: Entrant) -> bool:

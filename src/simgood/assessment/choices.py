@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simgood.core.errors import InputError
-from simgood.core.options import Options, combinations, lists_in
+from simgood.core.options import Options, combinations, identity, lists_in
 from simgood.core.validation import checked_options
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
@@ -20,6 +20,7 @@ class Family:
     name: str
     members: list[Similarity]
     asked_for: bool
+    said_to_be_kernel: bool = False  # by the user
 
 
 def parse_choices(wanted: Wanted | Sequence[Wanted] | None) -> list[tuple[Choice, Options]]:
@@ -35,7 +36,6 @@ def parse_choices(wanted: Wanted | Sequence[Wanted] | None) -> list[tuple[Choice
                 "a similarity is a name, a function, a class, or a mapping with one of those under "
                 f"'name' and its options, and not {entry!r}"
             )
-        options.pop("kernel", None)  # a config's entry may have it; here it is always measured
         is_repeat = not is_own(choice) and (choice, options) in choices
         if not is_repeat:
             choices.append((choice, options))
@@ -59,21 +59,26 @@ def families(kind: str, choices: list[tuple[Choice, Options]]) -> Iterator[Famil
         if not choices and not similarity.on_request:
             yield Family(name, _members(similarity, {}), asked_for=False)
         for options in (options for choice, options in choices if choice == name):
-            yield Family(name, _members(similarity, options), asked_for=True)
+            yield _asked_for(similarity, options)
     for choice, options in choices:
         if is_own(choice):
             similarity = find_similarity(kind, choice)
-            yield Family(similarity.name, _members(similarity, options), asked_for=True)
+            yield _asked_for(similarity, {"kernel": similarity.kernel} | options)
+
+
+def _asked_for(similarity: Similarity, entry: Options) -> Family:
+    options = {name: value for name, value in entry.items() if name != "kernel"}
+    members = _members(similarity, options)
+    return Family(similarity.name, members, True, said_to_be_kernel=bool(entry.get("kernel")))
 
 
 def _members(similarity: Similarity, given: Options) -> list[Similarity]:
     """Its usual settings, with the given options in their place. A list gives the values to try."""
     standardized = {"standardize": True} if similarity.wants_standardized else {}
-    settings: list[Options] = []
+    settings = {}
     for usual in similarity.settings:
         options = standardized | usual | given
         options = checked_options(options, similarity.schema, similarity.name, lists_in(options))
         for values in combinations(lists_in(options)):
-            if options | values not in settings:
-                settings.append(options | values)
-    return [similarity.having(options) for options in settings]
+            settings[identity(options | values)] = options | values
+    return [similarity.having(options) for options in settings.values()]

@@ -102,11 +102,14 @@ def _similarity(text: str) -> object:
         return text
     import yaml
 
+    from simgood.core.validation import guess_types
+
     try:
-        return yaml.safe_load(text)
+        entry = yaml.safe_load(text)
     except yaml.YAMLError:
         example = "'{name: gaussian, width: 0.5}'"
         raise argparse.ArgumentTypeError(f"{text!r} is not written like {example}") from None
+    return {key: guess_types(value) for key, value in entry.items()}  # YAML takes 1e-3 for text
 
 
 def _check_folder(folder: Path, inputs: list[Path | None]) -> None:

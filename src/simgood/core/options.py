@@ -26,7 +26,8 @@ JSON_TYPES = {
     float | None: "number",
     bool: "boolean",
 }
-ANY_VALUE = {"x-guess-type": True}  # text that looks like a number or a flag is read as one
+USERS_TEXT = {"x-users": "text"}  # the value of a user's own option is never checked
+ANY_VALUE = {"x-users": "any"}  # in a config, text that looks like a number or a flag is one
 
 
 def schema_of(function: Callable[..., Any], skip: int = 0) -> Schema:
@@ -43,7 +44,7 @@ def open_schema_of(function: Callable[..., Any], skip: int = 0) -> Schema:
         return {"properties": {}}
     starred = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
     named = [p for p in parameters[skip:] if p.kind not in starred]
-    rules = {p.name: {} if _is_text(p) else ANY_VALUE for p in named}
+    rules = {p.name: USERS_TEXT if _is_text(p) else ANY_VALUE for p in named}
     takes_any = any(p.kind is Parameter.VAR_KEYWORD for p in parameters)
     return _schema(named, rules, others=ANY_VALUE if takes_any else False)
 
@@ -62,6 +63,14 @@ def combinations(sweep: Mapping[str, list[Any]]) -> Iterator[Options]:
 def lists_in(options: Options) -> dict[str, list[Any]]:
     """The options that are swept."""
     return {name: value for name, value in options.items() if isinstance(value, list)}
+
+
+def identity(options: Options) -> frozenset[tuple[str, Any]]:
+    """Equal for the same options. A user's value, such as an array, equals only itself."""
+    return frozenset(
+        (name, value if isinstance(value, str | int | float) else (id(value),))
+        for name, value in options.items()
+    )
 
 
 def value_text(value: Any) -> str:

@@ -1,5 +1,6 @@
 """A function or class of the user's, named as FILE.py:NAME or module:NAME."""
 
+import ast
 import hashlib
 import sys
 import traceback
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -50,6 +52,7 @@ class UserCode:
         path = self.folder / Path(place).expanduser()
         if place.endswith(".py") and path.is_file():
             _make_importable(path.parent)  # so that it can import the files beside it
+            _check_imports(path, seen=set())
             return _run_file(path.resolve())
         _make_importable(self.folder)
         name = place.removesuffix(".py")
@@ -83,6 +86,41 @@ def is_installed(file: str | Path) -> bool:
     path = Path(file)
     in_packages = bool({"site-packages", "dist-packages"} & set(path.parts))
     return in_packages or path.is_relative_to(Path(traceback.__file__).parent)
+
+
+def module_place(name: str) -> Path | None:
+    """The file or folder that `import name` would load, for a name without dots."""
+    try:
+        spec = find_spec(name)
+    except ValueError:  # such as __main__, which was not imported
+        return None
+    if spec and spec.submodule_search_locations:
+        return Path(next(iter(spec.submodule_search_locations)))
+    return Path(str(spec.origin)) if spec and spec.has_location else None
+
+
+def _check_imports(file: Path, seen: set[Path]) -> None:
+    """Python keeps one module of each name, so a file must not get another folder's helper in
+    place of the one beside it."""
+    seen.add(file)
+    names = set()
+    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.add(node.module)
+    for name in sorted({name.partition(".")[0] for name in names}):
+        script, package = file.with_name(f"{name}.py"), file.with_name(name)
+        beside = package if (package / "__init__.py").is_file() else script
+        found = module_place(name) if beside.exists() else None
+        if not found or is_installed(found):
+            continue
+        if found.resolve() != beside.resolve():
+            raise InputError(
+                f"{file.name} imports {name}, which could be {beside} or {found}; rename one"
+            )
+        if beside == script and script not in seen:
+            _check_imports(script, seen)
 
 
 def _described(error: BaseException) -> str:

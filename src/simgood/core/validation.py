@@ -1,8 +1,10 @@
 """Checking settings against a JSON Schema, with messages that name the key at fault."""
 
 import math
+import re
 from collections.abc import Container
 from contextlib import suppress
+from decimal import Decimal
 from difflib import get_close_matches
 from functools import reduce
 from operator import getitem
@@ -12,15 +14,18 @@ import numpy as np
 from jsonschema import Draft202012Validator, ValidationError
 
 from simgood.core.errors import InputError
-from simgood.core.options import Options, Schema
+from simgood.core.options import Options, Schema, value_text
 
 MOST_MESSAGES = 5
 
 
-def check_settings(settings: Options, schema: Schema, where: str) -> None:
+def check_settings(
+    settings: Options, schema: Schema, where: str, apart: Container[str] = ()
+) -> None:
     """Validate, after reading text as the type that the schema asks for. Changes `settings`.
 
     YAML takes 1e-3 for a string, and Snakemake's `--config` passes nested numbers as strings.
+    What stands under the keys `apart` is left for `checked_options`.
     """
     validator = Draft202012Validator(schema)
     for error in list(validator.iter_errors(settings)):
@@ -28,28 +33,35 @@ def check_settings(settings: Options, schema: Schema, where: str) -> None:
             *parents, last = error.absolute_path
             parent = reduce(getitem, parents, settings)
             parent[last] = _read_as(error.instance, error.validator_value)
-    _tidy_numbers(settings, where)
+    _tidy_numbers(settings, where, apart)
     if errors := list(validator.iter_errors(settings)):
         messages = dict.fromkeys(_explain(error, where) for error in errors)
         raise InputError("\n".join(list(messages)[:MOST_MESSAGES]))
 
 
 def checked_options(
-    options: Options, schema: Schema, where: str, swept: Container[str] = ()
+    options: Options, schema: Schema, where: str, swept: Container[str] = (), in_text: bool = False
 ) -> Options:
-    """A similarity's or a source's options. Each of the `swept` ones has a list of values."""
-    checked = {name: _plain(value) for name, value in options.items()}
-    properties = dict(schema["properties"])
-    for name, value in checked.items():
+    """A similarity's or a source's options. Each of the `swept` ones has a list of values.
+
+    Those of a user's own code stay as they are, but for numbers and flags that came `in_text`.
+    """
+    checked, users, properties = {}, {}, dict(schema["properties"])
+    for name, value in options.items():
         rules: Any = properties.get(name, schema.get("additionalProperties", {}))
-        if rules is False:
-            continue
-        if rules.get("x-guess-type"):
-            checked[name] = _guess_types(value)
-        if name in swept:
+        if rules and "x-users" in rules:
+            users[name] = guess_types(value) if in_text and rules["x-users"] == "any" else value
+            value = _stand_ins(users[name]) if name in swept else None
+        checked[name] = _plain(value)
+        if name in swept and rules is not False:
             properties[name] = {"items": rules, "minItems": 1, "uniqueItems": True}
     check_settings(checked, schema | {"properties": properties}, where)
-    return checked
+    return checked | users
+
+
+def _stand_ins(values: list[Any]) -> list[str]:
+    """Texts that are equal where the values are, which a schema cannot tell of arrays."""
+    return [f"array {id(v)}" if isinstance(v, np.ndarray) else value_text(v) for v in values]
 
 
 def _plain(value: Any) -> Any:
@@ -59,9 +71,14 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _guess_types(value: Any) -> Any:
+def guess_types(value: Any) -> Any:
+    """Text as the number or flag that it looks like. An ID such as 007 looks like neither."""
     if isinstance(value, list):
-        return [_guess_types(item) for item in value]
+        return [guess_types(item) for item in value]
+    if not isinstance(value, str) or re.match(r"0\d", value):
+        return value
+    if re.fullmatch(r"[-+]?\d+(e\+?\d)?", value):
+        return int(Decimal(value))
     return _read_as(_read_as(value, "number"), "boolean")
 
 
@@ -76,11 +93,13 @@ def _read_as(value: Any, wanted: Any) -> Any:
     return value
 
 
-def _tidy_numbers(node: Any, where: str) -> None:
+def _tidy_numbers(node: Any, where: str, apart: Container[str]) -> None:
     """400.0 becomes 400. NaN, which passes every comparison in a schema, is refused."""
     for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+        if key in apart:
+            continue
         if isinstance(value, dict | list):
-            _tidy_numbers(value, _inside(where, key))
+            _tidy_numbers(value, _inside(where, key), apart)
         elif isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{_inside(where, key)} must be a finite number, not {value}")
         elif isinstance(value, float) and value.is_integer():

@@ -47,6 +47,8 @@ class DataSource:
 
     @cached_property
     def key(self) -> str:
+        if is_user_code(self.entry.get("generator")):  # its options may have any name
+            return "generator"
         keys = [key for key in SOURCES if key in self.entry]
         if len(keys) != 1:
             raise InputError(

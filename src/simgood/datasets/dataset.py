@@ -41,14 +41,22 @@ class Dataset:
 
     @classmethod
     def of_matrix(
-        cls, name: str, M: Matrix, distribution: Distribution, kind: str, kernel: bool
+        cls,
+        name: str,
+        M: Matrix,
+        distribution: Distribution,
+        kind: str,
+        kernel: bool,
+        exact: bool = False,
     ) -> Self:
-        """Similarities or distances. A `kernel` must be one, up to the rounding of its entries."""
+        """Similarities or distances. A `kernel` must be one, up to the rounding of its entries,
+        unless those are `exact`."""
         notes = []
         if kernel:
             scale = max(np.abs(M).max(), 1)
             scaled = M / scale
-            if (K := as_kernel(scaled, entry_error(M) / scale)) is None:
+            rounding = 0.0 if exact else entry_error(M) / scale
+            if (K := as_kernel(scaled, rounding)) is None:
                 raise InputError(
                     f"{name} is asymmetric or indefinite, so it is no kernel; remove kernel: true"
                 )

@@ -70,7 +70,7 @@ def from_matrix(
         raise InputError(f"the matrix has the entry {M.min():.9g}, which no distance can be")
     objects = np.unique(np.hstack([M, M.T]), axis=0, return_inverse=True)[1].ravel()
     distribution = Distribution.of(labels, masses, objects)
-    return Dataset.of_matrix("the matrix", M, distribution, kind, kernel)
+    return Dataset.of_matrix("the matrix", M, distribution, kind, kernel, exact=True)
 
 
 def _check_lengths(rows: int, labels: list[Any], masses: list[float] | None) -> None:

@@ -1,9 +1,6 @@
 """Balcan and Blum's learner, as a scikit-learn estimator."""
 
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from inspect import isclass
 from numbers import Integral, Real
 from typing import Any, Self
@@ -18,12 +15,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from simgood.core.arguments import check_choice, finite_array, fraction
 from simgood.core.errors import InputError, ToleranceWarning
-from simgood.core.types import Indices, Matrix, Rows, Vector
+from simgood.core.options import Options, Schema
+from simgood.core.types import Indices, Rows, Vector
 from simgood.core.validation import checked_options
 from simgood.learning.landmark_space import TOL, LandmarkSpace, Penalty
 from simgood.learning.model import Model, ReferenceMap, Separator, columns_of
 from simgood.similarities.base import Compare
 from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
+from simgood.similarities.own import Own, PassedFunction
 from simgood.theory.landmarks import draw_by_class, landmarks_per_class
 
 
@@ -38,9 +37,9 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     similarity : str, function or class, default "gaussian"
         The name of a similarity for features, series or strings, as in the workflow's config, or
         your own as "FILE.py:NAME" or "module:NAME". A function takes two collections of objects
-        and gives their matrix. A class is made with `similarity_params`, fitted with `fit(rows)`
-        and then called like a function. With "precomputed", X has one column for each training
-        row.
+        and gives their matrix, or takes two single objects and gives a number. A class is made with
+        `similarity_params`, fitted with `fit(rows)` and then called like a function. With
+        "precomputed", X has one column for each training row.
     n_landmarks : int, default 200
         The total number of landmarks. It is shared equally between the classes, and is at most
         the number of distinct training rows.
@@ -264,8 +263,6 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fitted_similarity(self, rows: Rows, rng: np.random.Generator) -> Compare:
         options = self.similarity_params or {}
-        if callable(self.similarity) and not isclass(self.similarity):
-            return CheckedFunction(partial(self.similarity, **options))
         if self._on_strings:
             kind = "sequences"
         elif self.similarity in similarities_for("series"):
@@ -273,33 +270,41 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         else:
             kind = "features"
         similarity = find_similarity(kind, self.similarity)
+        if callable(self.similarity) and not isclass(self.similarity):
+            similarity = PassedFunction(self.similarity, kind)
+            options = _taken_by(similarity.schema, options)
         options = checked_options(options, similarity.schema, "similarity_params")
-        return similarity.having(options).fitted(rows, rng)
+        fitted = similarity.having(options).fitted(rows, rng)
+        if isinstance(fitted, Own) and fitted.depends_on_block:
+            warnings.warn(" ".join(fitted.remarks), stacklevel=3)
+        return fitted
 
 
-@dataclass(frozen=True)
-class CheckedFunction:
-    """A function on blocks. It is asked only for what is needed, and its errors pass through."""
-
-    function: Callable[[Rows, Rows], ArrayLike]
-
-    def __call__(self, A: Rows, B: Rows) -> Matrix:
-        S, wanted = finite_array(self.function(A, B), "the similarity"), (A.shape[0], B.shape[0])
-        if S.shape != wanted:
-            raise InputError(
-                f"the similarity gave the shape {S.shape}; it must give a matrix of {wanted}"
-            )
-        return S
+def _taken_by(schema: Schema, options: Options) -> Options:
+    """A search may share its parameters between a function and a built-in similarity."""
+    if schema.get("additionalProperties", True):
+        return options
+    if others := sorted(options.keys() - schema["properties"].keys()):
+        message = f"the similarity has no parameter {', '.join(others)}, so that is ignored"
+        warnings.warn(message, stacklevel=4)
+    return {name: value for name, value in options.items() if name not in others}
 
 
 def _sort_ranks(objects: Any) -> Indices:
-    """Equal objects get equal ranks, whatever the order of the rows."""
+    """Equal objects get equal ranks, in any order of the rows, and whether dense or sparse."""
     if issparse(objects):
         lists = objects.tolil()
-        keys = list(zip(map(tuple, lists.rows), map(tuple, lists.data), strict=True))
+        keys = list(map(_as_if_dense, lists.rows, lists.data))
         ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         return np.array([ranks[key] for key in keys])
     return np.asarray(np.unique(objects, axis=0, return_inverse=True)[1].ravel())
+
+
+def _as_if_dense(columns: list[int], values: list[float]) -> tuple[Any, ...]:
+    """A key that sorts like the whole row. Where one row first differs from another's 0, the sign
+    of its entry decides."""
+    entries = zip(columns, values, strict=True)
+    return (*((1, -j, v) if v > 0 else (-1, j, v) for j, v in entries if v), (0,))
 
 
 def _checked_weights(sample_weight: ArrayLike | None, n: int) -> Vector:

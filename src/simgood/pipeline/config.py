@@ -36,7 +36,7 @@ def resolve(given: Mapping[str, Any]) -> Settings:
         if config[key] is None or isinstance(config[key], dict):
             config[key] = defaults[key] | (config[key] or {})
     with _at("config:"):
-        check_settings(config, schema(), "")
+        check_settings(config, schema(), "", apart=("data", "similarities"))
         _check_size(config)
         check_style(config["figures"]["style"])
         for index, problem in enumerate(config["problems"]):
@@ -80,7 +80,7 @@ def _checked_data(entry: Settings, where: str) -> Settings:
         rules = source.schema
     if source.key == "file" and isinstance(entry.get("positive"), bool):
         raise InputError(f"{where}.positive was read as true or false; put it in quotes")
-    source = DataSource(checked_options(entry, rules, where, source.sweep))
+    source = DataSource(checked_options(entry, rules, where, source.sweep, in_text=True))
     if source.declares_kernel and source.kind != "similarity":
         raise InputError(
             f"{where}.kernel is only for a matrix with kind: similarity; for any other data, put "
@@ -103,7 +103,7 @@ def _checked_similarity(entry: Settings, source: DataSource, where: str) -> Sett
     swept = lists_in(entry).keys() - reserved.keys()
     if twice := swept & source.sweep.keys():
         raise InputError(f"{where} and its data both sweep {min(twice)!r}; rename one of them")
-    return checked_options(entry, rules, where, swept)
+    return checked_options(entry, rules, where, swept, in_text=True)
 
 
 def _check_unique(names: Iterable[str], where: str) -> None:

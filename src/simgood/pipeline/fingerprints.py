@@ -5,13 +5,12 @@ It is taken over the syntax tree, so comments, docstrings and layout do not coun
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
-from importlib.machinery import PathFinder
 from pathlib import Path
 
-from simgood.core.user_code import UserCode, is_installed
+from simgood.core.user_code import UserCode, is_installed, module_place
 from simgood.pipeline.locations import PACKAGE
 
 # The packages whose version can change a result, by the name under which they are imported.
@@ -39,6 +38,12 @@ def fingerprint(*modules: str, user_code: UserCode | None = None) -> str:
     return _hash(tuple(files))
 
 
+def users_sources(code: UserCode) -> list[Path]:
+    """The user's file, and the files of theirs that it imports."""
+    reached = _reached([code.file] if code.file else [])
+    return sorted(f for f in reached if not is_installed(f) and not f.is_relative_to(PACKAGE))
+
+
 def package_fingerprint() -> str:
     """Of every module, as it is written. It is only recorded, and no solve depends on it."""
     files = sorted(file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".html"))
@@ -54,15 +59,21 @@ def version(package: str) -> str:
 @cache
 def _hash(files: tuple[Path, ...]) -> str:
     """Over contents alone, so that moving or reinstalling the files changes nothing."""
-    reached, libraries, waiting = set(), set(), list(files)
+    reached = _reached(files)
+    imported = {name.partition(".")[0] for file in reached for name in _read(file)[1]}
+    libraries = imported & LIBRARIES.keys()
+    parts = [_read(file)[0] for file in reached]
+    parts += [f"{name} {version(name)}" for key in libraries for name in LIBRARIES[key]]
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
+
+
+def _reached(files: Iterable[Path]) -> set[Path]:
+    reached, waiting = set(), list(files)
     while waiting:
         if (file := waiting.pop()) not in reached:
             reached.add(file)
             waiting += _imported_files(file)
-            libraries |= {name.partition(".")[0] for name in _read(file)[1]} & LIBRARIES.keys()
-    parts = [_read(file)[0] for file in reached]
-    parts += [f"{name} {version(name)}" for key in libraries for name in LIBRARIES[key]]
-    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
+    return reached
 
 
 @cache
@@ -109,7 +120,7 @@ def _imported_files(file: Path) -> list[Path]:
         if name.startswith("simgood."):
             found.append(_source(name))
         elif not is_ours:
-            found += _users_sources(name, file)
+            found += _sources_of_import(name, file)
     return [source for source in found if source]
 
 
@@ -117,19 +128,18 @@ def _source(module: str) -> Path | None:
     return _module_file(PACKAGE.parent.joinpath(*module.split(".")))
 
 
-def _users_sources(name: str, importer: Path) -> Iterator[Path | None]:
+def _sources_of_import(name: str, importer: Path) -> Iterator[Path | None]:
     """The file of the module, and of each package on the way to it."""
     parts = name.lstrip(".").split(".")
     if level := len(name) - len(name.lstrip(".")):
-        folder = importer.parents[level - 1]
-    elif spec := PathFinder.find_spec(parts[0]):
-        places = spec.submodule_search_locations or [str(spec.origin)]
-        folder = Path(next(iter(places))).parent
+        root = importer.parents[level - 1] / parts[0]
+    elif file := module_place(parts[0]):
+        root = file.with_suffix("") if file.is_file() else file
     else:
         return
-    if not is_installed(folder):
+    if not is_installed(root):
         for depth in range(1, len(parts) + 1):
-            yield _module_file(folder.joinpath(*parts[:depth]))
+            yield _module_file(root.joinpath(*parts[1:depth]))
 
 
 def _module_file(stem: Path) -> Path | None:

@@ -3,8 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from simgood.core.user_code import is_installed
 from simgood.pipeline.config import Settings
+from simgood.pipeline.fingerprints import users_sources
 from simgood.pipeline.problems import Problem, configured_problems, paper_problems
 from simgood.pipeline.sizes import check_size
 
@@ -147,13 +147,12 @@ class Plan:
 
     @property
     def users_files(self) -> list[str]:
-        """The data files, and the files of the user's own generators and similarities."""
+        """The data files, and the user's own code with what it imports."""
         files = []
         for problem in self.problems.values():
             files += problem.files
             codes = [problem.source.user_code, *(s.user_code for s in problem.by_label.values())]
-            sources = [code.file for code in codes if code]
-            files += [os.path.relpath(file) for file in sources if file and not is_installed(file)]
+            files += [os.path.relpath(f) for code in codes if code for f in users_sources(code)]
         return list(dict.fromkeys(files))
 
     @property

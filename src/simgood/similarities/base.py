@@ -15,7 +15,6 @@ Compare = Callable[[Rows, Rows], Matrix]
 Step = Callable[[Matrix], Matrix]  # from one block of scores to another
 
 BLOCK_ENTRIES = 4_000_000
-UNIT_ROWS = 100  # the unit of a conversion is measured on at most this many training rows
 USUAL_CONVERSIONS: Sequence[Options] = (
     {"conversion": "laplacian", "width": 0.3},
     {"conversion": "gaussian", "width": 0.3},
@@ -106,9 +105,10 @@ class FromDistances(Similarity):
 
     is_distance = True
     settings = USUAL_CONVERSIONS
+    unit_rows = 100  # the unit of the conversion is measured on at most this many training rows
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
-        some = evenly_spaced(rows, UNIT_ROWS)
+        some = evenly_spaced(rows, self.unit_rows)
         self.convert = self.bounding(self.scores(some, some))
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:

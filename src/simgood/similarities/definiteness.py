@@ -58,6 +58,19 @@ def as_kernel(S: Matrix, error: float) -> Matrix | None:
     return np.asarray(K / max(K.max(), 1))
 
 
+def check_kernel(name: str, S: Matrix, error: float) -> Matrix:
+    """`as_kernel`, for a similarity that is said to be a kernel."""
+    if (K := as_kernel(S, error)) is not None:
+        return K
+    fault = "its matrix has a negative eigenvalue"
+    if (asymmetry := np.abs(S - S.T).max()) > 1e-6 * np.abs(S).max():
+        fault = f"it differs from its transpose by up to {asymmetry:.3g}"
+    raise InputError(
+        f"{name} is no kernel on this data, because {fault}; without kernel: true it is measured "
+        "as a plain similarity"
+    )
+
+
 class Adjustment:
     """Centring and repair, fitted on the block among the references.
 

@@ -1,5 +1,6 @@
 """A similarity of the user's own: a function, or a class with `fit(rows)` that is then called."""
 
+import reprlib
 from collections.abc import Callable
 from copy import copy, deepcopy
 from functools import partial
@@ -62,11 +63,21 @@ class Own(Similarity):
                 self.instance = self.target(**deepcopy(self.given))
                 takes_rng = "rng" in signature(self.instance.fit).parameters
                 self.instance.fit(rows.copy(), **({"rng": rng} if takes_rng else {}))
+        self._try_out(rows)
+
+    def _try_out(self, rows: Rows) -> None:
         self.on_blocks = self._takes_blocks(rows)
         self.depends_on_block = self.on_blocks and not self._is_pairwise(rows)
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
-        return self._compare(A, B, self.on_blocks)
+        S = self._compare(A, B, self.on_blocks)
+        if not np.isfinite(S).all():
+            i, j = np.argwhere(~np.isfinite(S))[0]
+            raise InputError(
+                f"{self.name} must give a finite number for each pair of rows, and never NaN, "
+                f"None or infinity, but it gave {S[i, j]} for {_shown(A[i])} and {_shown(B[j])}"
+            )
+        return S
 
     @property
     def remarks(self) -> list[str]:
@@ -91,7 +102,8 @@ class Own(Similarity):
                 if str(on_rows) == str(on_blocks):
                     raise
                 raise InputError(
-                    f"Given two blocks of rows, {on_blocks}\nGiven two single rows, {on_rows}"
+                    f"{on_blocks}\nThat was on two blocks of rows. Ignore the rest unless it is "
+                    f"meant for two single rows, on which {on_rows}"
                 ) from on_blocks
             return False
         return True
@@ -99,10 +111,11 @@ class Own(Similarity):
     def _is_pairwise(self, rows: Rows) -> bool:
         """Whether some small blocks agree with the same places in a larger one."""
         some = _first(rows, 12)
-        whole, starts = self(some, some), range(0, 12, 3)
-        parts = [self(some[i : i + 2], some[i : i + 3]) for i in starts]
+        whole, starts = self._compare(some, some, on_blocks=True), range(0, 12, 3)
+        parts = [self._compare(some[i : i + 2], some[i : i + 3], on_blocks=True) for i in starts]
         expected = [whole[i : i + 2, i : i + 3] for i in starts]
-        return np.allclose(parts, expected, rtol=0, atol=1e-3 * np.abs(whole).max())
+        size = np.abs(whole[np.isfinite(whole)]).max(initial=0)
+        return np.allclose(parts, expected, rtol=0, atol=1e-3 * size, equal_nan=True)
 
     def _compare(self, A: Rows, B: Rows, on_blocks: bool) -> Matrix:
         """The user's code gets copies, and we keep a copy, so that neither can spoil the other."""
@@ -121,12 +134,35 @@ class Own(Similarity):
                 f"{self.name} must give one number for each pair of rows, but for {wanted[0]} and "
                 f"{wanted[1]} rows that came to the shape {S.shape}"
             )
-        if not np.isfinite(S).all():
-            raise InputError(
-                f"{self.name} must give a finite number for each pair of rows, but "
-                f"{np.sum(~np.isfinite(S))} of {S.size} are NaN, None or infinite"
-            )
         return S
+
+
+class PassedFunction(Own):
+    """A function that is handed to `LandmarkClassifier`. Unless it fails on blocks, it is asked
+    only for what is needed. Its own exceptions pass through, because the caller may catch them."""
+
+    def _try_out(self, rows: Rows) -> None:
+        self.on_blocks, self.depends_on_block = True, False
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        try:
+            return super().__call__(A, B)
+        except InputError as error:
+            if not (self.on_blocks and self._is_for_single_rows(A)):
+                raise (error.__cause__ or error) from None
+        self.on_blocks = False
+        return self(A, B)
+
+    def _is_for_single_rows(self, rows: Rows) -> bool:
+        try:
+            return not self._takes_blocks(rows)
+        except InputError:
+            return False
+
+
+def _shown(row: Any) -> str:
+    values = row.toarray().ravel() if hasattr(row, "toarray") else row
+    return reprlib.repr(np.asarray(values).tolist())
 
 
 def _first(rows: Rows, count: int) -> Rows:

@@ -4,6 +4,7 @@ They are never standardised, which would fill a sparse matrix and make counts ne
 """
 
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,15 +25,17 @@ class OnRawValues(Similarity):
 
     def values(self, rows: Rows) -> Rows:
         """A missing value in a dense matrix gets the training mean."""
-        if self.filled and isinstance(rows, np.ndarray):
-            return self.filled(rows)
-        return rows
+        if not isinstance(rows, np.ndarray):
+            return _canonical(rows)
+        return self.filled(rows) if self.filled else rows
 
     def counts(self, rows: Rows) -> Rows:
         values = self.values(rows)
         if values.min() < 0:
+            column = (values < 0).nonzero()[1].min() + 1
             raise InputError(
-                f"{self.name} is for counts, and these features go down to {values.min():.6g}; "
+                f"{self.name} is for counts, and these features go down to {values.min():.6g}, "
+                f"starting in column {column}; "
                 "give the raw counts, or use cosine, tanimoto or manhattan"
             )
         return values
@@ -67,8 +70,19 @@ class Jaccard(OnRawValues):
     name = "jaccard"
     kernel = True
 
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        super().fit(rows, rng)
+        self.usually_present = Scaling(np.sign(rows), standardize=False) if self.filled else None
+
+    def presence(self, rows: Rows) -> Rows:
+        """A missing value counts as the share of the training rows that have its feature."""
+        counts = self.counts(rows)
+        if self.usually_present and isinstance(rows, np.ndarray):
+            return self.usually_present(np.sign(rows))
+        return 1.0 * (counts > 0)
+
     def __call__(self, A: Rows, B: Rows) -> Matrix:
-        return _tanimoto(1.0 * (self.counts(A) > 0), 1.0 * (self.counts(B) > 0))
+        return _tanimoto(self.presence(A), self.presence(B))
 
 
 class BrayCurtis(OnRawValues):
@@ -88,9 +102,21 @@ class Manhattan(OnRawValues, FromDistances):
     """‖x − x′‖₁, through a conversion."""
 
     name = "manhattan"
+    unit_rows = 1000
 
     def scores(self, A: Rows, B: Rows) -> Matrix:
         return _manhattan(self.values(A), self.values(B))
+
+
+def _canonical(rows: Any) -> Rows:
+    """As scikit-learn assumes a sparse matrix to be: each entry once, under the smallest type of
+    index. The caller's stays as it is."""
+    from scipy.sparse import csr_matrix
+
+    given = rows.tocsr()
+    canonical = csr_matrix((given.data, given.indices, given.indptr), given.shape, float, copy=True)
+    canonical.sum_duplicates()
+    return cast(Rows, canonical)
 
 
 def _manhattan(A: Rows, B: Rows) -> Matrix:

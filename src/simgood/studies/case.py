@@ -6,8 +6,6 @@ from typing import Any
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Matrix, Record
-from simgood.similarities.base import Similarity
-from simgood.similarities.catalogue import find_similarity
 from simgood.theory.landmarks import landmark_distribution
 
 
@@ -27,10 +25,10 @@ class Case:
         return {**self.dataset["parameters"], **self.stored["matrices"][0].get("parameters", {})}
 
     @property
-    def unfitted(self) -> Similarity:
-        """The similarity that gave its matrix, to be fitted on other rows."""
+    def description(self) -> tuple[str, str, Record]:
+        """The arguments with which `find_similarity` gives the similarity of its matrix."""
         options = dict(self.stored["matrices"][0]["similarity"])
-        return find_similarity(self.dataset["kind"], options.pop("name"), options)
+        return self.dataset["kind"], options.pop("name"), options
 
     @cached_property
     def distribution(self) -> Distribution:

@@ -6,6 +6,7 @@ import pandas as pd
 from simgood.core.types import Matrix, Vector
 from simgood.datasets.generators import circle_angles, on_circle
 from simgood.similarities.base import Similarity
+from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
 from simgood.studies.frames import measured
 
@@ -23,7 +24,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         case.records("proof_weights", role="theorem2", definition="balanced")[0]["weights"]
         for case in cases
     ]
-    similarity = cases[0].unfitted.fitted(cases[0].dataset["rows"], rng)
+    similarity = find_similarity(*cases[0].description).fitted(cases[0].dataset["rows"], rng)
     promise = measured(cases, "proofs").query("proof == 'theorem2' and definition == 'balanced'")
     dual = measured(cases, "duals").query("role == 'theorem2'")
     margin = promise["margin"].iloc[0]

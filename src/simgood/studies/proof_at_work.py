@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.vectors import Gaussian
 from simgood.studies.case import Case
 from simgood.theory import formulas
@@ -19,7 +20,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
         for record in case.records("proof_weights", role="theorem2", definition="balanced")
         if (dual := case.stored["duals"][record["dual"]])["gamma"] == gamma
     )
-    kernel = case.unfitted.fitted(case.dataset["rows"], rng)
+    kernel = find_similarity(*case.description).fitted(case.dataset["rows"], rng)
     assert isinstance(kernel, Gaussian)
     return pd.DataFrame(
         {

@@ -22,7 +22,7 @@ def run(claims: Path, evidence: Path, report: Path, checksum_lists: list[Path], 
 
     lines = [
         f"None of the {len(verdicts)} claims tested fails, in {checks['checks'].sum():,} checks.",
-        f"Verdicts: {verdict_counts(verdicts)}.",
+        f"Verdicts on the theory: {verdict_counts(verdicts)}.",
         f"Report: {report}",
     ]
     write_text(out, "\n".join(lines) + "\n")

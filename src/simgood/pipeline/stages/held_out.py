@@ -16,6 +16,7 @@ from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, fewest_groups, splits
 from simgood.learning.learners import BestWeights
 from simgood.pipeline import store
+from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
 
 FOLDS, INNER_FOLDS, MOST_ROWS = 3, 2, 750
@@ -40,7 +41,8 @@ def _errors(case: Case, definitions: list[Definition], seed: int) -> Iterator[Re
         for train, test in splits(rows, data.y, data.objects, FOLDS, rng)
     ]
     candidate = Candidate(
-        case.similarity, [FittedEachTime(case.unfitted, case.dataset["rows"], rng)]
+        case.similarity,
+        [FittedEachTime(find_similarity(*case.description), case.dataset["rows"], rng)],
     )
     masses = data.subset(np.concatenate([fold.test for fold in folds]), positive_mass=0.5).p
     for definition in definitions:

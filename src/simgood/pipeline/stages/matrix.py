@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from math import prod
 from pathlib import Path
 
@@ -14,10 +15,10 @@ from simgood.core.seeds import random_stream
 from simgood.core.types import Matrix, Record, Rows
 from simgood.pipeline import store
 from simgood.pipeline.sizes import check_size
-from simgood.similarities.base import Similarity, in_blocks
+from simgood.similarities.base import Similarity, in_blocks, options_text
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.conversions import Rescaling
-from simgood.similarities.definiteness import NEAREST_KERNEL, as_kernel, entry_error
+from simgood.similarities.definiteness import NEAREST_KERNEL, check_kernel, entry_error
 from simgood.similarities.own import Own
 from simgood.theory.landmarks import draw_landmarks
 
@@ -48,16 +49,29 @@ def run(
             for parameters in combinations(sweep):
                 options = similarity | parameters
                 unfitted = find_similarity(data["kind"], options.pop("name"), options)
-                fitted = unfitted.fitted(rows, random_stream(seed, "matrix", problem, label))
+                with _naming(data["parameters"] | parameters):
+                    fitted = unfitted.fitted(rows, random_stream(seed, "matrix", problem, label))
+                    matrix = _matrix(fitted, rows, references, kernel)
                 record = {
                     "similarity": similarity | parameters,
                     "parameters": parameters,
                     "setting": fitted.setting,
-                    "matrix": _matrix(fitted, rows, references, kernel),
+                    "matrix": matrix,
                 }
                 yield [shared | record]
 
     store.save(out, "matrices", problem, label, cases())
+
+
+@contextmanager
+def _naming(case: Options) -> Iterator[None]:
+    """Say at which point of a sweep an error arose."""
+    try:
+        yield
+    except InputError as error:
+        if not case:
+            raise
+        raise InputError(f"with {options_text(case)}: {error}") from error
 
 
 def _matrix(fitted: Similarity, rows: Rows, references: Rows, kernel: bool) -> Matrix:
@@ -76,21 +90,10 @@ def _matrix(fitted: Similarity, rows: Rows, references: Rows, kernel: bool) -> M
 
 def _exact_kernel(S: Matrix, name: str, rounding: float) -> Matrix:
     """The later stages take the stored matrix to be a kernel as it stands."""
-    K = as_kernel(S, rounding)
-    if K is None:
-        raise InputError(
-            f"{name} is no kernel on this data, because {_fault(S)}; without kernel: true it is "
-            "measured as a plain similarity"
-        )
+    K = check_kernel(name, S, rounding)
     if K is not S:
         _say(NEAREST_KERNEL.format(name=name))
     return np.ascontiguousarray(K)
-
-
-def _fault(S: Matrix) -> str:
-    if (asymmetry := np.abs(S - S.T).max()) > 1e-6 * np.abs(S).max():
-        return f"it differs from its transpose by up to {asymmetry:.3g}"
-    return "its matrix has a negative eigenvalue"
 
 
 def _say(*sentences: str) -> None:

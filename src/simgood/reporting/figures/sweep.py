@@ -1,6 +1,7 @@
 """A sweep: one row of panels for each similarity and swept option, with bands over replicates."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,7 +22,12 @@ QUANTITIES = {  # the heading of each panel, and its vertical axis
     "held_out_error": ("on held-out rows (estimate)", "balanced error"),
 }
 DASHES = ("-", "--", "-.", ":")  # one for each line of a panel
-SHORT_LABEL = 18  # characters; two such labels fit side by side
+LETTERS_PER_INCH, AXIS_INCHES, HANDLE_LETTERS = 15, 0.6, 5
+UNDER_THE_AXIS: dict[str, Any] = {
+    "loc": "upper center",
+    "bbox_to_anchor": (0.5, 0),
+    "borderaxespad": 4,
+}
 VISIBLE_LOSS = 0.1
 MOST_MARKERS = 15
 LOG_SPAN = 8  # an axis is logarithmic if its values span at least this factor
@@ -64,9 +70,23 @@ def _title(table: pd.DataFrame) -> str:
     return plain(title)
 
 
+def _room(ax: Axes) -> int:
+    """About how many letters fit across a panel."""
+    place = ax.get_subplotspec()
+    assert place
+    inches = ax.figure.bbox.width / ax.figure.dpi / place.get_gridspec().ncols
+    return int(LETTERS_PER_INCH * (inches - AXIS_INCHES))
+
+
+def _head(ax: Axes, *lines: str) -> None:
+    ax.set_title(
+        plain("\n".join(fill(line, _room(ax)) for line in lines if line)), fontsize="small"
+    )
+
+
 def _empty_panel(ax: Axes, quantity: str, name: str) -> None:
     reason = "It is not solved as a kernel." if quantity == "kernel_loss" else "Too few objects."
-    ax.set_title(plain(f"{name}\n{QUANTITIES[quantity][0]}"), fontsize="small")
+    _head(ax, name, QUANTITIES[quantity][0])
     ax.text(0, 0.9, reason, transform=ax.transAxes, color="0.4", fontsize="small")
     ax.set_axis_off()
 
@@ -78,7 +98,7 @@ def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
         heading += " (estimate)" if (rows["basis"] == "estimate").any() else " (some are bounds)"
     rows = rows.assign(x=_positions(ax, rows["option_value"].astype(str)))
     level, lines = _lines(rows)
-    ax.set_title(plain(f"{name}\n{heading}{level}"), fontsize="small")
+    _head(ax, name, heading, level)
     ax.set(xlabel=plain(rows["option"].iloc[0]), ylabel=label)
 
     # The dashes differ, so that lines which coincide can still be told apart.
@@ -91,8 +111,9 @@ def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
         band = values.min().index, values.min(), values.max()
         ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
     if any(lines):
-        columns = 2 if max(map(len, lines)) <= SHORT_LABEL else 1
-        ax.legend(ncols=columns, loc="upper center", bbox_to_anchor=(0.5, -0.24), columnspacing=0.8)
+        two_fit = 2 * (max(map(len, lines)) + HANDLE_LETTERS) <= _room(ax)
+        columns = 2 if two_fit else 1
+        ax.legend(ncols=columns, columnspacing=0.8, **UNDER_THE_AXIS)
 
     if quantity == "held_out_error":
         ax.axhline(0.5, color="0.5", ls=":", lw=0.8)
@@ -150,8 +171,10 @@ def _lines(rows: pd.DataFrame) -> tuple[str, dict[str, pd.DataFrame]]:
 
     if rows["other_options"].any():
         middle = levels.unique()[levels.nunique() // 2]
-        rows, shared = rows[levels == middle], f", at {middle}" if middle else ""
+        rows, shared = rows[levels == middle], f"at {middle}" if middle else ""
         levels = rows["other_options"]
+        if levels.nunique() > len(DASHES):
+            shared = f"{shared} ({len(DASHES)} of {levels.nunique()} lines)".lstrip()
     shown = _spread_out(levels.unique().tolist(), len(DASHES))
     return shared, {level: rows[levels == level] for level in shown}
 

@@ -8,6 +8,7 @@ import numpy as np
 from simgood.core.types import Indices
 from simgood.learning.candidate import Block, FittedEachTime
 from simgood.learning.folds import splits
+from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
 
 SEEDS, MOST_ROWS = 5, 750
@@ -24,7 +25,7 @@ class Draw:
 def draws_of(case: Case, rng: np.random.Generator) -> Iterator[Draw]:
     """Two thirds against one third, with the copies of an object on one side."""
     data = case.distribution
-    setting = FittedEachTime(case.unfitted, case.dataset["rows"], rng)
+    setting = FittedEachTime(find_similarity(*case.description), case.dataset["rows"], rng)
     for seed in range(SEEDS):
         rows = np.sort(rng.permutation(np.flatnonzero(data.p))[:MOST_ROWS])
         for train, test in splits(rows, data.y, data.objects, 3, rng)[:1]:
