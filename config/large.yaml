@@ -2,7 +2,7 @@
 # docs/performance.md estimates its core-hours, memory and disk.
 pathvars:
   results: results/large
-studies: [bounds, tightness, discussion]
+studies: [bounds, tightness]
 problems:
   - name: mixture_2k
     data: {generator: mixture, rows: 2000}

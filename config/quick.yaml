@@ -25,4 +25,5 @@ grids:
   example_epsilons: [0.35, 0.05, 0.01]
   noise: [0, 0.2, 0.49]
   positive_mass: [0.5, 0.1, 0.01]
+  tau: [1, 0.1, 0.01]
   refinements: [8, 32, 64]

@@ -335,7 +335,7 @@ def test_an_edit_to_a_package_behind_an_import_hook_is_noticed(folder, monkeypat
         hook.place.mkdir()
         (hook.place / "__init__.py").write_text("from hooked.inner import f")
         (hook.place / "inner.py").write_text(f"def f(A, B): return {body}")
-        hashes.append(fingerprint(user_code=UserCode("hooked:f")))
+        hashes.append(fingerprint(user_codes=[UserCode("hooked:f")]))
         del sys.modules["hooked"], sys.modules["hooked.inner"]
     assert hashes[0] == hashes[1] != hashes[2]
 

@@ -15,7 +15,7 @@ README = Path(__file__).resolve().parents[1] / "README.md"
 def block(folder: Path) -> str:
     tables = read_tables(folder.glob("*.csv"))
     claims = tables["claims"]
-    own = (claims["verdict"] == "sharpened").sum()
+    own = (claims["origin"] == "project").sum()
     bullets = [
         f"The verdicts on {len(claims) - own} claims of the paper and {own} of our own: "
         f"{findings.verdict_counts(claims)}. [Findings](docs/findings.md) has the corrections and "
@@ -23,6 +23,10 @@ def block(folder: Path) -> str:
         "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/π in hinge loss "
         "and ε₁γ²/π in violations, where π "
         f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
+        "The paper asks whether distances avoid the loss from γ to γ², and they do not: in the "
+        "worst case the distance keeps 2ε₁γ²/π, which is half of what the kernel keeps. No other "
+        "non-decreasing function of the kernel keeps more than 8ε₁γ²/π as γ falls, whereas the "
+        "revised definition of Balcan, Blum and Srebro keeps γ² on separable data, whatever ε₁ is.",
         findings.headroom(tables["headroom"]),
         findings.learners(tables["learning_curves"]),
     ]

@@ -132,18 +132,18 @@ def damaged_files(wildcards):
 # Hashes of the code that a job runs, without its comments
 
 
-def code_hash(stage, *modules, user_code=None):
+def code_hash(stage, *modules, user_codes=()):
     entry = ("simgood.pipeline.__main__", f"simgood.pipeline.stages.{stage}")
-    return fingerprint(*entry, *modules, user_code=user_code)
+    return fingerprint(*entry, *modules, user_codes=user_codes)
 
 
 def dataset_code(wildcards):
     source = plan.problems[wildcards.problem].source
-    return code_hash("dataset", SOURCES[source.key], user_code=source.user_code)
+    return code_hash("dataset", SOURCES[source.key], user_codes=source.user_codes)
 
 
 def matrix_code(wildcards):
-    return code_hash("matrix", user_code=similarity_entry(wildcards).user_code)
+    return code_hash("matrix", user_codes=similarity_entry(wildcards).user_codes)
 
 
 def table_code(wildcards):

@@ -56,10 +56,11 @@ rule held_out:
         runtime=minutes(per_million=1),
     params:
         definitions=of_problem("definitions"),
+        tau=of_problem("tau"),
         seed=settings["seed"],
         code=code_hash("held_out"),
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline held_out'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
-        " --definitions {params.definitions} --seed {params.seed}"
+        " --definitions {params.definitions} --tau {params.tau} --seed {params.seed}"
         " --out {output.held_out:q} --checksums {output.checksums:q} 2> {log:q}"

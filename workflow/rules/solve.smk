@@ -82,6 +82,7 @@ rule best_weights:
         runtime=minutes(per_million=1),
     params:
         definitions=of_problem("definitions"),
+        tau=of_problem("tau"),
         margins=of_problem("margins"),
         targets=of_problem("targets"),
         tol=settings["tol"],
@@ -90,6 +91,6 @@ rule best_weights:
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline best_weights'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
-        " --definitions {params.definitions} --margins {params.margins}"
+        " --definitions {params.definitions} --tau {params.tau} --margins {params.margins}"
         " --targets {params.targets:q} --tol {params.tol} --solver {params.solver}"
         " --out {output.best_weights:q} --checksums {output.checksums:q} 2> {log:q}"

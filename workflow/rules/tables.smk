@@ -9,6 +9,8 @@ rule measurements:
         duals=stage_file("duals"),
         proof_weights=stage_file("proof_weights"),
         best_weights=rules.best_weights.output.best_weights,
+        transformed=stage_file("transformed"),
+        reasonable_weights=stage_file("reasonable_weights"),
         trials=stage_file("trials"),
     output:
         measurements="<results>/measurements/{problem}/{similarity}.npz",
@@ -30,7 +32,7 @@ rule measurements:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline measurements'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --solutions {input.duals:q} {input.proof_weights:q} {input.best_weights:q}"
-        " {input.trials:q} --tol {params.tol}"
+        " {input.transformed:q} {input.reasonable_weights:q} {input.trials:q} --tol {params.tol}"
         " --out {output.measurements:q} --checksums {output.checksums:q} 2> {log:q}"
 
 

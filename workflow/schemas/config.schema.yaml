@@ -58,6 +58,10 @@ properties:
         description: Masses of the positive class.
         $ref: "#/$defs/grid"
         items: {type: number, minimum: 0.01, maximum: 0.5}
+      tau:
+        description: Masses of the reasonable points, for the figure on the revised definition.
+        $ref: "#/$defs/grid"
+        items: {type: number, minimum: 0.0001, maximum: 1}
       refinements:
         description: Numbers of cells for the continuous distribution.
         $ref: "#/$defs/grid"
@@ -119,7 +123,8 @@ $defs:
         type: array
         minItems: 1
         uniqueItems: true
-        items: {enum: [balanced, unweighted, signed]}
+        items: {enum: [balanced, unweighted, signed, reasonable]}
+      tau: {description: The mass of the reasonable points., type: number}
       targets:
         description: Losses at which to find the best margin. A plain number is a hinge loss.
         $ref: "#/$defs/grid"

@@ -17,10 +17,11 @@ from simgood.core.types import Indices, Matrix, Rows
 from simgood.data.sample import View
 from simgood.data.source import MATRIX_KINDS
 from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
-from simgood.similarities.base import Similarity, evenly_spaced, options_text
+from simgood.similarities.base import Similarity, evenly_spaced, in_blocks, options_text
 from simgood.similarities.catalogue import Choice
 from simgood.similarities.definiteness import Adjustment, Repair, check_kernel, entry_error
-from simgood.similarities.own import Own
+from simgood.similarities.precomputed import with_serials
+from simgood.similarities.transformed import Transformed
 
 TILE = 256
 PREVIEW_ROWS = 500
@@ -107,7 +108,8 @@ class Lineup:
             if not is_file:
                 member = member.fitted(view.values, rng)
                 remarks += member.remarks
-            key = None if is_file else identity(member.score_options)
+            is_as_given = is_file and not isinstance(member, Transformed)
+            key = None if is_as_given else identity(member.score_options)
             if key not in blocks:
                 blocks[key] = self._scores(name, member, view)
                 if self.repair and _make_symmetric(blocks[key]):
@@ -123,15 +125,16 @@ class Lineup:
         train = next(iter(self.protocol.folds.values())).train
         some = evenly_spaced(train, PREVIEW_ROWS)
         if view.kind in MATRIX_KINDS:
-            S = view.values[np.ix_(some, some)]
+            S = _of_file(similarity, view)[np.ix_(some, some)]
             return similarity, similarity.bounding(S)(S) if similarity.is_distance else S
         rng = random_stream(self.protocol.seed, "similarity")
         fitted = similarity.fitted(view.values[train], rng)
         return fitted, fitted(view.values[some], view.values[some])
 
     def _about(self, name: str, similarity: Similarity, view: View) -> tuple[str, ...]:
-        """For one that is fitted in each fold. Only a user's class can surprise."""
-        if not isinstance(similarity, Own):
+        """For one that is fitted in each fold. Only a user's own code can surprise."""
+        inner = similarity.inner if isinstance(similarity, Transformed) else similarity
+        if similarity.bounded and inner.bounded:
             return ()
         fitted, S = self._preview(similarity, view)
         return (*fitted.remarks, *_about_range(name, S))
@@ -139,7 +142,7 @@ class Lineup:
     def _scores(self, name: str, similarity: Similarity, view: View) -> Block:
         rows = np.arange(len(view.values))
         if view.kind in MATRIX_KINDS:
-            return Block(view.values, rows, self.protocol.known)
+            return Block(_of_file(similarity, view), rows, self.protocol.known)
         columns = self.protocol.columns
         return Block(_in_tiles(name, similarity, view.values, columns, self.workers), rows, columns)
 
@@ -157,6 +160,19 @@ def _families(view: View, choices: list[tuple[Choice, Options]]) -> list[Family]
     found = found or list(families(view.kind, []))  # the choices were meant for another input
     members = [member for family in found for member in family.members]
     return [replace(found[0], members=members)]
+
+
+def _of_file(similarity: Similarity, view: View) -> Matrix:
+    """The matrix as it is, unless it is to be transformed."""
+    if not isinstance(similarity, Transformed):
+        return view.values
+    if view.values.shape[0] != view.values.shape[1]:
+        raise InputError(
+            "a transform needs each row's similarity to itself, which a matrix of test rows lacks; "
+            "transform both matrices yourself, or leave out the test rows"
+        )
+    rows = with_serials(view.values)
+    return in_blocks(similarity.fitted(rows, np.random.default_rng(0)), rows, rows)
 
 
 def _objection(family: Family, view: View) -> str | None:

@@ -9,6 +9,7 @@ from simgood.core.options import Options, combinations, identity, lists_in
 from simgood.core.validation import checked_options
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
+from simgood.similarities.transformed import with_transform
 
 Wanted = Choice | Mapping[str, Any]
 
@@ -63,12 +64,13 @@ def families(kind: str, choices: list[tuple[Choice, Options]]) -> Iterator[Famil
     for choice, options in choices:
         if is_own(choice):
             similarity = find_similarity(kind, choice)
-            yield _asked_for(similarity, {"kernel": similarity.kernel} | options)
+            is_plain = with_transform(similarity, options) is similarity
+            yield _asked_for(similarity, {"kernel": similarity.kernel and is_plain} | options)
 
 
 def _asked_for(similarity: Similarity, entry: Options) -> Family:
     options = {name: value for name, value in entry.items() if name != "kernel"}
-    members = _members(similarity, options)
+    members = _members(with_transform(similarity, options), options)
     return Family(similarity.name, members, True, said_to_be_kernel=bool(entry.get("kernel")))
 
 

@@ -18,6 +18,7 @@ from simgood.core.options import Options, Schema, defaults_of, lists_in, open_sc
 from simgood.core.user_code import UserCode, is_user_code
 from simgood.datasets.dataset import Dataset
 from simgood.datasets.own import from_own_generator
+from simgood.similarities.transforms import transforms_in
 
 SOURCES = {
     "example": "simgood.datasets.examples",
@@ -61,6 +62,13 @@ class DataSource:
     def user_code(self) -> UserCode | None:
         is_own = self.key == "generator" and is_user_code(self.entry["generator"])
         return UserCode(self.entry["generator"]) if is_own else None
+
+    @property
+    def user_codes(self) -> list[UserCode]:
+        """The user's generator, or their transforms of an example."""
+        if self.user_code:
+            return [self.user_code]
+        return [f.user_code for f in transforms_in(self.entry) if f.user_code]
 
     @cached_property
     def function(self) -> Callable[..., Dataset]:

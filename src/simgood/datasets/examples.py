@@ -1,14 +1,24 @@
-"""The worked examples: a few points each, which the inner product separates with margin γ."""
+"""The worked examples: points that the inner product separates with margin γ."""
 
 from math import sqrt
-from typing import Annotated
+from typing import Annotated, Any
 
-from simgood.core.options import Fraction
+import numpy as np
+
+from simgood.core.distribution import Distribution
+from simgood.core.options import Count, Fraction
+from simgood.datasets.clouds import Cloud, worst_offset
 from simgood.datasets.dataset import Dataset
+from simgood.similarities.transformed import WIDTH_RULES
+from simgood.similarities.transforms import Transform
 
 Gamma = Annotated[float, {"exclusiveMinimum": 0, "maximum": 0.7}]
 Light = Annotated[float, {"exclusiveMinimum": 0, "exclusiveMaximum": 0.5}]
 Larger = Annotated[float, {"minimum": 0.5, "exclusiveMaximum": 1}]
+Offset = Annotated[float, {"minimum": 0, "maximum": 1}]
+TransformName = Annotated[Any, {"type": "string"}]
+TransformWidth = Annotated[float, WIDTH_RULES]
+COUNTLESS = 10**15  # copies; one of them then weighs less than the round-off
 
 
 def section5(gamma: Gamma = 0.1, epsilon: Light = 0.05) -> Dataset:
@@ -44,6 +54,58 @@ def sharp_unequal(gamma: Gamma = 0.1, mass: Light = 0.1, pi: Larger = 0.75) -> D
     t = gamma / sqrt(1 - gamma**2)
     rows = [(t, 0.0), (0.0, 1.0), (0.0, -1.0)]
     return Dataset.of(rows, [1, 1, -1], [mass, pi - mass, 1 - pi], gamma)
+
+
+def cloud(
+    gamma: Gamma = 0.1,
+    mass: Fraction = 0.1,
+    copies: Annotated[int, {"minimum": 1, "maximum": 1000}] = 50,
+    offset: Offset = 0.0,
+    paired: bool = False,
+) -> Dataset:
+    """`sharp`, with each short point replaced by `copies` points of unit length, which share an
+    inner product of `offset`. If they are `paired`, each has a close twin in the other class."""
+    masses = np.r_[np.full(copies, mass / copies), 1 - mass]
+    points = Cloud(gamma, copies, offset, paired).points()
+    return Dataset.of(points, np.repeat([1, -1], copies + 1), np.tile(masses, 2), gamma)
+
+
+def cloud_reduced(
+    gamma: Gamma = 0.1,
+    mass: Fraction = 0.1,
+    copies: Count = COUNTLESS,
+    offset: Offset = 0.0,
+    paired: bool = False,
+    transform: TransformName = "distance",
+    transform_width: TransformWidth = 1.0,
+) -> Annotated[Dataset, "similarity"]:
+    """The `cloud` under a `transform`, as a 4 × 4 matrix with the same optima in hinge loss."""
+    S = Cloud(gamma, copies, offset, paired).reduced(Transform(transform, transform_width))
+    distribution = Distribution.of([1, 1, -1, -1], [mass, 1 - mass, mass, 1 - mass])
+    return Dataset.of_matrix("the cloud", S, distribution, "similarity", kernel=False)
+
+
+def worst_cloud(
+    gamma: Annotated[float, {"minimum": 0.001, "maximum": 0.5}] = 0.1,
+    mass: Fraction = 0.1,
+    copies: Count = COUNTLESS,
+    transform: TransformName = "distance",
+    transform_width: TransformWidth = 1.0,
+) -> Annotated[Dataset, "similarity"]:
+    """`cloud_reduced`, at the offset where the `transform` rises least."""
+    offset = worst_offset(gamma, Transform(transform, transform_width))
+    return cloud_reduced(gamma, mass, copies, offset, False, transform, transform_width)
+
+
+def segments(
+    gamma: Gamma = 0.1,
+    rows: Annotated[int, {"minimum": 2, "maximum": 30_000, "multipleOf": 2}] = 128,
+) -> Dataset:
+    """Two parallel segments of length 1, 2γ apart in the plane, with half the `rows` spread evenly
+    along each. The number of rows must be even."""
+    along = (np.arange(rows // 2) + 0.5) / (rows // 2) - 0.5
+    y = np.repeat([1, -1], rows // 2)
+    return Dataset.of(np.c_[gamma * y, np.tile(along, 2)], y, margin=gamma)
 
 
 def opposites() -> Dataset:

@@ -22,7 +22,8 @@ from simgood.learning.landmark_space import TOL, LandmarkSpace, Penalty
 from simgood.learning.model import Model, ReferenceMap, Separator, columns_of
 from simgood.similarities.base import Compare
 from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
-from simgood.similarities.own import Own, PassedFunction
+from simgood.similarities.own import PassedFunction
+from simgood.similarities.transformed import with_transform
 from simgood.theory.landmarks import draw_by_class, landmarks_per_class
 
 
@@ -269,13 +270,14 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             kind = "series"
         else:
             kind = "features"
-        similarity = find_similarity(kind, self.similarity)
         if callable(self.similarity) and not isclass(self.similarity):
-            similarity = PassedFunction(self.similarity, kind)
+            similarity = with_transform(PassedFunction(self.similarity, kind), options)
             options = _taken_by(similarity.schema, options)
+        else:
+            similarity = with_transform(find_similarity(kind, self.similarity), options)
         options = checked_options(options, similarity.schema, "similarity_params")
         fitted = similarity.having(options).fitted(rows, rng)
-        if isinstance(fitted, Own) and fitted.depends_on_block:
+        if fitted.depends_on_block:
             warnings.warn(" ".join(fitted.remarks), stacklevel=3)
         return fitted
 

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.types import Definition, Indices, Matrix, Vector
+from simgood.core.types import AnyDefinition, Indices, Matrix, Vector
 from simgood.learning.candidate import Block
 from simgood.learning.landmark_space import LandmarkSpace
 from simgood.learning.model import Rule, Separator
 from simgood.solvers.solve import Solve
-from simgood.theory.definitions import MARGINS, margin_program, row_weights
+from simgood.theory.definitions import factors_of, margin_program, row_weights
 from simgood.theory.landmarks import draw_by_class
 
 RELATIVE_MARGINS = np.geomspace(1, 1 / 500, 6)  # times the spread of the similarities
@@ -72,7 +72,8 @@ class Learner:
 class BestWeights(Learner):
     """The paper's classifier: the weights of least hinge loss at a margin (Definition 4)."""
 
-    definition: Definition = "balanced"
+    definition: AnyDefinition = "balanced"
+    tau: float | None = None
 
     def grid(self, block: Block) -> Vector:
         return spread(block) * RELATIVE_MARGINS
@@ -82,14 +83,14 @@ class BestWeights(Learner):
 
         Below the first margin with no loss the weights are not unique, so the grid stops there.
         """
-        program = margin_program(task.S, task.rows, self.definition, task.columns)
+        program = margin_program(task.S, task.rows, self.definition, task.columns, self.tau)
         found = SOLVE.hinge_curve(program, margins)
         lossless = np.array([bracket.upper <= SOLVE.tol / 10 for bracket in found])
         weights = np.array([row_weights(bracket.witness, task.columns) for bracket in found])
         return weights, np.maximum(margins, margins[lossless].max(initial=0))
 
     def fit(self, task: Task, grid: Vector) -> list[Rule]:
-        factors = MARGINS[self.definition].factors(task.columns)
+        factors = factors_of(task.columns, self.definition, self.tau)
         weights, margins = self.weights(task, grid)
         return [Separator(w * factors, margin=m) for w, m in zip(weights, margins, strict=True)]
 

@@ -17,7 +17,8 @@ from simgood.datasets.catalogue import DataSource
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 from simgood.pipeline.similarity_entry import SimilarityEntry
-from simgood.similarities.catalogue import find_similarity, similarities_for
+from simgood.similarities.catalogue import similarities_for
+from simgood.theory.definitions import checked_tau
 
 Settings = dict[str, Any]
 MOST_CHARACTERS = 100_000  # the config goes to the jobs on their command lines
@@ -63,6 +64,8 @@ def _check_size(config: Settings) -> None:
 
 
 def _check_problem(problem: Settings, where: str) -> None:
+    with _at(f"{where}:"):
+        checked_tau(problem.get("tau"), problem.get("definitions", ["balanced"]))
     problem["data"] = _checked_data(problem["data"], f"{where}.data")
     source = DataSource(problem["data"])
     usual = {"name": next(iter(similarities_for(source.kind)))}
@@ -86,6 +89,8 @@ def _checked_data(entry: Settings, where: str) -> Settings:
             f"{where}.kernel is only for a matrix with kind: similarity; for any other data, put "
             "it beside the similarity's name"
         )
+    with _at(f"{where}:"):
+        _ = source.user_codes  # loading them finds any fault
     for file in source.files:
         if not Path(file).is_file():
             raise InputError(f"{where}: there is no file {file!r} in {Path.cwd()}")
@@ -97,13 +102,16 @@ def _checked_data(entry: Settings, where: str) -> Settings:
 
 def _checked_similarity(entry: Settings, source: DataSource, where: str) -> Settings:
     with _at(f"{where}.name:"):
-        rules = find_similarity(source.kind, entry["name"]).schema
+        rules = SimilarityEntry(entry, source).similarity.schema
     reserved = {"name": {}, "kernel": {"type": "boolean"}}
     rules |= {"properties": rules["properties"] | reserved}
     swept = lists_in(entry).keys() - reserved.keys()
     if twice := swept & source.sweep.keys():
         raise InputError(f"{where} and its data both sweep {min(twice)!r}; rename one of them")
-    return checked_options(entry, rules, where, swept, in_text=True)
+    entry = checked_options(entry, rules, where, swept, in_text=True)
+    with _at(f"{where}:"):
+        _ = SimilarityEntry(entry, source).user_codes  # loading them finds any fault
+    return entry
 
 
 def _check_unique(names: Iterable[str], where: str) -> None:

@@ -30,11 +30,10 @@ LIBRARIES = {
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def fingerprint(*modules: str, user_code: UserCode | None = None) -> str:
-    """Covers these modules of ours, the user's file, and all that they import."""
+def fingerprint(*modules: str, user_codes: Iterable[UserCode] = ()) -> str:
+    """Covers these modules of ours, the user's files, and all that they import."""
     files = [file for module in modules if (file := _source(module))]
-    if user_code and user_code.file:
-        files.append(user_code.file)
+    files += [code.file for code in user_codes if code.file]
     return _hash(tuple(files))
 
 

@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass
 
+from simgood.pipeline.built_in_problems import paper_problems
 from simgood.pipeline.config import Settings
 from simgood.pipeline.fingerprints import users_sources
-from simgood.pipeline.problems import Problem, configured_problems, paper_problems
+from simgood.pipeline.problems import Problem, configured_problems
 from simgood.pipeline.sizes import check_size
 
 STAGES = (
@@ -14,6 +15,8 @@ STAGES = (
     "duals",
     "proof_weights",
     "best_weights",
+    "transformed",
+    "reasonable_weights",
     "trials",
     "held_out",
     "measurements",
@@ -43,8 +46,9 @@ class Experiment:
     figure: bool = True
 
 
+WORKED_EXAMPLES = ("paper.section5", "paper.sharp", "paper.lossy")
 EXPERIMENTS = {
-    "bound_comparison": Experiment("bounds", ("paper.section5", "paper.sharp", "paper.lossy")),
+    "bound_comparison": Experiment("bounds", WORKED_EXAMPLES),
     "section5": Experiment(
         "tightness", ("paper.section5",), ("measurements", "datasets", "matrices", "best_weights")
     ),
@@ -54,6 +58,12 @@ EXPERIMENTS = {
         "bounds", ("paper.plane",), ("datasets", "matrices", "duals", "proof_weights")
     ),
     "section6": Experiment("discussion", ("paper.two_points", "paper.four_points")),
+    "cloud": Experiment("discussion", ("paper.cloud", "paper.cloud_reduced", "paper.segments")),
+    "transforms": Experiment(
+        "discussion", (*WORKED_EXAMPLES, "paper.cloud", "paper.cloud_reduced", "*")
+    ),
+    "any_transform": Experiment("discussion", ("paper.worst_cloud",)),
+    "reasonable_points": Experiment("discussion", (*WORKED_EXAMPLES, "paper.reasonable", "*")),
     "noise": Experiment(
         "discussion",
         ("paper.noisy_pair", "paper.unequal_pair", "paper.noisy", "paper.unequal", "paper.coin"),
@@ -115,10 +125,18 @@ class Plan:
         studies = self.config["studies"]
         return EXPERIMENTS[name].study in studies if studies else name in WITHOUT_STUDIES
 
+    def _is_used_by(self, experiment: str, problem: Problem) -> bool:
+        return any(other.name == problem.name for other in self.uses.get(experiment, []))
+
     def has(self, stage: str, problem: Problem, label: str) -> bool:
         """Only a kernel has duals. The learning study takes whole matrices that are not swept."""
         if stage in ("duals", "proof_weights"):
             return problem.is_kernel(label)
+        if stage == "transformed":
+            return problem.is_kernel(label) and self._is_used_by("transforms", problem)
+        if stage == "reasonable_weights":
+            is_asked = bool(problem.taus) and self._is_used_by("reasonable_points", problem)
+            return problem.is_kernel(label) and is_asked
         if stage == "trials":
             return problem.name in self.tried and not problem.landmarks and not problem.sweep(label)
         if stage == "held_out":
@@ -151,8 +169,9 @@ class Plan:
         files = []
         for problem in self.problems.values():
             files += problem.files
-            codes = [problem.source.user_code, *(s.user_code for s in problem.by_label.values())]
-            files += [os.path.relpath(f) for code in codes if code for f in users_sources(code)]
+            codes = [code for entry in problem.by_label.values() for code in entry.user_codes]
+            for code in (*problem.source.user_codes, *codes):
+                files += map(os.path.relpath, users_sources(code))
         return list(dict.fromkeys(files))
 
     @property

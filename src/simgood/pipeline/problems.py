@@ -1,4 +1,4 @@
-"""The problems that a study solves: the user's, and the paper's own."""
+"""The problems that a study solves: a data set with its similarities, and what to solve on it."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,11 +12,8 @@ from simgood.pipeline.config import Settings
 from simgood.pipeline.similarity_entry import SimilarityEntry
 from simgood.pipeline.sizes import estimated_rows
 
-DEFINITIONS = ["balanced", "unweighted", "signed"]
-JUST_UNDER = 1 / (1 + 1e-6)
-LINEAR = [{"name": "linear"}]
-SECTION6 = [{"name": "linear"}, {"name": "square_root"}, {"name": "distance"}]
 USUAL_ROWS = 600  # no source has more unless it is asked to
+EXAMPLE_ROWS = 100  # near enough for a worked example
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,9 @@ class Problem:
     definitions: list[str] = field(default_factory=lambda: ["balanced"])
     targets: dict[str, Settings] = field(default_factory=dict)
     landmarks: int | None = None  # compare with this many sampled rows, and not with all
+    tau: float | None = None  # for the definition "reasonable"
+    taus: list[float] = field(default_factory=list)  # for the experiment on that definition
+    reasonable_loss: float | None = None  # its hinge loss; by default, the one that is promised
 
     @cached_property
     def source(self) -> DataSource:
@@ -70,7 +70,8 @@ class Problem:
             rows = len(self.data["labels"])
         else:
             asked = self.source.sweep.get("rows", [self.source.options.get("rows")])
-            rows = max((size for size in asked if isinstance(size, int)), default=USUAL_ROWS)
+            usual = EXAMPLE_ROWS if self.source.key == "example" else USUAL_ROWS
+            rows = max((size for size in asked if isinstance(size, int)), default=usual)
         return 2 * rows if self.source.is_noisy else rows
 
     @property
@@ -85,6 +86,7 @@ class Problem:
 
 def configured_problems(config: Settings) -> list[Problem]:
     grids = {key: config["grids"][key] for key in ("epsilon1", "kernel_margins", "margins")}
+    grids["taus"] = config["grids"]["tau"]
     problems = []
     for entry in map(dict, config["problems"]):
         name, replicates = entry.pop("name"), entry.pop("replicates", 0)
@@ -99,134 +101,3 @@ def _target(entry: float | dict[str, float]) -> tuple[str, Settings]:
     """A number is a hinge loss, and {violation: ε} a mass of violations."""
     ((loss, epsilon),) = entry.items() if isinstance(entry, dict) else [("hinge", entry)]
     return f"{loss}_{value_text(epsilon)}", {"loss": loss, "plus": epsilon}
-
-
-def paper_problems(config: Settings) -> list[Problem]:
-    """Their names start with "paper.", which a user's cannot."""
-    grids = config["grids"]
-    gammas, epsilons = grids["example_gammas"], grids["example_epsilons"]
-    no_loss = {"no_loss": {"loss": "hinge"}}
-    sharp_targets: dict[str, Settings] = {
-        "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER},
-        "hinge_at_half": {"loss": "hinge", "of": "mass", "times": 0.5},
-    }
-    generated = {"generator": "separable", "rows": 40, "margin": 0.3, "skew": 1}
-    return [
-        Problem(
-            "paper.plane",
-            {"generator": "moons", "rows": 120, "spread": 0.2, "positive_mass": 0.6},
-            [{"name": "gaussian", "width": 0.6}],
-            epsilon1=[0.2],
-            kernel_margins=[0.2, 0.1, 0.05],
-            margins=[0.1, 0.01, 0.001],
-            definitions=DEFINITIONS,
-        ),
-        Problem(
-            "paper.continuous",
-            {"generator": "circle", "rows": sorted(grids["refinements"])},
-            [{"name": "gaussian", "width": 0.7, "absolute": True}],
-            epsilon1=[0.2],
-            kernel_margins=[0.2],
-        ),
-        Problem(
-            "paper.section5",
-            {"example": "section5", "gamma": gammas, "epsilon": epsilons},
-            LINEAR,
-            epsilon1=grids["epsilon1"],
-            targets=no_loss
-            | {
-                "error_under_epsilon": {"loss": "violation", "of": "epsilon", "times": JUST_UNDER},
-                "error_at_epsilon": {"loss": "violation", "of": "epsilon", "times": 1},
-                "hinge_at_epsilon": {"loss": "hinge", "of": "epsilon", "times": 1},
-                "hinge_at_half": {"loss": "hinge", "of": "epsilon", "times": 0.5},
-            },
-        ),
-        Problem(
-            "paper.sharp",
-            {"example": "sharp", "gamma": gammas, "mass": [2 * epsilon for epsilon in epsilons]},
-            LINEAR,
-            epsilon1=grids["epsilon1"],
-            targets=sharp_targets,
-        ),
-        Problem(
-            "paper.sharp_unequal",
-            {
-                "example": "sharp_unequal",
-                "gamma": [min(gammas)],
-                "mass": [0.1],
-                "pi": [0.5, 0.6, 0.7, 0.8, 0.9, 0.99],
-            },
-            LINEAR,
-            epsilon1=[0.05],
-            targets=sharp_targets,
-        ),
-        # A kernel that loses its short points. With a large ε₀, the terms in ε₀ can be tested.
-        Problem(
-            "paper.lossy",
-            {"example": "sharp", "gamma": 0.001, "mass": [0.2, 0.6, 0.8]},
-            LINEAR,
-            epsilon1=[0.1, 0.01],
-            kernel_margins=[0.5],
-        ),
-        Problem(
-            "paper.worst_case",
-            {"example": "section5", "gamma": [0.3, 0.1, 0.03], "epsilon": [0.1, 0.01, 0.001]},
-            LINEAR,
-            epsilon1=grids["epsilon1"][:1],
-            targets=no_loss,
-        ),
-        Problem(
-            "paper.two_points",
-            {"example": "section6_two_points", "gamma": gammas},
-            SECTION6,
-            epsilon1=grids["epsilon1"],
-            definitions=["balanced", "unweighted"],
-            targets=no_loss,
-        ),
-        Problem(
-            "paper.four_points",
-            {"example": "section6_four_points", "gamma": gammas, "epsilon": epsilons},
-            SECTION6,
-            epsilon1=grids["epsilon1"][:1],
-            targets=no_loss,
-        ),
-        Problem(
-            "paper.coin",
-            {"example": "coin", "share": [0.5, 0.2]},
-            LINEAR,
-            epsilon1=[0.1],
-            margins=[0.2],
-            definitions=DEFINITIONS,
-        ),
-        Problem(
-            "paper.noisy_pair",
-            {"example": "opposites", "noise": grids["noise"]},
-            LINEAR,
-            epsilon1=[0.5],
-            definitions=DEFINITIONS,
-            targets={"promised": {"loss": "violation", "of": "noise", "times": 1, "plus": 0.5}},
-        ),
-        Problem(
-            "paper.unequal_pair",
-            {
-                "example": "section6_two_points",
-                "gamma": 0.3,
-                "positive_mass": grids["positive_mass"],
-            },
-            LINEAR,
-            epsilon1=[0.005],
-            definitions=DEFINITIONS,
-            targets={"promised": {"loss": "violation", "plus": 0.005}},
-        ),
-        *(
-            Problem(
-                name,
-                generated | {parameter: grids[parameter]},
-                LINEAR,
-                epsilon1=[0.2],
-                margins=[0.3],
-                definitions=DEFINITIONS,
-            )
-            for name, parameter in [("paper.noisy", "noise"), ("paper.unequal", "positive_mass")]
-        ),
-    ]

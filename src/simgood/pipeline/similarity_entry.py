@@ -12,6 +12,8 @@ from simgood.core.user_code import UserCode, is_user_code
 from simgood.datasets.catalogue import DataSource
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import find_similarity
+from simgood.similarities.transformed import Transformed, with_transform
+from simgood.similarities.transforms import Transform, transforms_in
 
 LONGEST_LABEL = 100
 
@@ -23,7 +25,11 @@ class SimilarityEntry:
 
     @cached_property
     def similarity(self) -> Similarity:
-        return find_similarity(self.source.kind, self.entry["name"])
+        return with_transform(find_similarity(self.source.kind, self.entry["name"]), self.entry)
+
+    @property
+    def transforms(self) -> list[Transform]:
+        return transforms_in(self.entry) if isinstance(self.similarity, Transformed) else []
 
     @property
     def given(self) -> Options:
@@ -43,11 +49,16 @@ class SimilarityEntry:
     @property
     def is_kernel(self) -> bool:
         """As the entry says; or else by the similarity's definition, or the data's word."""
-        return bool(self.entry.get("kernel", self.similarity.kernel or self.source.declares_kernel))
+        if "kernel" in self.entry:
+            return bool(self.entry["kernel"])
+        if self.transforms:
+            return all(transform.slope for transform in self.transforms)
+        return self.similarity.kernel or self.source.declares_kernel
 
     @property
-    def user_code(self) -> UserCode | None:
-        return UserCode(self.entry["name"]) if is_user_code(self.entry["name"]) else None
+    def user_codes(self) -> list[UserCode]:
+        codes = [transform.user_code for transform in self.transforms if transform.user_code]
+        return [UserCode(self.entry["name"]), *codes] if is_user_code(self.entry["name"]) else codes
 
     @property
     def label(self) -> str:

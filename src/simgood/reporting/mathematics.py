@@ -3,6 +3,7 @@
 import re
 
 GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon", "η": "eta", "π": "pi", "φ": "phi"}
+GREEK |= {"τ": "tau"}
 SYMBOLS = str.maketrans(
     {letter: rf"\{name} " for letter, name in GREEK.items()}
     | {

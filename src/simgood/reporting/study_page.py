@@ -29,6 +29,7 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
     return render_page(
         "study_page/report.html",
         claims={row["claim"]: row for row in claims.assign(**totals).to_dict("records")},
+        ours=claims.loc[claims["origin"] == "project", "claim"].tolist(),
         counts=claims["verdict"].value_counts().to_dict(),
         figures=figures,
         width=width,
@@ -44,10 +45,23 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
         coverage=findings.coverage(tables["summary"], tables["proofs"])
         if "summary" in tables
         else "",
-        bases=[basis for name in BRACKETED for basis in tables[name].get("basis", [])],
+        bases=_bases(tables),
         own=own,
         only_configured=not is_built_in.any(),
     )
+
+
+def _bases(tables: dict[str, pd.DataFrame]) -> list[str]:
+    """The basis of each optimum. Those of the reduced clouds stand in two tables."""
+    bases = [basis for name in BRACKETED for basis in tables[name].get("basis", [])]
+    if "transforms" in tables:
+        bases += list(
+            tables["transforms"].query("weights == 'best' and problem != 'paper.cloud_reduced'")[
+                "basis"
+            ]
+        )
+        bases += list(tables["reasonable_points"].query("weights == 'best' and tau > 0")["basis"])
+    return bases
 
 
 def _shown(name: str, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """One look for every figure: sized for a page's text width, and safe for colour-blind readers."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -107,6 +107,11 @@ def list_rows(ax: Axes, names: Sequence[str]) -> None:
     ax.set_yticks(range(len(names)), map(plain, names))
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.grid(axis="y", lw=0.3)
+
+
+def loss_range(losses: Iterable[float]) -> tuple[float, float]:
+    """From 0 to 1. Only reasonable points can lose more, and are then shown up to a loss of 2."""
+    return -0.03, min(max([1, *losses]), 2) + 0.03
 
 
 def label_line(ax: Axes, text: str, at: tuple[float, float], colour: Any, **place: Any) -> None:

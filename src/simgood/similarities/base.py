@@ -42,6 +42,7 @@ class Similarity:
     on_request = False  # `assess` tries it only if it is named
     computed_once = False  # its `scores` need no training rows, so `assess` keeps their matrix
     symmetric = True
+    depends_on_block = False  # a user's function may turn out to, and then cannot be trusted
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         """Learn all that it needs, such as a scale or a model, from rows without labels."""

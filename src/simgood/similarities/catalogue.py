@@ -10,6 +10,7 @@ from simgood.core.user_code import is_user_code
 from simgood.similarities import fisher, precomputed, raw, series, strings, vectors
 from simgood.similarities.base import Similarity
 from simgood.similarities.own import Own
+from simgood.similarities.transformed import with_transform
 
 Choice = str | Callable[..., Any]  # a name, FILE.py:NAME, module:NAME, a function or a class
 
@@ -34,9 +35,14 @@ def is_own(choice: Choice) -> bool:
 
 def find_similarity(kind: str, choice: Choice, options: Options | None = None) -> Similarity:
     """The similarity, not yet fitted. Its `options` must have been checked against its schema."""
+    options = options or {}
+    return with_transform(_plain(kind, choice), options).having(options)
+
+
+def _plain(kind: str, choice: Choice) -> Similarity:
     known = similarities_for(kind)
     if isinstance(choice, str) and choice in known:
-        return known[choice].having(options or {})
+        return known[choice]
     if not is_own(choice):
         raise InputError(
             f"{choice!r} is no similarity for {kind}; choose from {', '.join(known)}, or give "
@@ -44,4 +50,4 @@ def find_similarity(kind: str, choice: Choice, options: Options | None = None) -
         )
     if kind in ("similarity", "distance"):
         raise InputError("the data is a matrix, and a function needs features, sequences or series")
-    return Own(choice, kind).having(options or {})
+    return Own(choice, kind)

@@ -20,6 +20,8 @@ def identities(case: Case) -> Iterator[Record]:
         return
     worst: dict[str, list[float]] = {}
     for record in case.records("best_weights") + case.records("proof_weights", role="path"):
+        if record["definition"] == "reasonable":  # the remarks are on the paper's definitions
+            continue
         if not record["weights"].any():  # every remark is true of zero weights
             continue
         for name, residual in _on_weights(case, record["definition"], record["weights"]):

@@ -11,14 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from simgood.core.matrices import Kernel
-from simgood.core.types import EPS, Definition, Record, Vector
+from simgood.core.types import EPS, AnyDefinition, Record, Vector
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.identities import identities
+from simgood.studies.reasonable_measurements import reasonable_rows
+from simgood.studies.transform_measurements import transform_rows
 from simgood.studies.trials.measurements import trial_margins
 from simgood.studies.witnesses import confirm, object_weights
 from simgood.theory import formulas, proofs
-from simgood.theory.definitions import MARGINS, margin_program, margins_of
+from simgood.theory.definitions import in_box, margin_program, margins_of
 from simgood.theory.violations import kept_margin, violation_rate
 
 
@@ -36,6 +38,8 @@ def measure(case: Case, tol: float) -> list[Record]:
         "proofs": on.proofs(),
         "identities": identities(case),
         "trial_margins": trial_margins(case, tol),
+        "transforms": transform_rows(case, tol),
+        "reasonable": reasonable_rows(case, tol),
     }
     rows = [{"table": name} | row for name, table in tables.items() for row in table]
     for definition in dict.fromkeys(r["definition"] for r in case.records("best_weights")):
@@ -140,14 +144,18 @@ class Measurements:
                     "margin": margin,
                     "promised": premise.epsilon0 + epsilon1,
                     "achieved": proofs.loss_at(premise.loss, margins, self.data.p, margin),
-                    "feasible": _in_box(w, definition),
+                    "feasible": in_box(w, definition),
                 }
 
-    def best_weights(self, definition: Definition) -> Iterator[Record]:
+    def best_weights(self, definition: AnyDefinition) -> Iterator[Record]:
         """The brackets of Definitions 3 and 4."""
-        columns = self.case.references
-        program = margin_program(self.case.matrix, self.data, definition, columns)
-        for r in self.case.records("best_weights", definition=definition):
+        columns, records = (
+            self.case.references,
+            self.case.records("best_weights", definition=definition),
+        )
+        tau = records[0].get("tau")
+        program = margin_program(self.case.matrix, self.data, definition, columns, tau)
+        for r in records:
             w = object_weights(r, columns)
             if r["role"] == "curve":
                 row = {
@@ -167,7 +175,7 @@ class Measurements:
                 row |= {"loss": r["loss"], "allowed_loss": r["epsilon"]}
                 row |= self._bracket(found, "at_least")
             confirm(found, program.margins(w), r, self.case, "best_weights")
-            yield row | {"solver": r["solver"]}
+            yield row | {"solver": r["solver"], "tau": tau}
 
     def _loss_bound(self, C: float) -> float:
         """(7), from the point of the kernel's curve that makes it tightest."""
@@ -183,7 +191,3 @@ class Measurements:
 
     def _bracket(self, found: Bracket, side: str) -> Record:
         return found.columns(side, self.tol) | ({"basis": "estimate"} if self.case.sampled else {})
-
-
-def _in_box(w: Vector, definition: Definition) -> bool:
-    return bool(MARGINS[definition].lowest_weight - 1e-12 <= w.min() and w.max() <= 1 + 1e-12)

@@ -44,5 +44,14 @@ def confirm(again: Bracket, margins: Vector, record: Record, case: Case, stage: 
     return again
 
 
+def confirmed_margin(
+    program: BoxProgram, epsilon: float, record: Record, case: Case, stage: str
+) -> Bracket:
+    """The bracket of a stored best margin in hinge loss."""
+    w = object_weights(record, case.distribution)
+    again = program.best_margin(epsilon, w, record["u"])
+    return confirm(again, program.margins(w), record, case, stage)
+
+
 def _stored(found: Bracket) -> Record:
     return {"solver": found.solver, "u": found.u, "lower": found.lower, "upper": found.upper}

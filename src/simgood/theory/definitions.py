@@ -39,6 +39,17 @@ MARGINS: dict[Definition, Margin] = {
 }
 
 
+def factors_of(references: Distribution, definition: AnyDefinition, tau: float | None) -> Vector:
+    if definition == "reasonable":
+        assert tau is not None
+        return MARGINS["unweighted"].factors(references) / tau
+    return MARGINS[definition].factors(references)
+
+
+def in_box(w: Vector, definition: Definition) -> bool:
+    return bool(MARGINS[definition].lowest_weight - 1e-12 <= w.min() and w.max() <= 1 + 1e-12)
+
+
 def margins_of(S: Matrix, data: Distribution, definition: Definition, weights: Vector) -> Vector:
     """The margin of every row under one weight a row."""
     return data.y * (S @ (MARGINS[definition].factors(data) * weights))
@@ -56,13 +67,7 @@ def margin_program(
     The columns of S are the `references`, which are the rows themselves unless given.
     """
     references = references or data
-    if definition == "reasonable":
-        assert tau is not None
-        A = margin_program(S, data, "unweighted", references).A
-        A /= tau
-        return ReasonableProgram(A, data.p, 0.0, references.total(references.p), tau)
-
-    factors, n = MARGINS[definition].factors(references), len(references.y)
+    factors, n = factors_of(references, definition, tau), len(references.y)
     if references.objects.max() == n - 1:
         A = np.multiply(S, factors, order="C")
     else:
@@ -73,6 +78,9 @@ def margin_program(
         for start in range(0, len(S), BLOCK):
             A[start : start + BLOCK] = S[start : start + BLOCK] @ merge
     A *= data.y[:, None]
+    if definition == "reasonable":
+        assert tau is not None
+        return ReasonableProgram(A, data.p, 0.0, references.total(references.p), tau)
     return BoxProgram(A, data.p, MARGINS[definition].lowest_weight)
 
 

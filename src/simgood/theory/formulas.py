@@ -84,3 +84,33 @@ def four_point_distance_margin(gamma: float, epsilon: float) -> float:
 def four_point_printed_margin(gamma: float, epsilon: float) -> float:
     """What the paper prints for `four_point_distance_margin`."""
     return 2 * (epsilon * gamma + 2 * gamma**2)
+
+
+def transform_hinge(gamma: float, epsilon1: float, pi: float, slope: float) -> float:
+    """Guaranteed for f(K) at a hinge loss of ε₀ + ε₁. `slope` is c₁, the linear term of f."""
+    return 4 * slope * epsilon1 * gamma**2 / pi
+
+
+def transform_violation(gamma: float, epsilon1: float, pi: float, slope: float) -> float:
+    """Guaranteed for f(K) at a violation rate of ε₀ + ε₁."""
+    return slope * epsilon1 * gamma**2 / pi
+
+
+def any_transform_hinge(gamma: float, epsilon1: float, pi: float, copies: int) -> float:
+    """For any non-decreasing f, some cloud has no larger margin at a hinge loss of ε₁."""
+    return (8 * gamma**2 / (1 - 3 * gamma**2) + 4 / copies) * epsilon1 / pi
+
+
+def any_transform_violation(gamma: float, epsilon1: float, pi: float, copies: int) -> float:
+    """The same at any violation rate just under ε₁."""
+    return (4 * gamma**2 / (1 - 3 * gamma**2) + 2 / copies) * epsilon1 / pi
+
+
+def reasonable_margin(gamma: float, epsilon0: float, epsilon1: float) -> float:
+    """With reasonable points, some margin of at least this has a hinge loss of ε₀ + ε₁."""
+    return (2 * gamma / (1 + sqrt(1 + epsilon0 / epsilon1))) ** 2
+
+
+def reasonable_product(gamma: float, epsilon1: float) -> float:
+    """That margin times the mass τ of its reasonable points."""
+    return 4 * epsilon1 * gamma**2

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from simgood.core.types import Definition, Record, Solver
+from simgood.core.types import AnyDefinition, Record, Solver
 from simgood.pipeline import store
 from simgood.solvers.programs import Bracket
 from simgood.solvers.solve import Solve
@@ -16,7 +16,8 @@ from simgood.theory.goodness import widest_margin
 def run(
     dataset: Path,
     matrix: Path,
-    definitions: list[Definition],
+    definitions: list[AnyDefinition],
+    tau: float | None,
     margins: list[float],
     targets: dict[str, Record],
     tol: float,
@@ -25,7 +26,7 @@ def run(
 ) -> None:
     cases, solve = store.load_cases([dataset, matrix]), Solve(tol, solver)
     records = [
-        [record for d in definitions for record in _solve(case, d, margins, targets, solve)]
+        [record for d in definitions for record in _solve(case, d, tau, margins, targets, solve)]
         for case in cases
     ]
     store.save_beside(out, "best_weights", cases, records)
@@ -33,16 +34,20 @@ def run(
 
 def _solve(
     case: Case,
-    definition: Definition,
+    definition: AnyDefinition,
+    tau: float | None,
     margins: list[float],
     targets: dict[str, Record],
     solve: Solve,
 ) -> Iterator[Record]:
-    program = margin_program(case.matrix, case.distribution, definition, case.references)
+    program = margin_program(case.matrix, case.distribution, definition, case.references, tau)
+    meaning: Record = {"definition": definition}
+    if definition == "reasonable":
+        meaning["tau"] = tau
 
     def record(found: Bracket, **question: object) -> Record:
         stored = stored_weights(found, program, case.references)
-        return question | {"definition": definition} | stored
+        return question | meaning | stored
 
     for margin, found in zip(margins, solve.hinge_curve(program, margins), strict=True):
         yield record(found, role="curve", margin=margin)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from simgood.core.seeds import random_stream
-from simgood.core.types import Definition, Record
+from simgood.core.types import AnyDefinition, Record
 from simgood.learning.candidate import Candidate, FittedEachTime
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, fewest_groups, splits
@@ -23,13 +23,22 @@ FOLDS, INNER_FOLDS, MOST_ROWS = 3, 2, 750
 FEWEST_OBJECTS = 6  # in each class; a worked example has too few to hold any out
 
 
-def run(dataset: Path, matrix: Path, definitions: list[Definition], seed: int, out: Path) -> None:
+def run(
+    dataset: Path,
+    matrix: Path,
+    definitions: list[AnyDefinition],
+    tau: float | None,
+    seed: int,
+    out: Path,
+) -> None:
     cases = store.load_cases([dataset, matrix])
-    records = [list(_errors(case, definitions, seed)) for case in cases]
+    records = [list(_errors(case, definitions, tau, seed)) for case in cases]
     store.save_beside(out, "held_out", cases, records)
 
 
-def _errors(case: Case, definitions: list[Definition], seed: int) -> Iterator[Record]:
+def _errors(
+    case: Case, definitions: list[AnyDefinition], tau: float | None, seed: int
+) -> Iterator[Record]:
     """The stream depends on the problem alone, so that its cases are compared on the same folds."""
     data, rng = case.distribution, random_stream(seed, "held_out", case.problem)
     objects = rng.permutation(data.objects.max() + 1)[:MOST_ROWS]
@@ -46,6 +55,6 @@ def _errors(case: Case, definitions: list[Definition], seed: int) -> Iterator[Re
     )
     masses = data.subset(np.concatenate([fold.test for fold in folds]), positive_mass=0.5).p
     for definition in definitions:
-        found = [evaluate(data, candidate, BestWeights(definition), fold) for fold in folds]
+        found = [evaluate(data, candidate, BestWeights(definition, tau), fold) for fold in folds]
         mistakes = np.concatenate([evaluation.mistakes for evaluation in found])
         yield {"definition": definition, "value": float(mistakes @ masses), "basis": "estimate"}

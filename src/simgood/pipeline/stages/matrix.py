@@ -19,7 +19,6 @@ from simgood.similarities.base import Similarity, in_blocks, options_text
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.conversions import Rescaling
 from simgood.similarities.definiteness import NEAREST_KERNEL, check_kernel, entry_error
-from simgood.similarities.own import Own
 from simgood.theory.landmarks import draw_landmarks
 
 
@@ -76,7 +75,7 @@ def _naming(case: Options) -> Iterator[None]:
 
 def _matrix(fitted: Similarity, rows: Rows, references: Rows, kernel: bool) -> Matrix:
     name = f"{fitted.name} ({fitted.setting})" if fitted.setting else fitted.name
-    if isinstance(fitted, Own) and fitted.depends_on_block:
+    if fitted.depends_on_block:
         raise InputError(" ".join(fitted.remarks))
     _say(f"Fitted {name}.", *fitted.remarks)
     S, rounding = in_blocks(fitted, rows, references), 0.0

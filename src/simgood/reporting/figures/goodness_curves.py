@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from simgood.reporting.names import middle_cases
-from simgood.reporting.theme import BLUE, INK, ORANGE, facets, shared_legend
+from simgood.reporting.theme import BLUE, INK, ORANGE, facets, loss_range, shared_legend
 
 # The sharp guarantee is in the table alone. It bounds other weights than those drawn here.
 CURVES = {
@@ -36,7 +36,7 @@ def draw(table: pd.DataFrame) -> Figure:
                 ax.plot(losses.mean(), label=label, **look)
                 band = losses.min().index, losses.min(), losses.max()
                 ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
-        ax.set(xscale="log", ylim=(-0.03, 1.03))
+        ax.set(xscale="log", ylim=loss_range(table["value"][table["curve"] == "best_weights"]))
     shared_legend(figure, columns=2)
     return figure
 

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simgood.reporting.names import problem_name, similarity_name
-from simgood.reporting.theme import BLUE, is_narrow, panels, plain
+from simgood.reporting.theme import BLUE, is_narrow, loss_range, panels, plain
 
 T = TypeVar("T")
 
@@ -129,7 +129,7 @@ def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
         ax.set_ylim(-0.015, max(0.56, rows["value"].max() + 0.02))
         ax.yaxis.set_major_formatter("{x:.0%}")
     elif quantity != "best_margin":
-        ax.set_ylim(-0.03, 1.03)
+        ax.set_ylim(loss_range(rows["value"]))
     elif _is_wide(pd.concat(lines.values())["value"]):
         ax.set_yscale("log")
 

@@ -1,16 +1,17 @@
-"""The paper's claims, each with a verdict computed from the tables."""
+"""The paper's claims and this project's, each with a verdict computed from the tables."""
 
 import pandas as pd
 
 from simgood.reporting.mathematics import as_plain
-from simgood.studies.claims import discussion, guarantees, sharp, tightness
+from simgood.studies.claims import answers, discussion, guarantees, sharp, tightness
 from simgood.studies.claims.claim import Claim, Outcome
 
-CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *sharp.CLAIMS]
+OURS = [*sharp.CLAIMS, *answers.CLAIMS]
+CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *OURS]
 BUILT_IN = "paper.*"
 CLAIM_COLUMNS = [
     *("claim", "source", "stated", "measured", "verdict", "checks"),
-    *("stated_marked", "measured_marked"),
+    *("stated_marked", "measured_marked", "origin"),
 ]
 EVIDENCE = ["claim", "problem", "checks", "failed", "measured"]
 
@@ -40,6 +41,7 @@ def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
                 {"claim": claim.name, "source": claim.source, "stated": as_plain(claim.stated)}
                 | {"measured": as_plain(measured), "verdict": verdict, "checks": len(shown.passed)}
                 | {"stated_marked": claim.stated, "measured_marked": measured}
+                | {"origin": "project" if claim in OURS else "paper"}
             )
     return pd.DataFrame(claims, columns=CLAIM_COLUMNS), pd.DataFrame(evidence, columns=EVIDENCE)
 

@@ -7,7 +7,7 @@ from simgood.core.types import Record
 from simgood.solvers.programs import hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.trials.variants import Variant
-from simgood.studies.witnesses import confirm, object_weights
+from simgood.studies.witnesses import confirm, confirmed_margin
 
 
 def trial_margins(case: Case, tol: float) -> Iterator[Record]:
@@ -19,9 +19,7 @@ def trial_margins(case: Case, tol: float) -> Iterator[Record]:
         variant = Variant(case, name, records[0]["labels"])
         program = variant.as_similarity
         for record in records:
-            w = object_weights(record, variant.data)
-            found = program.best_margin(record["epsilon"], w, record["u"])
-            confirm(found, program.margins(w), record, case, "trials")
+            found = confirmed_margin(program, record["epsilon"], record, case, "trials")
             row = {"experiment": record["experiment"], "variant": name}
             if record["experiment"] == "headroom":
                 row |= {

@@ -1,0 +1,214 @@
+"""The problems that come with the studies: the paper's examples, and this project's."""
+
+from simgood.datasets.examples import COUNTLESS
+from simgood.pipeline.config import Settings
+from simgood.pipeline.problems import Problem
+from simgood.similarities.transforms import BUILT_IN
+
+DEFINITIONS = ["balanced", "unweighted", "signed"]
+JUST_UNDER = 1 / (1 + 1e-6)
+LINEAR = [{"name": "linear"}]
+SECTION6 = [{"name": "linear"}, {"name": "square_root"}, {"name": "distance"}]
+NO_LOSS: dict[str, Settings] = {"no_loss": {"loss": "hinge"}}
+MONOTONE = ("cube", "sign", "tanh", "fourth_root", "ramp", "stairs", "jagged")
+
+
+def paper_problems(config: Settings) -> list[Problem]:
+    """Their names start with "paper.", which a user's cannot."""
+    grids = config["grids"]
+    gammas, epsilons = grids["example_gammas"], grids["example_epsilons"]
+    sharp_targets: dict[str, Settings] = {
+        "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER},
+        "hinge_at_half": {"loss": "hinge", "of": "mass", "times": 0.5},
+    }
+    generated = {"generator": "separable", "rows": 40, "margin": 0.3, "skew": 1}
+    return [
+        Problem(
+            "paper.plane",
+            {"generator": "moons", "rows": 120, "spread": 0.2, "positive_mass": 0.6},
+            [{"name": "gaussian", "width": 0.6}],
+            epsilon1=[0.2],
+            kernel_margins=[0.2, 0.1, 0.05],
+            margins=[0.1, 0.01, 0.001],
+            definitions=DEFINITIONS,
+        ),
+        Problem(
+            "paper.continuous",
+            {"generator": "circle", "rows": sorted(grids["refinements"])},
+            [{"name": "gaussian", "width": 0.7, "absolute": True}],
+            epsilon1=[0.2],
+            kernel_margins=[0.2],
+        ),
+        Problem(
+            "paper.section5",
+            {"example": "section5", "gamma": gammas, "epsilon": epsilons},
+            LINEAR,
+            epsilon1=grids["epsilon1"],
+            targets=NO_LOSS
+            | {
+                "error_under_epsilon": {"loss": "violation", "of": "epsilon", "times": JUST_UNDER},
+                "error_at_epsilon": {"loss": "violation", "of": "epsilon", "times": 1},
+                "hinge_at_epsilon": {"loss": "hinge", "of": "epsilon", "times": 1},
+                "hinge_at_half": {"loss": "hinge", "of": "epsilon", "times": 0.5},
+            },
+        ),
+        Problem(
+            "paper.sharp",
+            {"example": "sharp", "gamma": gammas, "mass": [2 * epsilon for epsilon in epsilons]},
+            LINEAR,
+            epsilon1=grids["epsilon1"],
+            targets=sharp_targets,
+        ),
+        Problem(
+            "paper.sharp_unequal",
+            {
+                "example": "sharp_unequal",
+                "gamma": [min(gammas)],
+                "mass": [0.1],
+                "pi": [0.5, 0.6, 0.7, 0.8, 0.9, 0.99],
+            },
+            LINEAR,
+            epsilon1=[0.05],
+            targets=sharp_targets,
+        ),
+        # A kernel that loses its short points. With a large ε₀, the terms in ε₀ can be tested.
+        Problem(
+            "paper.lossy",
+            {"example": "sharp", "gamma": 0.001, "mass": [0.2, 0.6, 0.8]},
+            LINEAR,
+            epsilon1=[0.1, 0.01],
+            kernel_margins=[0.5],
+        ),
+        Problem(
+            "paper.worst_case",
+            {"example": "section5", "gamma": [0.3, 0.1, 0.03], "epsilon": [0.1, 0.01, 0.001]},
+            LINEAR,
+            epsilon1=grids["epsilon1"][:1],
+            targets=NO_LOSS,
+        ),
+        Problem(
+            "paper.two_points",
+            {"example": "section6_two_points", "gamma": gammas},
+            SECTION6,
+            epsilon1=grids["epsilon1"],
+            definitions=["balanced", "unweighted"],
+            targets=NO_LOSS,
+        ),
+        Problem(
+            "paper.four_points",
+            {"example": "section6_four_points", "gamma": gammas, "epsilon": epsilons},
+            SECTION6,
+            epsilon1=grids["epsilon1"][:1],
+            targets=NO_LOSS,
+        ),
+        Problem(
+            "paper.coin",
+            {"example": "coin", "share": [0.5, 0.2]},
+            LINEAR,
+            epsilon1=[0.1],
+            margins=[0.2],
+            definitions=DEFINITIONS,
+        ),
+        Problem(
+            "paper.noisy_pair",
+            {"example": "opposites", "noise": grids["noise"]},
+            LINEAR,
+            epsilon1=[0.5],
+            definitions=DEFINITIONS,
+            targets={"promised": {"loss": "violation", "of": "noise", "times": 1, "plus": 0.5}},
+        ),
+        Problem(
+            "paper.unequal_pair",
+            {
+                "example": "section6_two_points",
+                "gamma": 0.3,
+                "positive_mass": grids["positive_mass"],
+            },
+            LINEAR,
+            epsilon1=[0.005],
+            definitions=DEFINITIONS,
+            targets={"promised": {"loss": "violation", "plus": 0.005}},
+        ),
+        *(
+            Problem(
+                name,
+                generated | {parameter: grids[parameter]},
+                LINEAR,
+                epsilon1=[0.2],
+                margins=[0.3],
+                definitions=DEFINITIONS,
+            )
+            for name, parameter in [("paper.noisy", "noise"), ("paper.unequal", "positive_mass")]
+        ),
+        *_answer_problems(grids),
+    ]
+
+
+def _answer_problems(grids: Settings) -> list[Problem]:
+    """For this project's answers to Section 6."""
+    hinge: dict[str, Settings] = {"hinge_at_half": {"loss": "hinge", "of": "mass", "times": 0.5}}
+    both_clouds: dict[str, Settings] = {
+        "error_under_half": {"loss": "violation", "of": "mass", "times": JUST_UNDER / 2}
+    }
+    one_cloud: dict[str, Settings] = {
+        "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER}
+    }
+    shapes = {"mass": [0.1], "paired": [False, True]}
+    family = [*BUILT_IN, *(f"simgood.similarities.monotone:{name}" for name in MONOTONE)]
+    return [
+        Problem(
+            "paper.cloud",
+            {"example": "cloud", "gamma": [0.1, 0.01], "copies": [1, 10, 100], "offset": [0, 0.5]}
+            | shapes,
+            [*LINEAR, {"name": "linear", "transform": ["distance", "gaussian"], "kernel": False}],
+            epsilon1=[0.05],
+            targets=hinge,
+        ),
+        Problem(
+            "paper.cloud_reduced",
+            {
+                "example": "cloud_reduced",
+                "gamma": [0.3, 0.1, 0.03, 0.01, 0.003, 0.001],
+                "copies": [1, 10, 100, COUNTLESS],
+                "transform": ["distance", "angle", "gaussian"],
+            }
+            | shapes,
+            [{"name": "given"}],
+            epsilon1=[],
+            targets=hinge | both_clouds | one_cloud,
+        ),
+        Problem(
+            "paper.worst_cloud",
+            {
+                "example": "worst_cloud",
+                "gamma": [0.1, 0.01, 0.001],
+                "mass": [0.1],
+                "copies": [COUNTLESS],
+                "transform": family,
+            },
+            [{"name": "given"}],
+            epsilon1=[],
+            targets=hinge | both_clouds,
+        ),
+        Problem(
+            "paper.segments",
+            {
+                "example": "segments",
+                "gamma": [0.3, 0.1, 0.03, 0.01, 0.003, 0.001],
+                "rows": [2, 20, 200],
+            },
+            [{"name": "distance"}],
+            epsilon1=[],
+            targets=NO_LOSS,
+        ),
+        # The revised margin keeps γ² up to τ = 4ε, so each ε has that mass on the grid.
+        Problem(
+            "paper.reasonable",
+            {"example": "section5", "gamma": 0.1, "epsilon": [tau / 4 for tau in grids["tau"]]},
+            LINEAR,
+            epsilon1=[min(grids["tau"]) / 8],
+            targets=NO_LOSS,
+            taus=grids["tau"],
+            reasonable_loss=0,
+        ),
+    ]

@@ -1,0 +1,38 @@
+"""Solve for a kernel's best margin under the revised definition, at each mass τ."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from simgood.core.types import Record, Solver
+from simgood.pipeline import store
+from simgood.solvers.solve import Solve
+from simgood.studies.case import Case
+from simgood.studies.premise import premise_of
+from simgood.studies.witnesses import stored_weights
+from simgood.theory.definitions import margin_program
+
+
+def run(
+    dataset: Path,
+    matrix: Path,
+    duals: Path,
+    taus: list[float],
+    loss: float | None,
+    tol: float,
+    solver: Solver,
+    out: Path,
+) -> None:
+    """With no hinge `loss` given, it is the one that the SVM dual is promised."""
+    cases, solve = store.load_cases([dataset, matrix, duals]), Solve(tol, solver)
+    records = [list(_solve(case, taus, loss, solve)) for case in cases]
+    store.save_beside(out, "reasonable_weights", cases, records)
+
+
+def _solve(case: Case, taus: list[float], loss: float | None, solve: Solve) -> Iterator[Record]:
+    data, epsilon = case.distribution, premise_of(case).loss if loss is None else loss
+    if not data.consistent or epsilon >= 1:
+        return
+    for tau in taus:
+        program = margin_program(case.matrix, data, "reasonable", tau=tau)
+        found = solve.best_margin(program, epsilon)
+        yield {"tau": tau, "epsilon": epsilon} | stored_weights(found, program, data)

@@ -1,0 +1,35 @@
+"""Non-decreasing transforms of all kinds, each on the cloud whose offset is worst for it."""
+
+import numpy as np
+import pandas as pd
+
+from simgood.datasets.clouds import worst_offset
+from simgood.similarities.transforms import Transform
+from simgood.studies.case import Case
+from simgood.studies.cloud import PI
+from simgood.studies.frames import measured
+from simgood.theory import formulas
+
+COLUMNS = [
+    *("problem", "transform", "gamma", "copies", "offset", "loss", "epsilon1"),
+    *("value", "lower", "upper", "basis", "ceiling", "ratio"),
+]
+
+
+def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
+    """`ratio` is the best margin in units of ε₁γ²/π."""
+    ceilings = {
+        "hinge": formulas.any_transform_hinge,
+        "violation": formulas.any_transform_violation,
+    }
+    rows = measured(cases, "best_margins").to_dict("records")
+    for row in rows:
+        gamma, epsilon1 = row["gamma"], row["allowed_loss"]
+        row |= {
+            "transform": row["transform"].rpartition(":")[2],
+            "offset": worst_offset(gamma, Transform(row["transform"])),
+            "epsilon1": epsilon1,
+            "ceiling": ceilings[row["loss"]](gamma, epsilon1, PI, row["copies"]),
+            "ratio": row["value"] / (epsilon1 * gamma**2 / PI),
+        }
+    return pd.DataFrame(rows)[COLUMNS]

@@ -1,0 +1,129 @@
+"""This project's answers to Section 6: on functions of the kernel, and on reasonable points."""
+
+import numpy as np
+import pandas as pd
+
+from simgood.reporting.mathematics import number
+from simgood.studies.claims.claim import (
+    LOSS_SLACK,
+    RELATIVE,
+    Claim,
+    Outcome,
+    checks,
+    relative_error,
+)
+
+SLACK = 3 * RELATIVE  # a bracket, and a loss that stands a hair under a mass
+NEARLY = 0.995  # of the ceiling for all transforms, which the ramp must reach
+
+
+def guarantee_kept(transforms: pd.DataFrame) -> Outcome:
+    proof, best = (transforms[transforms["weights"] == kind] for kind in ("proof", "best"))
+    used = (proof["achieved"] - proof["epsilon0"]) / proof["epsilon1"]
+    sentences = []
+    if len(proof):
+        sentences.append(
+            f"The weights from the SVM dual of $f(K)$ use at most {max(used.max(), 0):.3f} of the "
+            "extra loss $ε₁$ that they are allowed."
+        )
+    if len(best):
+        ratio = (best["value"] / best["guarantee"]).min()
+        sentences.append(f"The best margin is at least {ratio:.6f} times the guarantee.")
+    return Outcome(
+        checks(
+            proof["feasible"].eq(True) & (proof["achieved"] <= proof["promised"] + LOSS_SLACK),
+            best["upper"] >= best["guarantee"] * (1 - SLACK),
+        ),
+        " ".join(sentences),
+    )
+
+
+def guarantee_met(clouds: pd.DataFrame) -> Outcome:
+    """At offset 0, Δ ≤ 2c₁t² + 2t⁶ + 1/N. That caps the best margin over the guarantee."""
+    error = relative_error(clouds, clouds["closed_form"])
+    tight = clouds[(clouds["offset"] == 0) & (clouds["target"] != "error_under_half")]
+    gamma, slope = tight["gamma"], tight["slope"]
+    t = gamma / np.sqrt(1 - gamma**2)
+    most = (1 + t**4 / slope + 1 / (2 * slope * tight["copies"] * t**2)) / (1 - gamma**2)
+    last = tight[(gamma == gamma.min()) & (tight["copies"] == tight["copies"].max())]
+    return Outcome(
+        checks(error <= SLACK, tight["upper"] <= tight["guarantee"] * most * (1 + SLACK)),
+        f"At $γ = {gamma.min():g}$ and $N = {number(last['copies'].max())}$, the best margin is at "
+        f"most {(last['upper'] / last['guarantee']).max():.6f} times the guarantee. Real points "
+        f"and reductions both match the closed form, to a relative ${number(error.max())}$.",
+    )
+
+
+def none_helps(worst: pd.DataFrame) -> Outcome:
+    """The ramp shows that this example allows no smaller constant."""
+    last = worst[worst["gamma"] == worst["gamma"].min()]
+    ramp, hinge = last[last["transform"] == "ramp"], last[last["loss"] == "hinge"]
+    ratios = hinge.set_index("transform")["ratio"]
+    return Outcome(
+        checks(
+            worst["upper"] <= worst["ceiling"] * (1 + SLACK),
+            ramp["lower"] >= NEARLY * ramp["ceiling"],
+        ),
+        f"Among {len(ratios)} transforms at $γ = {last['gamma'].min():g}$, the largest margin in "
+        f"hinge loss is ${ratios.max():.3f} ε₁γ²/π$. The kernel itself has "
+        f"{ratios['identity']:.3f} in those units, the distance {ratios['distance']:.3f} and the "
+        f"square root {ratios['square_root']:.3f}.",
+    )
+
+
+def dual_is_reasonable(duals: pd.DataFrame) -> Outcome:
+    """On the built-in problems the guarantee is attained, so it cannot be too small either."""
+    ratio, room = duals["value"] / duals["guarantee"], duals["uncertainty"] + RELATIVE
+    used = (duals["achieved"] - duals["epsilon0"]) / duals["epsilon1"]
+    attained = ratio[duals["problem"] == "paper.reasonable"].nsmallest(1)
+    return Outcome(
+        checks(
+            duals["feasible"].eq(True) & (duals["achieved"] <= duals["promised"] + LOSS_SLACK),
+            ratio >= 1 - room,
+            attained <= 1 + room[attained.index],
+        ),
+        f"The SVM dual gives a margin of at least {ratio.min():.4f} times that, and uses at most "
+        f"{max(used.max(), 0):.3f} of the extra loss $ε₁$.",
+    )
+
+
+CLAIMS = [
+    Claim(
+        "distance_guarantee",
+        "Section 6, answered here",
+        "Let $f$ be a power series with non-negative coefficients of sum at most 1, and linear "
+        "term $c₁$. If a kernel of unit length is $(ε₀, γ)$-good, then $f(K)$ has the margin "
+        "$4c₁ε₁γ²/π$ at a hinge loss of $ε₀ + ε₁$, and $c₁ε₁γ²/π$ in violations. The distance has "
+        "$c₁ = ½$.",
+        guarantee_kept,
+        ("transforms",),
+        "promised < 1",
+    ),
+    Claim(
+        "distance_ceiling",
+        "Section 6, answered here",
+        "The cloud example meets that guarantee as $γ$ falls to 0 and its points are multiplied. "
+        "In violations it does so where $f(0) = 0$, as for the distance.",
+        guarantee_met,
+        ("cloud",),
+        "closed_form.notna()",
+    ),
+    Claim(
+        "no_transform_helps",
+        "Section 6, answered here",
+        "No non-decreasing function of the kernel has a worst case above $8ε₁γ²/π$ in hinge loss, "
+        "or above $4ε₁γ²/π$ in violations, up to a factor that tends to 1 as $γ$ falls.",
+        none_helps,
+        ("any_transform",),
+    ),
+    Claim(
+        "reasonable_points",
+        "Section 6, revised definition",
+        "Under the definition of Balcan, Blum and Srebro, an $(ε₀, γ)$-good kernel has the hinge "
+        "loss $ε₀ + ε₁$ at some margin $γ′ ≥ 4γ²/(1 + √(1 + ε₀/ε₁))²$, with reasonable points of "
+        "mass $τ = 4ε₁γ²/γ′$.",
+        dual_is_reasonable,
+        ("reasonable_points",),
+        "weights == 'proof'",
+    ),
+]

@@ -1,0 +1,63 @@
+# Section 6: functions of a kernel, such as its distance, and the revised definition of the margin.
+
+
+rule transformed:
+    """For each transform f with a guarantee, the SVM duals of the kernel f(K), and its optimum."""
+    input:
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+        duals=rules.svm_dual.output.duals,
+    output:
+        transformed="<results>/transformed/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/transformed/{problem}/{similarity}.sha256",
+    log:
+        "<results>/logs/transformed/{problem}/{similarity}.log",
+    group:
+        group_if_small
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(copies=6),
+        runtime=minutes(per_million=3),
+    params:
+        tol=settings["tol"],
+        solver=settings["solver"],
+        code=code_hash("transformed"),
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline transformed'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
+        " --tol {params.tol} --solver {params.solver}"
+        " --out {output.transformed:q} --checksums {output.checksums:q} 2> {log:q}"
+
+
+rule reasonable_weights:
+    """The best margin of a kernel at each mass τ of reasonable points."""
+    input:
+        dataset="<results>/datasets/{problem}.npz",
+        matrix=matrix_file,
+        duals=rules.svm_dual.output.duals,
+    output:
+        weights="<results>/reasonable_weights/{problem}/{similarity}.npz",
+        checksums="<results>/checksums/reasonable_weights/{problem}/{similarity}.sha256",
+    log:
+        "<results>/logs/reasonable_weights/{problem}/{similarity}.log",
+    group:
+        group_if_small
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(copies=6),
+        runtime=minutes(per_million=3),
+    params:
+        taus=of_problem("taus"),
+        loss=of_problem("reasonable_loss"),
+        tol=settings["tol"],
+        solver=settings["solver"],
+        code=code_hash("reasonable_weights"),
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline reasonable_weights'
+        " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
+        " --taus {params.taus} --loss {params.loss} --tol {params.tol} --solver {params.solver}"
+        " --out {output.weights:q} --checksums {output.checksums:q} 2> {log:q}"
