@@ -4,6 +4,7 @@ Ours are timed through the public functions, with their input checks and certifi
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import cvxpy as cp
 import highspy
@@ -13,17 +14,23 @@ from sklearn.svm import SVC
 
 import simgood
 from simgood.core.distribution import Distribution
-from simgood.core.types import Matrix, Vector
+from simgood.core.types import AnyDefinition, Matrix, Vector
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
 
 MARGINS = np.geomspace(1e-1, 1e-4, 10)
 CS = np.geomspace(1e1, 1e6, 20)
+TAU = 0.1
 Gap = Callable[[], float]  # evaluated after the clock has stopped
 
 
 def our_similarity_curve(S: Matrix, y: Vector) -> Gap:
     found = simgood.similarity_goodness(S, y, MARGINS)
+    return lambda: float(np.max(found.upper - found.lower))
+
+
+def our_reasonable_curve(S: Matrix, y: Vector) -> Gap:
+    found = simgood.similarity_goodness(S, y, MARGINS, definition="reasonable", tau=TAU)
     return lambda: float(np.max(found.upper - found.lower))
 
 
@@ -44,9 +51,10 @@ def our_landmark_curve(S: Matrix, y: Vector) -> Gap:
     return lambda: max(bracket.gap for bracket in found)
 
 
-def highs(S: Matrix, y: Vector) -> Gap:
+def highs(S: Matrix, y: Vector, tau: float | None = None) -> Gap:
     """min Σξ with nAw + ξ ≥ nγ. Only the right side changes, so each margin starts warm."""
-    program, n = margin_program(S, Distribution.of(y), "balanced"), len(y)
+    definition: AnyDefinition = "reasonable" if tau else "balanced"
+    program, n = margin_program(S, Distribution.of(y), definition, tau=tau), len(y)
     rows = sparse.hstack([sparse.csr_array(n * program.A), sparse.eye_array(n)], format="csr")
     solver, unbounded, every = highspy.Highs(), np.full(n, np.inf), np.arange(n)
     solver.setOptionValue("output_flag", False)
@@ -54,12 +62,14 @@ def highs(S: Matrix, y: Vector) -> Gap:
     solver.addVars(2 * n, np.zeros(2 * n), np.r_[np.ones(n), unbounded])
     solver.changeColsCost(n, n + every, np.ones(n))
     solver.addRows(n, np.zeros(n), unbounded, rows.nnz, rows.indptr[:-1], rows.indices, rows.data)
+    if tau:
+        solver.addRow(n * tau, n * tau, n, every, np.ones(n))
     found = []
     for gamma in MARGINS:
         solver.changeRowsBounds(n, every, np.full(n, n * gamma), unbounded)
         solver.run()
         solution = solver.getSolution()
-        found.append((gamma, np.array(solution.col_value[:n]), np.array(solution.row_dual) / n))
+        found.append((gamma, np.array(solution.col_value[:n]), np.array(solution.row_dual[:n]) / n))
     return lambda: max(program.hinge(*point).gap for point in found)
 
 
@@ -92,6 +102,8 @@ CONTESTANTS: dict[tuple[str, str], Callable[[Matrix, Vector], Gap]] = {
     ("similarity curve", "simgood"): our_similarity_curve,
     ("similarity curve", "HiGHS"): highs,
     ("similarity curve", "cvxpy"): cvxpy_highs,
+    ("reasonable curve", "simgood"): our_reasonable_curve,
+    ("reasonable curve", "HiGHS"): partial(highs, tau=TAU),
     ("SVM path", "simgood"): our_svm_path,
     ("SVM path", "LIBSVM"): libsvm,
     ("kernel curve", "simgood"): our_kernel_curve,

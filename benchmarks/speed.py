@@ -27,6 +27,8 @@ def races(sizes: list[int], files: list[str]) -> Iterator[tuple[str, str, str]]:
             slow = solver == "cvxpy" and name not in (f"mixture-{first // 2}", f"mixture-{first}")
             if (work == "similarity curve" or kernel_work) and not slow:
                 yield name, work, solver
+    for solver in ("simgood", "HiGHS"):
+        yield f"mixture-{first}", "reasonable curve", solver
     for work in ("similarity curve", "SVM path", "kernel curve"):
         yield f"mixture-{5 * first}", work, "simgood"
     for factor in (25, 50, 100):

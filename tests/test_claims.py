@@ -1,15 +1,20 @@
 """The checks can fail: with one constant wrong, the stored solutions refute the claim."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from running import stage_files
 
 from simgood.pipeline import store
+from simgood.pipeline.plan import EXPERIMENTS
 from simgood.pipeline.stages import collect, figure, measurements, table
 from simgood.pipeline.tables import read_tables
+from simgood.similarities.transforms import BUILT_IN
+from simgood.studies import transforms
 from simgood.studies.claims import CLAIMS, judge
+from simgood.studies.frames import measured
 from simgood.studies.measurements import measure
 from simgood.theory import formulas
 
@@ -72,6 +77,71 @@ def test_a_wrong_formula_fails_its_claim(
     assert verdicts(tables | read_tables(tmp_path.glob("*.csv")))[claim] == "fails"
 
 
+def judged_again(experiment, quick, tmp_path, again=()):
+    """The verdicts, with that table made afresh, and the measurements of the problems `again`."""
+    results, files = quick / "results/quick", []
+    for problem in EXPERIMENTS[experiment].problems:
+        for path in results.glob(f"measurements/{problem}/*.npz") if problem != "*" else ():
+            if problem in again:
+                dataset, matrix, *solutions = stage_files(results, problem, path.stem)
+                measurements.run(
+                    dataset, matrix, solutions, 1e-6, path := tmp_path / f"{len(files)}.npz"
+                )
+            files.append(path)
+    table.run(files, experiment, 0, made := tmp_path / f"{experiment}.csv")
+    return verdicts(stored_tables(quick) | read_tables([made]))
+
+
+@pytest.mark.parametrize(
+    ("formula", "factor", "experiment", "claim"),
+    [
+        ("transform_hinge", 1.01, "transforms", "distance_guarantee"),
+        ("transform_hinge", 0.99, "cloud", "distance_ceiling"),
+        ("transform_violation", 1.01, "transforms", "distance_guarantee"),
+        ("transform_violation", 0.99, "cloud", "distance_ceiling"),
+        *(
+            (f"any_transform_{loss}", factor, "any_transform", "no_transform_helps")
+            for loss in ("hinge", "violation")
+            for factor in (0.99, 1.01)
+        ),
+        *(
+            (f"reasonable_{part}", factor, "reasonable_points", "reasonable_points")
+            for part in ("margin", "product")
+            for factor in (0.99, 1.01)
+        ),
+    ],
+)
+def test_a_wrong_constant_on_section_6_fails_its_claim(
+    formula, factor, experiment, claim, quick, tmp_path, monkeypatch
+):
+    again = ("paper.sharp", "paper.reasonable") if claim == "reasonable_points" else ()
+    assert judged_again(experiment, quick, tmp_path)[claim] == "holds"
+    monkeypatch.setattr(formulas, formula, times(factor)(getattr(formulas, formula)))
+    assert judged_again(experiment, quick, tmp_path, again)[claim] == "fails"
+
+
+@pytest.mark.parametrize("name", ["distance", "angle", "gaussian"])
+@pytest.mark.parametrize(
+    ("factor", "experiment", "claim"),
+    [(1.01, "transforms", "distance_guarantee"), (0.99, "cloud", "distance_ceiling")],
+)
+def test_a_wrong_slope_fails_its_claim(
+    name, factor, experiment, claim, quick, tmp_path, monkeypatch
+):
+    true = BUILT_IN[name]
+    monkeypatch.setitem(BUILT_IN, name, replace(true, slope=times(factor)(true.slope)))
+    assert judged_again(experiment, quick, tmp_path)[claim] == "fails"
+
+
+def test_a_wrong_dual_of_a_transformed_kernel_fails_the_guarantee(quick):
+    (case,) = store.load_cases(stage_files(quick / "results/quick", "moons", "gaussian"))
+    for record in case.records("transformed", transform="distance", role="sharp_hinge"):
+        record["alpha"] = record["alpha"] / 2
+    case.stored["measurements"] = measure(case, 1e-6)
+    tables = {"transforms": measured([case], "transforms").reindex(columns=transforms.COLUMNS)}
+    assert verdicts(tables)["distance_guarantee"] == "fails"
+
+
 @pytest.mark.parametrize("factor", [0, 0.9, np.nan])
 @pytest.mark.parametrize(
     ("stage", "field"),
@@ -84,6 +154,9 @@ def test_a_wrong_formula_fails_its_claim(
         ("trials", "weights"),
         ("trials", "coefficients"),
         ("trials", "u"),
+        ("transformed", "weights"),
+        ("transformed", "u"),
+        ("reasonable_weights", "u"),
     ],
 )
 def test_a_damaged_witness_is_noticed_without_its_checksum(stage, field, factor, quick):
@@ -115,10 +188,10 @@ def test_no_check_is_vacuous(quick):
 )
 def test_every_claim_fails_on_wrong_numbers(damage, quick):
     tables = stored_tables(quick)
-    measured = {"upper", "gap", "residual", "identity_residual", "achieved", "svm_loss"}
-    measured |= {"margin_mismatch", "fresh_loss"}
+    results = {"upper", "gap", "residual", "identity_residual", "achieved", "svm_loss"}
+    results |= {"margin_mismatch", "fresh_loss"}
     for frame in tables.values():
-        for column in measured.intersection(frame.columns):
+        for column in results.intersection(frame.columns):
             frame[column] = damage(frame[column])
     tables["landmark_theorem"]["kept"] /= damage(tables["landmark_theorem"]["kept"])
     assert verdicts(tables).tolist() == ["fails"] * len(CLAIMS)

@@ -80,7 +80,7 @@ def test_fifty_widths_take_no_more_jobs_than_six(tutorial, tmp_path):
 
 def test_section_5_typed_by_hand(tmp_path):
     running.simgood(tmp_path, "init", ".")
-    (tmp_path / "config/config.yaml").write_text(blocks("docs/your-own.md", "yaml")[0])
+    (tmp_path / "config/config.yaml").write_text(blocks("docs/your-own.md", "yaml")[1])
     running.simgood(tmp_path, "run", "-c2", "results/tables/best_margins.csv")
     margins = pd.read_csv(tmp_path / "results/tables/best_margins.csv", index_col="loss")
     losses = pd.read_csv(tmp_path / "results/tables/similarity_losses.csv", index_col="margin")
@@ -110,7 +110,8 @@ def test_the_fitted_class_is_the_kernel_that_it_says():
 def test_the_configs_in_the_manual_are_valid(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    (tmp_path / "mine.py").write_text(blocks("docs/tutorial.md", "python")[0])
+    squash = "def squash(K): return np.tanh(3 * K)"
+    (tmp_path / "mine.py").write_text(blocks("docs/tutorial.md", "python")[0] + squash)
     configs = blocks(page, "yaml")
     assert configs
     for text in configs:

@@ -3,13 +3,16 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
+import running
 from instances import inner_products, operator, random_instance
 from scipy.optimize import linprog
 
 import simgood
 from simgood.core.distribution import Distribution
 from simgood.datasets import examples
+from simgood.pipeline.config import resolve
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
 
@@ -170,3 +173,63 @@ def test_few_references(tau):
 def test_a_wrong_tau(function, options, message):
     with pytest.raises(ValueError, match=message):
         function(np.eye(2), [0, 1], 0.1, **options)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_svm_dual_gives_the_stated_margin_and_mass(seed):
+    K, y, p, _ = random_instance(seed)
+    gamma, epsilon1 = 0.1, [0.01, 0.2][seed % 2]
+    epsilon0 = simgood.kernel_goodness(K, y, gamma, p=p).value.item()
+    C = 1 / (4 * epsilon1 * gamma**2)
+    (alpha,) = simgood.svm_path(K, y, C, p=p, tol=1e-9).alpha
+    margin, tau = 1 / alpha.sum(), min(alpha.sum() / C, 1)
+    assert margin >= 4 * gamma**2 / (1 + np.sqrt(1 + epsilon0 / epsilon1)) ** 2
+    best = simgood.similarity_goodness(K, y, margin, p=p, definition="reasonable", tau=tau)
+    assert best.lower.item() <= epsilon0 + epsilon1
+
+
+SECTION5 = {"example": "section5", "gamma": 0.1, "epsilon": 0.01}
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"definitions": ["reasonable"]}, r"problems\[0\]: the definition 'reasonable' needs tau"),
+        ({"definitions": ["signed"], "tau": 0.1}, "only for the definition 'reasonable'"),
+        ({"tau": 0.1}, "only for the definition 'reasonable'"),
+        ({"definitions": ["reasonable"], "tau": 1.5}, r"one number in \(0, 1\]"),
+        ({"definitions": ["reasonable"], "tau": [0.1, 0.2]}, r"problems\[0\].tau"),
+    ],
+)
+def test_a_wrong_tau_in_a_config(keys, message):
+    with pytest.raises(ValueError, match=message):
+        resolve({"problems": [{"name": "a", "data": SECTION5} | keys]})
+
+
+def test_in_the_workflow(tmp_path):
+    running.simgood(tmp_path, "init", ".")
+    (tmp_path / "config/config.yaml").write_text(f"""
+        studies: []
+        figures: {{formats: [png]}}
+        grids: {{margins: [0.1, 0.01], kernel_margins: [0.1], epsilon1: [0.1]}}
+        problems:
+          - name: a
+            data: {SECTION5}
+            definitions: [balanced, reasonable]
+            tau: 1e-1
+            targets: [0]
+          - name: b
+            data: {{generator: moons, rows: 60}}
+            similarities: [{{name: gaussian, transform: [angle, distance]}}]
+            definitions: [reasonable]
+            tau: 0.3
+            landmarks: 10
+    """)
+    running.simgood(tmp_path, "run", "-c2")
+    margins = pd.read_csv(tmp_path / "results/tables/best_margins.csv", index_col="definition")
+    assert margins["value"].to_dict() == pytest.approx({"balanced": 8e-4, "reasonable": 4e-3})
+    assert margins["tau"].dropna().to_dict() == {"reasonable": 0.1}
+    errors = pd.read_csv(tmp_path / "results/tables/sweep_b.csv").query(
+        "quantity == 'held_out_error'"
+    )
+    assert (errors["value"] < 0.3).tolist() == [True, True]

@@ -34,8 +34,15 @@ def test_the_verdicts(quick):
         "sharp_for_any_class_masses",
     }
     assert verdicts.pop("illustrated") == {"continuous_distributions", "cost_of_noise"}
-    assert len(verdicts.pop("holds")) == len(claims) - 10 == 17
+    assert len(verdicts.pop("holds")) == len(claims) - 10 == 21
     assert verdicts.empty
+    ours = claims.query("origin == 'project' and verdict == 'holds'")["claim"].tolist()
+    assert ours == [
+        "distance_guarantee",
+        "distance_ceiling",
+        "no_transform_helps",
+        "reasonable_points",
+    ]
     assert not claims["measured"].str.contains(r"\bnan\b").any()
 
 
@@ -47,6 +54,10 @@ def test_every_optimum_is_certified(quick):
         ).all()
         assert (table["upper"] - table["lower"]).between(0, 1e-6).all()
         assert set(table["solver"]) <= {"simplex", "newton"}
+    for name in ("transforms", "reasonable_points"):
+        best = pd.read_csv(quick / f"results/quick/tables/{name}.csv").query("weights == 'best'")
+        assert set(best["basis"]) == {"certified"}
+        assert {"moons", "strings", "breast_cancer"} < set(best["problem"])
 
 
 def test_figures_and_the_offline_report(quick):
@@ -102,7 +113,7 @@ def test_a_second_call_does_nothing(quick_copy):
     [
         ("config/quick.yaml", "moons, rows: 40", "moons, rows: 42", {"dataset": 1, "svm_dual": 1}),
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
-        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 13}),
+        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 17}),
         (
             "src/simgood/reporting/figures/gap.py",
             "\ndef ",
@@ -159,7 +170,7 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
     """The files keep their dates, so Snakemake alone would find nothing to do."""
     results = quick_copy / "results/quick"
     files = [*stage_files(results, "moons", "gaussian"), results / "tables/headroom.csv"]
-    assert len(files) == 8
+    assert len(files) == 10
     for path in files:
         before, contents = path.stat(), bytearray(path.read_bytes())
         contents[len(contents) // 2] ^= 1
@@ -185,7 +196,7 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
 def test_the_run_ends_with_its_verdicts(quick):
     ending = (quick / "printed.txt").read_text().splitlines()[-8:]
     assert (
-        "Verdicts on the theory: 17 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
+        "Verdicts on the theory: 21 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
         in ending
     )
     assert "Report: results/quick/report.html" in ending

@@ -33,7 +33,7 @@ class Cloud:
         return self.gamma / sqrt(1 - self.gamma**2)
 
     def points(self) -> Matrix:
-        """The positive copies, the positive long point, and then the same for the negative class."""
+        """The positive copies and long point, and then the negative ones."""
         N, rest = self.copies, sqrt(max(1 - self.offset - self.t**2, 0))
         directions = np.vstack([np.eye(N), np.eye(N)]) if self.paired else np.eye(2 * N)
         sides = np.repeat([self.t, -self.t], N)

@@ -48,17 +48,15 @@ def _described(parameters: Record, solved: Record) -> Record:
         "offset": cloud.offset,
         "slope": f.slope,
         "epsilon1": epsilon1,
-        "closed_form": closed_form(cloud, f, solved["target"], epsilon1),
+        "closed_form": closed_form(cloud, f, solved["target"], parameters["mass"]),
         "guarantee": guarantee(cloud.gamma, epsilon1, PI, f.slope),
     }
 
 
-def closed_form(cloud: Cloud, f: Transform, target: str, epsilon1: float) -> float:
-    """The best margin, where docs/findings.md derives it."""
-    contrast = cloud.contrast(f)
+def closed_form(cloud: Cloud, f: Transform, target: str, mass: float) -> float:
+    """The best margin, where docs/findings.md derives it. It comes from weights that are all 1."""
+    of_each_copy = mass * cloud.contrast(f) / (2 * PI)
     if target == "hinge_at_half":
-        return 2 * epsilon1 * contrast / PI
-    if target == "error_under_half":
-        return epsilon1 * contrast / PI
+        return 2 * of_each_copy
     is_centred = cloud.offset == 0 and not cloud.paired and f(np.zeros(1))[0] == 0
-    return epsilon1 * contrast / (2 * PI) if is_centred else nan
+    return of_each_copy if target == "error_under_half" or is_centred else nan

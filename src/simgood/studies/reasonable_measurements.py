@@ -7,7 +7,6 @@ from simgood.core.matrices import Kernel
 from simgood.core.types import Record
 from simgood.solvers.programs import KernelProgram, hinge_loss
 from simgood.studies.case import Case
-from simgood.studies.premise import premise_of
 from simgood.studies.witnesses import confirmed_margin
 from simgood.theory import formulas
 from simgood.theory.definitions import in_box, margin_program, margins_of
@@ -29,7 +28,7 @@ def reasonable_rows(case: Case, tol: float) -> Iterator[Record]:
 def _of_dual(case: Case, dual: Record) -> Record:
     """w = α/(Cp) has the mass τ = Σα/C, and the SVM's hinge loss at the margin 1/Σα."""
     data, alpha, C = case.distribution, dual["alpha"], dual["C"]
-    gamma, epsilon1, premise = dual["kernel_margin"], dual["epsilon1"], premise_of(case)
+    gamma, epsilon1 = dual["kernel_margin"], dual["epsilon1"]
     (classifier,) = case.records("duals", role="classifier", gamma=gamma)
     epsilon0 = hinge_loss(classifier["margins"], data.p, gamma)
 
@@ -45,7 +44,6 @@ def _of_dual(case: Case, dual: Record) -> Record:
         "kernel_margin": gamma,
         "epsilon0": epsilon0,
         "epsilon1": epsilon1,
-        "is_premise": (gamma, epsilon1) == (premise.gamma, premise.epsilon1),
         "tau": tau,
         "value": margin,
         "basis": "at_least",

@@ -8,7 +8,7 @@ from simgood.studies.frames import CASE, about, case_name, measured
 
 COLUMNS = [
     *(*CASE, "light_mass", "definition", "weights", "promised", "tau"),
-    *("value", "lower", "upper", "basis", "kernel_margin", "epsilon0", "epsilon1", "is_premise"),
+    *("value", "lower", "upper", "basis", "kernel_margin", "epsilon0", "epsilon1"),
     *("guarantee", "uncertainty", "achieved", "feasible"),
 ]
 

@@ -10,17 +10,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simgood.reporting.names import middle_cases
-from simgood.reporting.theme import BLUE, INK, ORANGE, RED, is_narrow, panels, plain
+from simgood.reporting.theme import BLUE, GREEN, RED, is_narrow, panels, plain
 
 MOST_KERNELS = 12
 SOLVED: dict[str, Any] = {"marker": "o", "ms": 2.5}
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    example = table[(table["problem"] == "paper.reasonable") & (table["weights"] == "best")]
+    table = table[table["weights"] == "best"]
+    example = table[table["problem"] == "paper.reasonable"]
     revised = example[example["definition"] == "reasonable"]
     configured = table[~table["problem"].str.startswith("paper.")]
-    has_data = (configured["weights"] == "best").any()
+    has_data = not configured.empty
 
     title = "Under the revised definition, a rare kind of point costs mass τ and not margin"
     figure, axes = panels(2 if has_data else 1, 2, title, height=2.7)
@@ -41,7 +42,7 @@ def _against_light_mass(ax: Axes, papers: pd.DataFrame, revised: pd.DataFrame) -
     kept = revised[revised["value"] >= widest * (1 - 1e-5)].sort_values("tau")
     kept = kept.drop_duplicates("light_mass", keep="last").set_index("light_mass").sort_index()
     ax.plot(kept["value"], color=BLUE, label="revised margin", **SOLVED)
-    ax.plot(kept["tau"], color=ORANGE, ls="--", label="its mass τ", **SOLVED)
+    ax.plot(kept["tau"], color=GREEN, ls="--", label="its mass τ", **SOLVED)
     by_mass = papers.set_index("light_mass").sort_index()
     ax.plot(by_mass["value"], color=RED, label="the paper's margin (1)", **SOLVED)
     ax.set(xscale="log", yscale="log", xlabel="light mass ε", ylabel="margin, or mass")
@@ -64,19 +65,16 @@ def _example_against_tau(ax: Axes, revised: pd.DataFrame) -> None:
 
 def _data_against_tau(ax: Axes, rows: pd.DataFrame) -> None:
     """A line stops where no margin is left. Replicates are averaged."""
-    names = rows.loc[rows["weights"] == "best", "name"].unique()
+    names = rows["name"].unique()
     colours = sns.color_palette("colorblind")
     for place, name in enumerate(names[:MOST_KERNELS]):
         own, colour = rows[rows["name"] == name], colours[place // 2]
-        line = own[own["weights"] == "best"].groupby("tau")["value"].mean()
-        label = plain(f"{name}, at loss {own.loc[own['weights'] == 'best', 'promised'].mean():.2f}")
+        line = own.groupby("tau")["value"].mean()
+        label = plain(f"{name}, at loss {own['promised'].mean():.2f}")
         dashes = "--" if place % 2 else "-"
         ax.plot(
             line.where(line > 0), color=colour, ls=dashes, label=label.replace("\n", ", "), **SOLVED
         )
-        dual = own[own["is_premise"].eq(True)]
-        ax.plot(dual["tau"], dual["value"], "x", color=colour, ms=4, mew=1)
-    ax.plot([], [], "x", color=INK, ms=4, mew=1, label="the SVM dual's weights, at that loss")
     ax.set(xscale="log", yscale="log", xlabel="mass τ of reasonable points", ylabel="best margin")
     more = f" ({MOST_KERNELS} of {len(names)})" if len(names) > MOST_KERNELS else ""
     ax.set_title(f"The configured kernels{more}")

@@ -15,7 +15,7 @@ MARKS = {
 }
 EXAMPLES = {
     "paper.cloud_reduced": "clouds, as 4 × 4 matrices",
-    "paper.cloud": "clouds of up to 100 points",
+    "paper.cloud": "clouds of up to 100 real copies",
     "paper.section5": "Section 5",
     "paper.sharp": "the sharp example",
 }

@@ -47,7 +47,7 @@ def guarantee_met(clouds: pd.DataFrame) -> Outcome:
     most = (1 + t**4 / slope + 1 / (2 * slope * tight["copies"] * t**2)) / (1 - gamma**2)
     last = tight[(gamma == gamma.min()) & (tight["copies"] == tight["copies"].max())]
     return Outcome(
-        checks(error <= SLACK, tight["upper"] <= tight["guarantee"] * most * (1 + SLACK)),
+        checks(error <= RELATIVE, tight["upper"] <= tight["guarantee"] * most * (1 + SLACK)),
         f"At $γ = {gamma.min():g}$ and $N = {number(last['copies'].max())}$, the best margin is at "
         f"most {(last['upper'] / last['guarantee']).max():.6f} times the guarantee. Real points "
         f"and reductions both match the closed form, to a relative ${number(error.max())}$.",
