@@ -91,7 +91,9 @@ properties:
     properties:
       data: {type: string}
       files: {type: array, items: {type: string}}
-      works: {type: array, items: {enum: [similarity curve, SVM path, kernel curve, landmark curve]}}
+      works:
+        type: array
+        items: {enum: [similarity curve, reasonable curve, SVM path, kernel curve, landmark curve]}
       sizes: {type: array, minItems: 1, items: {type: integer, minimum: 20}}
   pathvars:
     description: Snakemake's path variables; results is the output folder.
