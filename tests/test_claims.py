@@ -120,6 +120,16 @@ def test_a_wrong_constant_on_section_6_fails_its_claim(
     assert judged_again(experiment, quick, tmp_path, again)[claim] == "fails"
 
 
+@pytest.mark.parametrize("factor", [0.99, 1.01])
+def test_a_wrong_term_in_the_kernels_loss_fails_reasonable_points(
+    factor, quick, tmp_path, monkeypatch
+):
+    true = formulas.reasonable_margin
+    monkeypatch.setattr(formulas, "reasonable_margin", lambda g, e0, e1: true(g, factor * e0, e1))
+    found = judged_again("reasonable_points", quick, tmp_path, again=["paper.reasonable"])
+    assert found["reasonable_points"] == "fails"
+
+
 @pytest.mark.parametrize("name", ["distance", "angle", "gaussian"])
 @pytest.mark.parametrize(
     ("factor", "experiment", "claim"),

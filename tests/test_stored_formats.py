@@ -20,9 +20,10 @@ def test_an_earlier_config_and_its_results_open_whole(version):
     assert "moons" in Plan(resolve(read_config(folder / "config.yaml"))).problems
     (case,) = store.load_cases(folder.glob("*.npz"))
     assert len(case.stored) == 7
-    for stored, again in zip(
-        case.records("measurements")[1:], measure(case, 1e-6)[1:], strict=True
-    ):
+    rows = case.records("measurements")[1:]
+    tables = {row["table"] for row in rows}  # more may have been added since
+    remeasured = [row for row in measure(case, 1e-6) if row["table"] in tables]
+    for stored, again in zip(rows, remeasured, strict=True):
         assert {key: again[key] for key in stored} == pytest.approx(stored, abs=1e-9)
 
 

@@ -23,10 +23,13 @@ def block(folder: Path) -> str:
         "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/π in hinge loss "
         "and ε₁γ²/π in violations, where π "
         f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
-        "The paper asks whether distances avoid the loss from γ to γ², and they do not: in the "
-        "worst case the distance keeps 2ε₁γ²/π, which is half of what the kernel keeps. No other "
-        "non-decreasing function of the kernel keeps more than 8ε₁γ²/π as γ falls, whereas the "
-        "revised definition of Balcan, Blum and Srebro keeps γ² on separable data, whatever ε₁ is.",
+        "The paper asks whether distances avoid the loss from γ to γ², and they do not: between "
+        "points of unit length, the similarity 1 − d/√2 is sure of a margin of 2ε₁γ²/π in hinge "
+        "loss, and of no more as γ falls. With equal classes, no non-decreasing function of the "
+        "kernel into [−1, 1] is sure of more than four times that.",
+        "Under the revised definition of Balcan, Blum and Srebro, a kernel with no loss at γ keeps "
+        "the margin γ² whatever ε₁ is. The price is that the mass τ of its reasonable points falls "
+        "to 4ε₁ or less.",
         findings.headroom(tables["headroom"]),
         findings.learners(tables["learning_curves"]),
     ]

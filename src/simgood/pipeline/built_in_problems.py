@@ -153,6 +153,7 @@ def _answer_problems(grids: Settings) -> list[Problem]:
     one_cloud: dict[str, Settings] = {
         "error_under_mass": {"loss": "violation", "of": "mass", "times": JUST_UNDER}
     }
+    taus = sorted({1, *grids["tau"]}, reverse=True)
     shapes = {"mass": [0.1], "paired": [False, True]}
     family = [*BUILT_IN, *(f"simgood.similarities.monotone:{name}" for name in MONOTONE)]
     return [
@@ -201,14 +202,16 @@ def _answer_problems(grids: Settings) -> list[Problem]:
             epsilon1=[],
             targets=NO_LOSS,
         ),
-        # The revised margin keeps γ² up to τ = 4ε, so each ε has that mass on the grid.
+        # The revised margin keeps γ² up to τ = 4ε, so each ε has that mass on the grid. With equal
+        # masses, the SVM dual attains its guarantee: with ε₀ = 0 at γ, and with ε₀ = ½ at 2γ.
         Problem(
             "paper.reasonable",
-            {"example": "section5", "gamma": 0.1, "epsilon": [tau / 4 for tau in grids["tau"]]},
+            {"example": "section5", "gamma": 0.1, "epsilon": [tau / 4 for tau in taus]},
             LINEAR,
-            epsilon1=[min(grids["tau"]) / 8],
+            epsilon1=[1 / 16],
+            kernel_margins=[0.1, 0.2],
             targets=NO_LOSS,
-            taus=grids["tau"],
+            taus=taus,
             reasonable_loss=0,
         ),
     ]

@@ -175,7 +175,7 @@ class Measurements:
                 row |= {"loss": r["loss"], "allowed_loss": r["epsilon"]}
                 row |= self._bracket(found, "at_least")
             confirm(found, program.margins(w), r, self.case, "best_weights")
-            yield row | {"solver": r["solver"], "tau": tau}
+            yield row | {key: r[key] for key in ("solver", "tau") if key in r}
 
     def _loss_bound(self, C: float) -> float:
         """(7), from the point of the kernel's curve that makes it tightest."""

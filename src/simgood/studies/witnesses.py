@@ -33,7 +33,8 @@ def confirm(again: Bracket, margins: Vector, record: Record, case: Case, stage: 
     """
     ends = np.array([again.lower, again.upper])
     solved_ends = [record.get("lower", again.lower), record.get("upper", again.upper)]
-    same_ends = np.allclose(ends, solved_ends, rtol=0, atol=1e-6 * again.scale + again.round_off)
+    allowed = np.nan_to_num(1e-6 * again.scale + again.round_off)
+    same_ends = np.allclose(ends, solved_ends, rtol=0, atol=allowed)
     size = np.nan_to_num(np.abs(record["margins"]).max())
     same_margins = np.allclose(margins, record["margins"], rtol=0, atol=1e-6 * size + 1e-14)
     if not (same_ends and same_margins):

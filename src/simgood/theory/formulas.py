@@ -97,7 +97,8 @@ def transform_violation(gamma: float, epsilon1: float, pi: float, slope: float) 
 
 
 def any_transform_hinge(gamma: float, epsilon1: float, pi: float, copies: int) -> float:
-    """For any non-decreasing f, some cloud has no larger margin at a hinge loss of ε₁."""
+    """For any non-decreasing f into [-1, 1], some cloud has no larger margin at a hinge loss of
+    ε₁ < ½. Its classes are equal, so this is for π = ½ only."""
     return (8 * gamma**2 / (1 - 3 * gamma**2) + 4 / copies) * epsilon1 / pi
 
 

@@ -24,9 +24,10 @@ def draw(table: pd.DataFrame) -> Figure:
     middle = hinge["gamma"].drop_duplicates().median()
     rows = hinge[hinge["gamma"] == middle].sort_values("ratio", ascending=False)
     title = (
-        "No non-decreasing function of the kernel gains more than a factor of 2 in the worst case"
+        "With equal classes and small γ, no non-decreasing function of the kernel can more than "
+        "double its worst case in hinge loss"
     )
-    figure, (ax,) = panels(1, 1, title, height=2.9)
+    figure, (ax,) = panels(1, 1, title, height=3.1)
     colours = [GREY if name == "identity" else BLUE for name in rows["transform"]]
     bars = ax.barh(range(len(rows)), rows["ratio"], color=colours)
     ax.bar_label(bars, fmt="%.2f", label_type="edge", padding=3, fontsize="small")
@@ -37,6 +38,6 @@ def draw(table: pd.DataFrame) -> Figure:
     ceiling = first["ceiling"] / first["value"] * first["ratio"]
     ax.axvline(ceiling, color=RED, lw=1, ymax=0.82)
     ax.text(ceiling, len(rows) - 1, "the proved ceiling ", color=RED, ha="right", fontsize="small")
-    ax.set_xlim(0, 1.08 * ceiling)
-    ax.set_xlabel(f"best margin on its worst cloud at γ = {middle:g},\nin units of ε₁γ²/π")
+    ax.set_xlim(0, 1.15 * ceiling)
+    ax.set_xlabel(f"best margin on its worst cloud,\nover ε₁γ²/π, at γ = {middle:g}")
     return figure

@@ -32,7 +32,7 @@ def draw(table: pd.DataFrame) -> Figure:
         axes[3].legend(*axes[2].get_legend_handles_labels(), loc="center left")
         axes[3].set_axis_off()
         if is_narrow():
-            figure.set_figheight(figure.get_figheight() + 1.5)
+            figure.set_figheight(figure.get_figheight() + 1)
     return figure
 
 

@@ -15,7 +15,7 @@ SIMILARITIES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "On two and on four points the distance's margin falls as γ, but not on many points"
+    title = "On Section 6's few points the distance's margin can fall as γ; on many it need not"
     figure, axes = panels(1, 3, title, height=2.4)
     table = table[(table["definition"] == "balanced") & ~(table["epsilon"] > 1 / 4)].sort_values(
         ["gamma", "epsilon"]

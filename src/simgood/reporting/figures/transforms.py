@@ -14,8 +14,8 @@ MARKS = {
     "gaussian": ("Gaussian, c₁ = 0.27", GREEN, "x", 18),
 }
 EXAMPLES = {
-    "paper.cloud_reduced": "clouds, as 4 × 4 matrices",
-    "paper.cloud": "clouds of up to 100 real copies",
+    "paper.cloud_reduced": "clouds, reduced",
+    "paper.cloud": "clouds, as real points",
     "paper.section5": "Section 5",
     "paper.sharp": "the sharp example",
 }
@@ -27,7 +27,7 @@ def draw(table: pd.DataFrame) -> Figure:
     is_built_in = best["problem"].str.startswith("paper.")
     examples = best[is_built_in].assign(name=best["problem"].map(EXAMPLES)).dropna(subset="name")
     tightest = examples.groupby(["name", "transform"], as_index=False)[["ratio"]].min()
-    views = {"Each example, at its tightest case": tightest.sort_values("ratio")}
+    views = {"Examples, at their tightest": tightest.sort_values("ratio")}
     if not is_built_in.all():
         configured = middle_cases(best[~is_built_in])
         views["The configured kernels"] = configured.assign(
@@ -35,7 +35,7 @@ def draw(table: pd.DataFrame) -> Figure:
         )
 
     counts = [view["name"].nunique() for view in views.values()]
-    title = "Every transform keeps its guarantee, and the cloud example leaves it no room"
+    title = "Each of these transforms keeps its guarantee, and the cloud example leaves no room"
     if (best["ratio"] < 1 - 1e-5).any():
         title = "The best margin of each transform over its guarantee"
     figure, axes = panels(len(views), 1, title, sharex=True, height_ratios=[n + 1 for n in counts])

@@ -72,15 +72,15 @@ def none_helps(worst: pd.DataFrame) -> Outcome:
 
 
 def dual_is_reasonable(duals: pd.DataFrame) -> Outcome:
-    """On the built-in problems the guarantee is attained, so it cannot be too small either."""
+    """Section 5 with equal masses attains the guarantee, so that cannot be too small either."""
     ratio, room = duals["value"] / duals["guarantee"], duals["uncertainty"] + RELATIVE
     used = (duals["achieved"] - duals["epsilon0"]) / duals["epsilon1"]
-    attained = ratio[duals["problem"] == "paper.reasonable"].nsmallest(1)
+    attained = duals["light_mass"] == 1 / 4
     return Outcome(
         checks(
             duals["feasible"].eq(True) & (duals["achieved"] <= duals["promised"] + LOSS_SLACK),
             ratio >= 1 - room,
-            attained <= 1 + room[attained.index],
+            ratio[attained] <= 1 + room[attained],
         ),
         f"The SVM dual gives a margin of at least {ratio.min():.4f} times that, and uses at most "
         f"{max(used.max(), 0):.3f} of the extra loss $ε₁$.",
@@ -92,9 +92,9 @@ CLAIMS = [
         "distance_guarantee",
         "Section 6, answered here",
         "Let $f$ be a power series with non-negative coefficients of sum at most 1, and linear "
-        "term $c₁$. If a kernel of unit length is $(ε₀, γ)$-good, then $f(K)$ has the margin "
-        "$4c₁ε₁γ²/π$ at a hinge loss of $ε₀ + ε₁$, and $c₁ε₁γ²/π$ in violations. The distance has "
-        "$c₁ = ½$.",
+        "term $c₁$. If a kernel of unit length is $(ε₀, γ)$-good on consistent labels, then $f(K)$ "
+        "has the margin $4c₁ε₁γ²/π$ at a hinge loss of $ε₀ + ε₁$, and $c₁ε₁γ²/π$ in violations. "
+        "The distance, as $1 − d/√2$, has $c₁ = ½$.",
         guarantee_kept,
         ("transforms",),
         "promised < 1",
@@ -102,8 +102,8 @@ CLAIMS = [
     Claim(
         "distance_ceiling",
         "Section 6, answered here",
-        "The cloud example meets that guarantee as $γ$ falls to 0 and its points are multiplied. "
-        "In violations it does so where $f(0) = 0$, as for the distance.",
+        "The cloud example meets that guarantee as $γ$ falls to 0, while its number of points $N$ "
+        "grows faster than $1/γ²$. In violations it does so where $f(0) = 0$, as for the distance.",
         guarantee_met,
         ("cloud",),
         "closed_form.notna()",
@@ -111,17 +111,18 @@ CLAIMS = [
     Claim(
         "no_transform_helps",
         "Section 6, answered here",
-        "No non-decreasing function of the kernel has a worst case above $8ε₁γ²/π$ in hinge loss, "
-        "or above $4ε₁γ²/π$ in violations, up to a factor that tends to 1 as $γ$ falls.",
+        "With equal classes and $ε₁ < ½$, no non-decreasing function of the kernel into $[−1, 1]$ "
+        "has a worst case above $8ε₁γ²/π$ in hinge loss, or above $4ε₁γ²/π$ in violations, up to a "
+        "factor that tends to 1 as $γ$ falls.",
         none_helps,
         ("any_transform",),
     ),
     Claim(
         "reasonable_points",
         "Section 6, revised definition",
-        "Under the definition of Balcan, Blum and Srebro, an $(ε₀, γ)$-good kernel has the hinge "
-        "loss $ε₀ + ε₁$ at some margin $γ′ ≥ 4γ²/(1 + √(1 + ε₀/ε₁))²$, with reasonable points of "
-        "mass $τ = 4ε₁γ²/γ′$.",
+        "Take a kernel that is $(ε₀, γ)$-good in hinge loss, on consistent labels. Under the "
+        "definition of Balcan, Blum and Srebro, it has the loss $ε₀ + ε₁$ at some margin "
+        "$γ′ ≥ 4γ²/(1 + √(1 + ε₀/ε₁))²$, with reasonable points of mass $τ = 4ε₁γ²/γ′$.",
         dual_is_reasonable,
         ("reasonable_points",),
         "weights == 'proof'",
