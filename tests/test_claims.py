@@ -11,7 +11,7 @@ from simgood.pipeline import store
 from simgood.pipeline.plan import EXPERIMENTS
 from simgood.pipeline.stages import collect, figure, measurements, table
 from simgood.pipeline.tables import read_tables
-from simgood.similarities.transforms import BUILT_IN
+from simgood.similarities.transforms import BUILT_IN, GUARANTEED
 from simgood.studies import transforms
 from simgood.studies.claims import CLAIMS, judge
 from simgood.studies.frames import measured
@@ -130,7 +130,7 @@ def test_a_wrong_term_in_the_kernels_loss_fails_reasonable_points(
     assert found["reasonable_points"] == "fails"
 
 
-@pytest.mark.parametrize("name", ["distance", "angle", "gaussian"])
+@pytest.mark.parametrize("name", GUARANTEED)
 @pytest.mark.parametrize(
     ("factor", "experiment", "claim"),
     [(1.01, "transforms", "distance_guarantee"), (0.99, "cloud", "distance_ceiling")],

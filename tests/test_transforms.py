@@ -20,6 +20,7 @@ from simgood.pipeline.stages import dataset, matrix
 from simgood.similarities import monotone
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.transforms import BUILT_IN, GUARANTEED, Transform
+from simgood.theory import formulas
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform(-0.5, 0.5, size=(24, 3))
@@ -92,6 +93,14 @@ def test_sparse_rows_and_a_users_function():
     assert model.similarity_(csr_array(X), csr_array(X)) == pytest.approx(expected, abs=1e-7)
 
 
+def test_a_matrix_without_the_new_rows_own_values_is_refused():
+    K, options = X @ X.T, {"transform": "angle"}
+    with pytest.raises(ValueError, match="similarity to itself"):
+        simgood.LandmarkClassifier("precomputed", similarity_params=options).fit(K, Y)
+    with pytest.raises(ValueError, match="similarity to itself"):
+        simgood.assess(K[:18, :18], Y, test=K[18:, :18], similarity={"name": "given"} | options)
+
+
 MOONS = {"generator": "moons", "rows": 12}
 
 
@@ -100,12 +109,13 @@ MOONS = {"generator": "moons", "rows": 12}
     [
         ({"name": "linear", "transform": "angel"}, "", "no transform 'angel'; choose from"),
         ({"name": "linear", "transform": ["angle", 3]}, "", "no transform 3"),
-        ({"name": "linear", "transform_width": 2}, "", "unknown key"),
+        ({"name": "linear", "transform_width": 2}, "", "needs transform: gaussian"),
         ({"name": "linear", "transform": "gaussian", "transform_width": 0}, "", "transform_width"),
         ({"name": "distance", "transform": "angle"}, "", "a transform needs a kernel"),
         ({"name": "linear", "transform": "square_root", "kernel": True}, "", "is no kernel"),
         ({"name": "linear", "transform": "mine.py:g"}, "def f(K): ...", "defines no 'g'"),
         ({"name": "linear", "transform": "mine.py:f"}, "def f(K): return 1", "shape"),
+        ({"name": "linear", "transform": "mine.py:f"}, "f = lambda K: K - K.mean()", "other entr"),
         ({"name": "linear", "transform": "mine.py:f"}, "def f(K): return K * 1e999", "gave -?inf"),
         ({"name": "linear", "transform": "mine.py:f"}, "def f(K):\n  K.no", r"mine.py, line 2"),
     ],
@@ -221,6 +231,7 @@ def test_two_segments_stay_under_their_integral():
     gamma, data = 0.03, examples.segments(0.03, 400)
     best = simgood.best_margin(-cdist(data.rows, data.rows) / 2, data.distribution.y, 0).value
     integral = (np.hypot(1, 2 * gamma) - 1) / 2 + 2 * gamma**2 * np.arcsinh(1 / (2 * gamma))
+    assert formulas.segments_margin(gamma) == pytest.approx(integral)
     assert integral / 3 < best < integral < gamma / 4
 
 

@@ -214,6 +214,11 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _count(self) -> int:
         """The number of landmarks, after checking the settings."""
         check_choice(self.penalty, Penalty, "penalty")
+        if self._precomputed and "transform" in (self.similarity_params or {}):
+            raise InputError(
+                "a transform needs each new row's similarity to itself, which a precomputed matrix "
+                "lacks; transform the matrix yourself"
+            )
         for name, value in [("C", self.C), ("margin", 1 if self.margin is None else self.margin)]:
             if not (isinstance(value, Real) and 0 < float(value) < np.inf):
                 raise InputError(f"{name} must be a positive number, not {value!r}")

@@ -3,7 +3,7 @@
 from simgood.datasets.examples import COUNTLESS
 from simgood.pipeline.config import Settings
 from simgood.pipeline.problems import Problem
-from simgood.similarities.transforms import BUILT_IN
+from simgood.similarities.transforms import BUILT_IN, GUARANTEED
 
 DEFINITIONS = ["balanced", "unweighted", "signed"]
 JUST_UNDER = 1 / (1 + 1e-6)
@@ -171,7 +171,8 @@ def _answer_problems(grids: Settings) -> list[Problem]:
                 "example": "cloud_reduced",
                 "gamma": [0.3, 0.1, 0.03, 0.01, 0.003, 0.001],
                 "copies": [1, 10, 100, COUNTLESS],
-                "transform": ["distance", "angle", "gaussian"],
+                "transform": GUARANTEED,
+                "transform_width": [0.8],  # at 1, a wrong power of it would go unnoticed
             }
             | shapes,
             [{"name": "given"}],
@@ -184,7 +185,7 @@ def _answer_problems(grids: Settings) -> list[Problem]:
                 "example": "worst_cloud",
                 "gamma": [0.1, 0.01, 0.001],
                 "mass": [0.1],
-                "copies": [COUNTLESS],
+                "copies": [100, COUNTLESS],
                 "transform": family,
             },
             [{"name": "given"}],

@@ -20,8 +20,11 @@ DIAGONAL_BLOCK = 32
 
 def with_transform(similarity: Similarity, options: Options) -> Similarity:
     """One that takes these options. A user's own parameter called `transform` hides ours."""
-    if "transform" in options and "transform" not in similarity.schema["properties"]:
+    own = similarity.schema["properties"]
+    if "transform" in options and "transform" not in own:
         return Transformed(similarity)
+    if "transform_width" in options and "transform_width" not in own:
+        raise InputError("transform_width needs transform: gaussian beside it")
     return similarity
 
 

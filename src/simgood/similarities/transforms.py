@@ -108,6 +108,8 @@ class Transform:
             if not np.isfinite(S).all():
                 wrong = ~np.isfinite(S)
                 raise InputError(f"it gave {S[wrong][0]} for {K[wrong][0]:.6g}")
+            if not np.allclose(function(K[:1].copy()), S[:1], rtol=1e-6, atol=1e-9):
+                raise InputError("its value for one entry changes with the other entries")
         return S
 
     def of_kernel(self, K: Matrix) -> Matrix:

@@ -16,6 +16,7 @@ PI = 1 / 2  # the classes are equal
 COLUMNS = [
     *(*CASE, "transform", "slope", "gamma", "copies", "offset", "paired", "target", "loss"),
     *("epsilon1", "value", "lower", "upper", "basis", "closed_form", "guarantee"),
+    "dense_ceiling",
 ]
 
 
@@ -36,8 +37,14 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
 
 def _described(parameters: Record, solved: Record) -> Record:
     if "rows" in parameters:
-        return {"copies": parameters["rows"] // 2, "transform": "distance", "epsilon1": 0.0}
-    f, epsilon1 = Transform(parameters["transform"]), solved["allowed_loss"]
+        return {
+            "copies": parameters["rows"] // 2,
+            "transform": "distance",
+            "epsilon1": 0.0,
+            "dense_ceiling": formulas.segments_margin(parameters["gamma"]),
+        }
+    f = Transform(parameters["transform"], parameters.get("transform_width", 1.0))
+    epsilon1 = solved["allowed_loss"]
     shape = {key: parameters[key] for key in ("offset", "paired") if key in parameters}
     cloud = Cloud(parameters["gamma"], parameters["copies"], **shape)
     assert f.slope

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import get_args
 
+from simgood.core.distribution import Distribution
 from simgood.core.types import Definition, Matrix, Record, Vector
 from simgood.similarities.transforms import Transform
 from simgood.studies.case import Case
@@ -23,6 +24,11 @@ def constructions(premise: Premise, f: Transform, p: Vector) -> dict[str, proofs
         )
         for name in ("sharp_hinge", "sharp_violation")
     }
+
+
+def definition_for(data: Distribution) -> Definition:
+    """That of the best weights. With noisy labels, the guarantee holds only under (28)."""
+    return "balanced" if data.consistent else "signed"
 
 
 def transform_rows(case: Case, tol: float) -> Iterator[Record]:
@@ -65,13 +71,13 @@ def _of_optimum(
     case: Case, premise: Premise, f: Transform, S: Matrix, tol: float
 ) -> Iterator[Record]:
     assert f.slope
-    data = case.distribution
+    data, definition = case.distribution, definition_for(case.distribution)
     for record in case.records("transformed", transform=f.name, role="best"):
-        program, pi = margin_program(S, data, "balanced"), proofs.weight_ceiling(data, "balanced")
+        program, pi = margin_program(S, data, definition), proofs.weight_ceiling(data, definition)
         found = confirmed_margin(program, premise.loss, record, case, "transformed")
         yield {
             "weights": "best",
-            "definition": "balanced",
+            "definition": definition,
             "loss": "hinge",
             "epsilon0": premise.epsilon0,
             "guarantee": formulas.transform_hinge(premise.gamma, premise.epsilon1, pi, f.slope),

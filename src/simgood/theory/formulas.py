@@ -5,7 +5,7 @@ allowed, and gives a similarity margin. π is the mass of the larger class under
 definition, and 1 under the other two.
 """
 
-from math import log, sqrt
+from math import asinh, log, sqrt
 
 
 def balcan_blum(gamma: float, epsilon1: float) -> float:
@@ -105,6 +105,11 @@ def any_transform_hinge(gamma: float, epsilon1: float, pi: float, copies: int) -
 def any_transform_violation(gamma: float, epsilon1: float, pi: float, copies: int) -> float:
     """The same at any violation rate just under ε₁."""
     return (4 * gamma**2 / (1 - 3 * gamma**2) + 2 / copies) * epsilon1 / pi
+
+
+def segments_margin(gamma: float) -> float:
+    """On two dense segments, −d/2 has no larger margin than ∫₀¹ (√(u² + 4γ²) − u) du."""
+    return 2 * gamma**2 * (1 / (1 + sqrt(1 + 4 * gamma**2)) + asinh(1 / (2 * gamma)))
 
 
 def reasonable_margin(gamma: float, epsilon0: float, epsilon1: float) -> float:

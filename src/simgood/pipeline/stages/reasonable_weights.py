@@ -30,7 +30,7 @@ def run(
 
 def _solve(case: Case, taus: list[float], loss: float | None, solve: Solve) -> Iterator[Record]:
     data, epsilon = case.distribution, premise_of(case).loss if loss is None else loss
-    if not data.consistent or epsilon >= 1:
+    if epsilon >= 1:
         return
     for tau in taus:
         program = margin_program(case.matrix, data, "reasonable", tau=tau)

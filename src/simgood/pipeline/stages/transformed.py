@@ -12,7 +12,7 @@ from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
 from simgood.studies.premise import Premise, premise_of
-from simgood.studies.transform_measurements import constructions
+from simgood.studies.transform_measurements import constructions, definition_for
 from simgood.studies.witnesses import stored_weights
 from simgood.theory.definitions import margin_program
 
@@ -34,7 +34,7 @@ def _solve(case: Case, premise: Premise, name: str, solve: Solve) -> Iterator[Re
         (found,) = replace(solve, tol=min(solve.tol, 1e-7)).svm_path(program, [svm.C])
         yield {"transform": name, "role": proof, "alpha": found.witness, "solver": found.solver}
 
-    if data.consistent and premise.loss < 1:
-        as_similarity = margin_program(S, data, "balanced")
+    if premise.loss < 1:
+        as_similarity = margin_program(S, data, definition_for(data))
         found = solve.best_margin(as_similarity, premise.loss)
         yield {"transform": name, "role": "best"} | stored_weights(found, as_similarity, data)

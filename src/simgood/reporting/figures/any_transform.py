@@ -20,7 +20,7 @@ NAMES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    hinge = table[table["loss"] == "hinge"]
+    hinge = table[(table["loss"] == "hinge") & (table["copies"] == table["copies"].max())]
     middle = hinge["gamma"].drop_duplicates().median()
     rows = hinge[hinge["gamma"] == middle].sort_values("ratio", ascending=False)
     title = (
@@ -36,7 +36,7 @@ def draw(table: pd.DataFrame) -> Figure:
 
     first = rows.iloc[0]
     ceiling = first["ceiling"] / first["value"] * first["ratio"]
-    ax.axvline(ceiling, color=RED, lw=1, ymax=0.82)
+    ax.axvline(ceiling, color=RED, lw=1)
     ax.text(ceiling, len(rows) - 1, "the proved ceiling ", color=RED, ha="right", fontsize="small")
     ax.set_xlim(0, 1.15 * ceiling)
     ax.set_xlabel(f"best margin on its worst cloud,\nover ε₁γ²/π, at γ = {middle:g}")

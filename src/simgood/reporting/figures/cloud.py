@@ -23,14 +23,17 @@ def draw(table: pd.DataFrame) -> Figure:
     loss = f"at hinge loss {clouds['epsilon1'].iloc[0]:g}"
     _cloud(paired, clouds[clouds["paired"].eq(True)], f"Clouds of N close pairs,\n{loss}")
     _cloud(unpaired, clouds[clouds["paired"].eq(False)], f"Clouds of N lone points,\n{loss}")
-    _lines(segments, distance[distance["problem"] == "paper.segments"])
+    on_segments = distance[distance["problem"] == "paper.segments"]
+    ceiling = on_segments.groupby("gamma")["dense_ceiling"].first()
+    segments.plot(ceiling, color=RED, ls=":", label="ceiling for dense segments, 2γ² ln(1/γ) or so")
+    _lines(segments, on_segments)
     segments.set_title("Two segments of N points,\nwith no loss")
     for ax in (paired, unpaired, segments):
         ax.set(xscale="log", yscale="log", xlabel="γ")
     paired.set_ylabel("best margin of the distance")
     paired.plot([], [], color=INK, label="solved; for a cloud, as a 4 × 4 matrix", **SOLVED)
     paired.plot([], [], color=INK, label="solved on the cloud's real points", **REAL)
-    shared_legend(figure, columns=3)
+    shared_legend(figure, columns=2)
     return figure
 
 
@@ -42,9 +45,9 @@ def _cloud(ax: Axes, rows: pd.DataFrame, heading: str) -> None:
 
 
 def _lines(ax: Axes, rows: pd.DataFrame) -> None:
-    """Each line is named at its left end, with its slope there and at its right end."""
-    colours = colormaps["viridis"](np.linspace(0.8, 0.05, rows["copies"].nunique()))
-    for (copies, own), colour in zip(rows.groupby("copies"), colours, strict=True):
+    """Each line is named at its left end, with its slope there."""
+    colours = colormaps["viridis"](np.linspace(0.8, 0.05, 4))
+    for (copies, own), colour in zip(rows.groupby("copies"), colours, strict=False):
         is_real = own["problem"] == "paper.cloud"
         line = own[~is_real]
         ax.plot(line["gamma"], line["value"], color=colour, **SOLVED)

@@ -13,6 +13,7 @@ from simgood.reporting.names import middle_cases
 from simgood.reporting.theme import BLUE, GREEN, RED, is_narrow, panels, plain
 
 MOST_KERNELS = 12
+NO_MARGIN = 1e-8
 SOLVED: dict[str, Any] = {"marker": "o", "ms": 2.5}
 
 
@@ -73,7 +74,11 @@ def _data_against_tau(ax: Axes, rows: pd.DataFrame) -> None:
         label = plain(f"{name}, at loss {own['promised'].mean():.2f}")
         dashes = "--" if place % 2 else "-"
         ax.plot(
-            line.where(line > 0), color=colour, ls=dashes, label=label.replace("\n", ", "), **SOLVED
+            line.where(line > NO_MARGIN),
+            color=colour,
+            ls=dashes,
+            label=label.replace("\n", ", "),
+            **SOLVED,
         )
     ax.set(xscale="log", yscale="log", xlabel="mass τ of reasonable points", ylabel="best margin")
     more = f" ({MOST_KERNELS} of {len(names)})" if len(names) > MOST_KERNELS else ""

@@ -15,7 +15,7 @@ SIMILARITIES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "On Section 6's few points the distance's margin can fall as γ; on many it need not"
+    title = "On these few points the distance's margin falls as γ, and the square root's as γ²"
     figure, axes = panels(1, 3, title, height=2.4)
     table = table[(table["definition"] == "balanced") & ~(table["epsilon"] > 1 / 4)].sort_values(
         ["gamma", "epsilon"]

@@ -11,7 +11,7 @@ MARKS = {
     "identity": ("the kernel at unit length, c₁ = 1", INK, "|", 70),
     "distance": ("distance, c₁ = ½", BLUE, "o", 34),
     "angle": ("angle, c₁ = 0.64", ORANGE, "s", 12),
-    "gaussian": ("Gaussian, c₁ = 0.27", GREEN, "x", 18),
+    "gaussian": ("Gaussian of the distance", GREEN, "x", 18),
 }
 EXAMPLES = {
     "paper.cloud_reduced": "clouds, reduced",
@@ -30,6 +30,7 @@ def draw(table: pd.DataFrame) -> Figure:
     views = {"Examples, at their tightest": tightest.sort_values("ratio")}
     if not is_built_in.all():
         configured = middle_cases(best[~is_built_in])
+        configured.loc[configured["definition"] == "signed", "name"] += " (signed)"
         views["The configured kernels"] = configured.assign(
             name=configured["name"].str.replace("\n", ", ")
         )

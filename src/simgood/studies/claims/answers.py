@@ -56,7 +56,8 @@ def guarantee_met(clouds: pd.DataFrame) -> Outcome:
 
 def none_helps(worst: pd.DataFrame) -> Outcome:
     """The ramp shows that this example allows no smaller constant."""
-    last = worst[worst["gamma"] == worst["gamma"].min()]
+    largest = worst[worst["copies"] == worst["copies"].max()]
+    last = largest[largest["gamma"] == largest["gamma"].min()]
     ramp, hinge = last[last["transform"] == "ramp"], last[last["loss"] == "hinge"]
     ratios = hinge.set_index("transform")["ratio"]
     return Outcome(
@@ -75,15 +76,16 @@ def dual_is_reasonable(duals: pd.DataFrame) -> Outcome:
     """Section 5 with equal masses attains the guarantee, so that cannot be too small either."""
     ratio, room = duals["value"] / duals["guarantee"], duals["uncertainty"] + RELATIVE
     used = (duals["achieved"] - duals["epsilon0"]) / duals["epsilon1"]
+    unsure_loss = RELATIVE / duals["epsilon1"]  # what the bracket of ε₀ can take off the guarantee
     attained = duals["light_mass"] == 1 / 4
     return Outcome(
         checks(
             duals["feasible"].eq(True) & (duals["achieved"] <= duals["promised"] + LOSS_SLACK),
             ratio >= 1 - room,
-            ratio[attained] <= 1 + room[attained],
+            (ratio <= 1 + room + unsure_loss)[attained],
         ),
-        f"The SVM dual gives a margin of at least {ratio.min():.4f} times that, and uses at most "
-        f"{max(used.max(), 0):.3f} of the extra loss $ε₁$.",
+        f"The SVM dual gives a margin of at least {ratio.min():.4f} times the guarantee, and uses "
+        f"at most {max(used.max(), 0):.3f} of the extra loss $ε₁$.",
     )
 
 
