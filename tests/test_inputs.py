@@ -351,7 +351,7 @@ def test_sequences_and_series(file):
         (NAMED.to_csv(), {"labels": pd.Series(LABELS, IDS).drop("sc")}, "lacks 1 of the IDs.*'sc'"),
         (NAMED.to_csv(), {"labels": pd.Series(LABELS, [i.upper() for i in IDS])}, "lacks 12.*'sa'"),
         (pickle.dumps(S), {}, "pickle"),
-        (gzip.compress(CLEAN.encode())[:60], {}, "cannot be read"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:60], {}, "cannot be read"),
         (b"\x00\x01\x02\xff" * 9, {}, "binary"),
         ("\n\n", {}, "empty"),
     ],
