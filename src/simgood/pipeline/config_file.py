@@ -1,6 +1,5 @@
 """Reading a config file, more forgivingly and more carefully than Snakemake does."""
 
-import codecs
 import hashlib
 import json
 import tempfile
@@ -10,6 +9,7 @@ from typing import Any
 import yaml
 
 from simgood.core.errors import InputError
+from simgood.core.text import decoded
 
 
 class _Loader(yaml.SafeLoader):
@@ -26,12 +26,7 @@ class _Loader(yaml.SafeLoader):
 
 def read_config(path: Path) -> dict[str, Any]:
     """The settings in a YAML file; none if it is empty."""
-    raw = path.read_bytes()
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+    text, _ = decoded(path.read_bytes(), str(path))
     try:
         settings = yaml.load(text.replace("\xa0", " ").rstrip("\x1a").expandtabs(2), _Loader)
     except yaml.YAMLError as error:

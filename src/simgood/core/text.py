@@ -1,0 +1,16 @@
+"""From bytes to text, for data files and configs alike."""
+
+import chardet
+
+from simgood.core.errors import InputError
+
+# chardet, because charset-normalizer takes a UTF-8 table with one "€5" in it for Windows-1252.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+def decoded(raw: bytes, name: str) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)
+    if not (encoding := found["encoding"]):
+        raise InputError(f"{name} is binary, in no format that simgood reads; save it as text")
+    return raw.decode(encoding, errors="replace"), encoding
