@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simgood.core.rows import dense
 from simgood.core.types import Matrix, Vector
 from simgood.data.sample import read_sample
 from simgood.datasets.generators import mixture
@@ -25,6 +26,6 @@ def instance(name: str) -> tuple[Matrix, Vector]:
         ), y
     sample = read_sample(name.removesuffix(":linear"), kind="features")
     (view,), order = sample.views, np.argsort(sample.origin)
-    X = view.values[order]
+    X = dense(view.values[order])
     kernel = Linear() if name.endswith(":linear") else Gaussian(standardize=True)
     return in_blocks(kernel.fitted(X, rng), X, X), sample.y[order]

@@ -19,6 +19,15 @@ def shared():
     return Path(os.environ["SIMGOOD_SHARED"])
 
 
+@pytest.fixture
+def file(tmp_path):
+    def write(contents, name="data.csv"):
+        (tmp_path / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return tmp_path / name
+
+    return write
+
+
 @pytest.fixture(params=["auto", "cvxpy"])
 def solver(request):
     return request.param

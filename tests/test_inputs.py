@@ -7,10 +7,11 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from reading import as_saved, lines, said
 from scipy.io import savemat
 from scipy.spatial.distance import pdist, squareform
 
-from simgood.data.readers import limits
+from simgood.data import limits
 from simgood.data.sample import read_sample
 
 RNG = np.random.default_rng(0)
@@ -24,30 +25,10 @@ S = np.exp(-D).round(4)
 NAMED = pd.DataFrame(S, IDS, IDS)
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(contents, name="data.csv"):
-        (tmp_path / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
-        return tmp_path / name
-
-    return write
-
-
-def as_saved(sample):
-    """The values and the signs, back in the order of the file."""
-    back, view = np.argsort(sample.origin), sample.views[0]
-    values = view.values[back]
-    return values[:, back] if view.kind in ("similarity", "distance") else values, sample.y[back]
-
-
 def assert_reads(sample, values, labels=LABELS):
     found, y = as_saved(sample)
     np.testing.assert_array_equal(found, values)
     assert y.tolist() == [1 if label == "spam" else -1 for label in labels]
-
-
-def said(sample):
-    return " ".join(sample.notes)
 
 
 SAVED = {
@@ -141,7 +122,8 @@ def test_categories_and_missing_values(file):
     sample = read_sample(file(table.to_csv(index=False)), label_column="kind")
     expected = np.c_[[np.nan, *X[1:, 0]], X[:, 1:], np.eye(3)[[2, 1, 0, 2] * 3]]
     assert_reads(sample, expected)
-    assert "4 cells are missing" in said(sample)
+    assert "missing categories, 3 in all" in said(sample)
+    assert "missing numbers, 1 in all" in said(sample)
 
 
 def test_rows_of_zero_weight_are_deleted_and_keep_their_places(file):
@@ -165,10 +147,6 @@ def test_libsvm_serial_numbers_are_ids(file):
     sample = read_sample(file("\n".join(lines)))
     assert sample.ids == [str(i + 1) for i in order]
     assert_reads(sample, S[np.ix_(order, order)], [LABELS[i] for i in order])
-
-
-def lines(rows, separator=" "):
-    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
 
 
 MATRICES = {
@@ -352,7 +330,7 @@ def test_sequences_and_series(file):
         (NAMED.to_csv(), {"labels": pd.Series(LABELS, [i.upper() for i in IDS])}, "lacks 12.*'sa'"),
         (pickle.dumps(S), {}, "pickle"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:60], {}, "cannot be read"),
-        (b"\x00\x01\x02\xff" * 9, {}, "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "binary"),
         ("\n\n", {}, "empty"),
     ],
 )

@@ -13,6 +13,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import simgood
 from simgood import LandmarkClassifier
+from simgood.core.rows import dense
 from simgood.data.sample import read_sample
 from simgood.datasets import generators
 from simgood.learning.learners import Vote, libsvm
@@ -144,7 +145,11 @@ def published(shared, name, test=None):
     """The training and the test rows, in the order of the files."""
     sample = read_sample(shared / "data" / name, test=test and shared / "data" / test)
     order = np.argsort(sample.origin)
-    values, y, is_test = sample.views[0].values[order], sample.y[order], sample.is_test[order]
+    values, y, is_test = (
+        dense(sample.views[0].values[order]),
+        sample.y[order],
+        sample.is_test[order],
+    )
     return values[~is_test], y[~is_test], values[is_test], y[is_test]
 
 

@@ -1,7 +1,7 @@
 """`simgood.assess`: from a user's data to ranked, explained candidates."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
@@ -21,13 +21,14 @@ from simgood.assessment.protocol import Protocol, plan
 from simgood.assessment.verdict import verdict
 from simgood.assessment.workers import Workers
 from simgood.core.arguments import check_choice, positive_grid
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.files import write_together
 from simgood.core.types import Definition, Vector
 from simgood.data.sample import Sample, read_sample
 from simgood.data.source import Kind
 from simgood.reporting.spreadsheet import csv_text
 from simgood.similarities.definiteness import NEAREST_KERNEL, Repair
+from simgood.similarities.own import LIKE_A_DISTANCE
 
 MOST_JOBS = 8  # by default; each process holds its own copies of a matrix
 
@@ -86,7 +87,7 @@ def assess(
     data: Any,
     labels: Any = None,
     *,
-    kind: Kind | None = None,
+    kind: Kind | Sequence[Kind | None] | Mapping[str, Kind] | None = None,
     label_column: str | int | None = None,
     positive: Any = None,
     similarity: Wanted | Sequence[Wanted] | None = None,
@@ -94,6 +95,10 @@ def assess(
     groups: Any = None,
     row_weights: Any = None,
     missing_pairs: str | float | None = None,
+    score_column: str | int | None = None,
+    ids: Any = None,
+    transpose: bool = False,
+    test_labels: Any = None,
     definition: Definition = "balanced",
     margins: ArrayLike | None = None,
     landmarks: int | None = None,
@@ -116,9 +121,10 @@ def assess(
     labels : path, sequence, Series, DataFrame or None, default None
         One label per row, joined by ID where both sides have IDs. Leave it out if the data has a
         column of labels.
-    kind : str or None, default None
+    kind : str, list, dict or None, default None
         What the data holds: "features", "similarity", "distance", "sequences" or "series". By
-        default this is found from its contents.
+        default this is found from its contents. Several inputs may each have their own, in a list
+        or in a dictionary by name.
     label_column : str, int or None, default None
         The column of the labels, by name or by position. 1 is the first, and -1 is the last.
     positive : label or None, default None
@@ -138,7 +144,15 @@ def assess(
     row_weights : str, int, sequence or None, default None
         A column, or one value per row, with the mass of each row.
     missing_pairs : "min", "max", float or None, default None
-        The score of the pairs that a list of pairs omits.
+        The score of the pairs that a list of pairs, a triangle or a sparse matrix omits.
+    score_column : str, int or None, default None
+        The column of the scores in a list of pairs that has several, by name or by position.
+    ids : path, sequence or None, default None
+        The IDs of the rows, in their order, for data that has none.
+    transpose : bool, default False
+        Whether the objects are the columns of the data, and not its rows.
+    test_labels : like `labels`, or None, default None
+        The labels of the test rows, if neither `test` nor `labels` has them.
     definition : "balanced", "unweighted" or "signed", default "balanced"
         The definition of the margin: the paper's (1), (19) or (28).
     margins : sequence of float or None, default None
@@ -179,8 +193,6 @@ def assess(
     0     linear          True  standardize true
     """
     check_choice(definition, Definition, "definition")
-    if kind is not None:
-        check_choice(kind, Kind, "kind")
     if repair is not None:
         check_choice(repair, Repair, "repair")
     _check_whole_number(landmarks, "landmarks", 4, 5000)
@@ -199,6 +211,10 @@ def assess(
         row_weights=row_weights,
         test=test,
         missing_pairs=missing_pairs,
+        score_column=score_column,
+        ids=ids,
+        transpose=transpose,
+        test_labels=test_labels,
     )
     protocol = plan(sample, landmarks, definition, seed)
     workers = Workers(jobs or min(cpu_count(), MOST_JOBS))
@@ -223,6 +239,10 @@ def assess(
 
     mended = [NEAREST_KERNEL.format(name=name) for name, fit in fits.items() if fit.mended]
     notes = [*sample.notes, *protocol.notes, *lineup.notes(entrants), *mended]
+    warnings = [note for note in sample.notes if note.startswith(WARNING)]
+    warnings += [
+        WARNING + LIKE_A_DISTANCE.format(name=name) for name, fit in fits.items() if fit.is_reversed
+    ]
     return Assessment(
         summary=summary,
         goodness=goodness,
@@ -230,7 +250,7 @@ def assess(
         diagnosis=diagnosis,
         baselines=learners,
         notes=tuple(dict.fromkeys(notes)),
-        verdict=tuple(verdict(summary, goodness, diagnosis, learners, definition)),
+        verdict=(*warnings, *verdict(summary, goodness, diagnosis, learners, definition)),
     )
 
 

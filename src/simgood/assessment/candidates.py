@@ -12,6 +12,7 @@ from simgood.assessment.workers import Workers
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
 from simgood.core.options import Options, identity
+from simgood.core.precision import entry_error
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Rows
 from simgood.data.sample import View
@@ -19,7 +20,7 @@ from simgood.data.source import MATRIX_KINDS
 from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
 from simgood.similarities.base import Similarity, evenly_spaced, in_blocks, options_text
 from simgood.similarities.catalogue import Choice
-from simgood.similarities.definiteness import Adjustment, Repair, check_kernel, entry_error
+from simgood.similarities.definiteness import Adjustment, Repair, check_kernel
 from simgood.similarities.precomputed import with_serials
 from simgood.similarities.transformed import Transformed
 
@@ -140,7 +141,7 @@ class Lineup:
         return (*fitted.remarks, *_about_range(name, S))
 
     def _scores(self, name: str, similarity: Similarity, view: View) -> Block:
-        rows = np.arange(len(view.values))
+        rows = np.arange(view.values.shape[0])
         if view.kind in MATRIX_KINDS:
             return Block(_of_file(similarity, view), rows, self.protocol.known)
         columns = self.protocol.columns
@@ -226,13 +227,14 @@ def _in_tiles(
     name: str, similarity: Similarity, rows: Rows, columns: Indices, workers: Workers
 ) -> Matrix:
     """The scores of every row against the `columns`. Half of a symmetric matrix is mirrored."""
-    mirror = similarity.symmetric and len(columns) == len(rows)
+    height = rows.shape[0]
+    mirror = similarity.symmetric and len(columns) == height
     calls = {
         (i, j): partial(similarity.scores, rows[i : i + TILE], rows[columns[j : j + TILE]])
-        for i in range(0, len(rows), TILE)
+        for i in range(0, height, TILE)
         for j in range(i if mirror else 0, len(columns), TILE)
     }
-    M = np.empty((len(rows), len(columns)))
+    M = np.empty((height, len(columns)))
     for (i, j), tile in workers.run(name, calls):
         M[i : i + TILE, j : j + TILE] = tile
         if mirror:

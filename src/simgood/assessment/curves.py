@@ -12,13 +12,16 @@ from simgood.assessment.ranking import Scored
 from simgood.assessment.workers import Workers
 from simgood.core.distribution import Distribution
 from simgood.core.matrices import Kernel
+from simgood.core.neighbours import kind_by_labels
+from simgood.core.precision import entry_error
 from simgood.core.seeds import random_stream
 from simgood.core.types import Matrix, Record, Vector
 from simgood.learning.candidate import Block, ComputedOnce, Setting
 from simgood.learning.evaluation import held_out_margins
 from simgood.learning.folds import Fold
 from simgood.learning.learners import BestWeights, Task, spread
-from simgood.similarities.definiteness import as_kernel, entry_error
+from simgood.similarities.definiteness import as_kernel
+from simgood.similarities.own import Own
 from simgood.solvers.programs import Bracket, KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.theory import formulas
@@ -41,6 +44,7 @@ class InSample:
     diagnosis: Record
     margin: float  # the one that the folds chose, at which `weights` are fitted
     weights: Vector  # one for each row of the sample
+    is_reversed: bool  # whether the user's own function looks like a distance
     mended: bool  # whether the kernel curve is that of the nearest kernel
 
 
@@ -69,6 +73,7 @@ def in_sample(entry: Scored, protocol: Protocol, margins: Vector | None) -> InSa
                 row["guarantee"] = _guarantee(row["margin"], kernel_curve, data, protocol)
         rows += _rows("kernel", kernel_curve, protocol)
 
+    is_own = isinstance(entry.setting.similarity, Own)
     margin = unit * entry.relative_margin
     return InSample(
         grid=grid,
@@ -76,6 +81,7 @@ def in_sample(entry: Scored, protocol: Protocol, margins: Vector | None) -> InSa
         diagnosis=diagnose(among, raw, K is not None, error, references.y, data),
         margin=margin,
         weights=_weights(block, sample, margin, protocol),
+        is_reversed=is_own and kind_by_labels(among, references.y) == "distance",
         mended=has_kernel_curve and K is not among,
     )
 

@@ -31,7 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("reading").add_argument
     kinds = ["features", "similarity", "distance", "sequences", "series"]
-    add("--kind", choices=kinds, help="what the files hold; by default found from their contents")
+    add(
+        "--kind",
+        choices=kinds,
+        action="append",
+        help="what the files hold, once for all or once for each; by default it is found",
+    )
+    add("--ids", type=Path, metavar="FILE", help="the IDs of the rows, for a file that has none")
+    add("--transpose", action="store_true", help="the objects are the columns, and not the rows")
+    add("--score-column", metavar="NAME", help="of a list of pairs: a name, or a position from 1")
     add("--labels", type=Path, metavar="FILE", help="labels, joined by ID or else by position")
     add("--label-column", metavar="NAME", help="a name, or a position from 1; -1 is the last")
     add("--positive", metavar="LABEL", help="the positive class, set against all the rest")
@@ -42,9 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="score on these rows and not on folds; one for each FILE",
     )
+    add("--test-labels", type=Path, metavar="FILE", help="the labels of the test rows")
     add("--groups", metavar="COLUMN", help="rows of one group stay in one fold")
     add("--row-weights", metavar="COLUMN", help="the mass of each row")
-    add("--missing-pairs", metavar="RULE", help="min, max or a number, for pairs that a list omits")
+    add("--missing-pairs", metavar="RULE", help="min, max or a number, for pairs that a file omits")
 
     add = parser.add_argument_group("measuring").add_argument
     add(
@@ -86,7 +95,8 @@ def run(options: argparse.Namespace) -> None:
     from simgood.reporting.assessment_tables import baseline_table, ranking_table
 
     settings = {key: value for key, value in vars(options).items() if key not in ("out", "action")}
-    _check_folder(options.out, [*options.data, *(options.test or ()), options.labels])
+    beside = [options.labels, options.test_labels, options.ids]
+    _check_folder(options.out, [*options.data, *(options.test or ()), *beside])
     result = assess(**settings)
     result.save(options.out)
     _say(result.notes)

@@ -1,5 +1,7 @@
 """What simgood raises and warns."""
 
+WARNING = "Warning: "  # a note that starts so is repeated in the verdict
+
 
 class InputError(ValueError):
     """Something that the user supplied is wrong. The message names the cause and the remedy."""

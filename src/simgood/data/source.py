@@ -1,34 +1,74 @@
-"""One input, read as objects of one kind, with whatever it says about their IDs and labels."""
+"""What the user asks of an input, and what is read from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from simgood.core.types import Rows
 
+if TYPE_CHECKING:  # it loads pandas, which a config does not need
+    from simgood.data.table import Table
+
 Kind = Literal["features", "similarity", "distance", "sequences", "series"]
 MATRIX_KINDS = ("similarity", "distance")
+Roles = dict[str, list[str]]  # for the label, the group and the weight, the cell of each row
 
 
 @dataclass(frozen=True)
 class Request:
-    """What the user said about the input. `roles` maps label, group and weight to columns."""
+    """`roles` maps label, group and weight to the columns that the user named for them."""
 
     kind: str | None = None
     roles: dict[str, str | int] = field(default_factory=dict)
-    has_labels: bool = False  # they come from elsewhere
+    labels: "Table | None" = None  # if they come from elsewhere
     label_name: str | None = None  # what they are called there
     positive: str | None = None
     missing_pairs: str | None = None
+    score_column: str | int | None = None
+    transpose: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What each column of a table is, and why. New rows can be read by the same layout."""
+
+    kind: str
+    values: Sequence[str] = ()  # the columns of the features, the sequence or the scores
+    ids: str | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    pair: Sequence[str] = ()  # in a list of pairs, the two columns of names
+    categories: dict[str, list[str]] = field(default_factory=dict)  # for the one-hot columns
+    doubt: str = ""  # why no label was found
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Who the rows of one file are."""
+
+    name: str
+    size: int
+    ids: list[str] | None = None
+    index: list[str] | None = None  # of a pandas object
+    roles: Roles = field(default_factory=dict)
+    ordered: bool = True  # a list of named pairs gives its objects no order to match labels by
+
+    def roles_at(self, places: Sequence[int]) -> Roles:
+        return {role: [cells[i] for i in places] for role, cells in self.roles.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The last `tests` rows come from the test file. A matrix has no columns for them."""
+    """One input. Any test rows come last, and have a roster of their own. A matrix has no columns
+    for them."""
 
     name: str
     kind: str
     values: Rows
-    ids: list[str] | None = None
-    roles: dict[str, list[str]] = field(default_factory=dict)
-    tests: int = 0
-    ordered: bool = True  # a list of named pairs gives its objects no order to match labels by
+    rosters: list[Roster]
+    notes: tuple[str, ...] = ()
+    features: Sequence[str] = ()  # the name of each column of the values, if they have names
+    guessed: bool = False  # whether the kind was
+    is_list: bool = False  # of pairs
+    lacks_diagonal: bool = False
+    doubt: str = ""

@@ -142,8 +142,8 @@ class DataSource:
         """The data files that it reads."""
         if self.key != "file":
             return []
-        labels = self.entry.get("labels", [])
-        return [self.entry["file"], *(labels if isinstance(labels, list) else [labels])]
+        named = [self.entry.get(key, []) for key in ("file", "labels", "ids")]
+        return [file for one in named for file in (one if isinstance(one, list) else [one])]
 
     def make(self, rng: Generator, case: Options) -> Dataset:
         """The data set with one value, `case`, for each swept option."""

@@ -1,15 +1,17 @@
 """Objects with their distribution."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
+from simgood.core.precision import entry_error
+from simgood.core.rows import is_sparse, row_ranks
 from simgood.core.types import Matrix, Record, Rows
-from simgood.similarities.definiteness import NEAREST_KERNEL, as_kernel, entry_error
+from simgood.similarities.definiteness import NEAREST_KERNEL, as_kernel
 from simgood.similarities.precomputed import with_serials
 
 SIZE_LIMITS = {"minimum": 4, "maximum": 1_000_000}
@@ -32,10 +34,10 @@ class Dataset:
         cls, rows: ArrayLike, y: ArrayLike, p: ArrayLike | None = None, margin: float | None = None
     ) -> Self:
         """Vectors or strings. Identical rows become one object."""
-        array = np.asarray(rows)
-        objects = np.unique(array, axis=0, return_inverse=True)[1].ravel()
-        if np.shape(y)[:1] != (len(array),):
-            raise InputError(f"X has {len(array)} rows, but y has the shape {np.shape(y)}")
+        array = cast(Rows, rows) if is_sparse(rows) else np.asarray(rows)
+        objects = row_ranks(array)
+        if np.shape(y)[:1] != array.shape[:1]:
+            raise InputError(f"X has {array.shape[0]} rows, but y has the shape {np.shape(y)}")
         kind = "sequences" if array.ndim == 1 else "features"
         return cls(array, Distribution.of(y, p, objects), margin, kind)
 
@@ -90,9 +92,9 @@ class Dataset:
         old = self.distribution
         y, p = np.r_[old.y, -old.y], np.r_[(1 - rate) * old.p, rate * old.p]
         noisy = Distribution.of(y, p, np.tile(old.objects, 2))
-        return replace(self, rows=np.concatenate([self.rows, self.rows]), distribution=noisy)
+        return replace(self, rows=self.rows[np.tile(np.arange(len(old.y)), 2)], distribution=noisy)
 
     def with_positive_mass(self, mass: float) -> Self:
         """Reweight the classes, keeping the distribution inside each."""
-        reweighted = self.distribution.subset(np.arange(len(self.rows)), mass)
+        reweighted = self.distribution.subset(np.arange(self.rows.shape[0]), mass)
         return replace(self, distribution=reweighted)

@@ -22,6 +22,9 @@ def from_file(
     positive: WordOrNumber = None,
     row_weights: Column = None,
     missing_pairs: WordOrNumber = None,
+    score_column: Column = None,
+    ids: FileName = None,
+    transpose: bool = False,
     kernel: bool = False,
 ) -> Dataset:
     """A file in any of the formats that `simgood assess` reads, with the same options."""
@@ -35,6 +38,9 @@ def from_file(
         positive=positive,
         row_weights=row_weights,
         missing_pairs=missing_pairs,
+        score_column=score_column,
+        ids=ids,
+        transpose=transpose,
     )
     (view,) = sample.views
     distribution = Distribution.of(sample.y, sample.p, view.objects)
@@ -42,5 +48,5 @@ def from_file(
         dataset = Dataset.of_matrix(file, view.values, distribution, view.kind, kernel)
     else:
         dataset = Dataset(view.values, distribution, kind=view.kind)
-    ids = np.array(sample.ids)[sample.origin]
-    return replace(dataset, ids=ids, notes=(*sample.notes, *dataset.notes))
+    names = np.array(sample.ids)[sample.origin]
+    return replace(dataset, ids=names, notes=(*sample.notes, *dataset.notes))

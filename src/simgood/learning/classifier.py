@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from simgood.core.arguments import check_choice, finite_array, fraction
 from simgood.core.errors import InputError, ToleranceWarning
 from simgood.core.options import Options, Schema
+from simgood.core.rows import row_ranks
 from simgood.core.types import Indices, Rows, Vector
 from simgood.core.validation import checked_options
 from simgood.learning.landmark_space import TOL, LandmarkSpace, Penalty
@@ -263,7 +264,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = np.flatnonzero(weights)
         if self._precomputed:
             return rows, weights[rows]
-        keys = _sort_ranks(objects[rows]) * len(self.classes_) + codes[rows]
+        keys = row_ranks(objects[rows]) * len(self.classes_) + codes[rows]
         _, first, merged = np.unique(keys, return_index=True, return_inverse=True)
         return rows[first], np.asarray(np.bincount(merged, weights[rows]), dtype=np.float64)
 
@@ -295,23 +296,6 @@ def _taken_by(schema: Schema, options: Options) -> Options:
         message = f"the similarity has no parameter {', '.join(others)}, so that is ignored"
         warnings.warn(message, stacklevel=4)
     return {name: value for name, value in options.items() if name not in others}
-
-
-def _sort_ranks(objects: Any) -> Indices:
-    """Equal objects get equal ranks, in any order of the rows, and whether dense or sparse."""
-    if issparse(objects):
-        lists = objects.tolil()
-        keys = list(map(_as_if_dense, lists.rows, lists.data))
-        ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        return np.array([ranks[key] for key in keys])
-    return np.asarray(np.unique(objects, axis=0, return_inverse=True)[1].ravel())
-
-
-def _as_if_dense(columns: list[int], values: list[float]) -> tuple[Any, ...]:
-    """A key that sorts like the whole row. Where one row first differs from another's 0, the sign
-    of its entry decides."""
-    entries = zip(columns, values, strict=True)
-    return (*((1, -j, v) if v > 0 else (-1, j, v) for j, v in entries if v), (0,))
 
 
 def _checked_weights(sample_weight: ArrayLike | None, n: int) -> Vector:

@@ -2,7 +2,8 @@
 
 Each is an uncompressed .npz archive, which `numpy.load` opens. Its member `header.json` has the
 format version, the stage, the problem, the similarity, and one list of records for each case.
-A record's arrays are the members CASE/RECORD/FIELD. Large arrays are memory-mapped.
+A record's arrays are the members CASE/RECORD/FIELD. Large arrays are memory-mapped. Sparse rows
+are stored as the parts of a CSR matrix: rows.data, rows.indices, rows.indptr and rows.shape.
 """
 
 import json
@@ -16,12 +17,14 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.files import whole_file
+from simgood.core.rows import is_sparse
 from simgood.core.types import Record
 from simgood.pipeline.formats import FORMAT_VERSION, check_format
 from simgood.studies.case import Case
 
 MAPPED_BYTES = 1 << 24  # an array larger than this is memory-mapped
 ALIGNMENT = 64
+SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def save(
@@ -39,7 +42,7 @@ def save(
         for i, records in enumerate(cases):
             scalars.append([{} for _ in records])
             for j, record in enumerate(records):
-                for key, value in record.items():
+                for key, value in _with_rows_in_parts(record).items():
                     if isinstance(value, np.ndarray):
                         member = _aligned(f"{i}/{j}/{key}.npy", file.tell())
                         with archive.open(member, "w", force_zip64=True) as stream:
@@ -67,7 +70,24 @@ def load(path: Path) -> dict[str, Any]:
                     header["cases"][int(i)][int(j)][key] = _array(path, archive, member)
     except (zipfile.BadZipFile, KeyError, json.JSONDecodeError) as error:
         raise InputError(f"{path} is damaged ({error}); delete it and run again") from None
+    header["cases"] = [list(map(_with_rows_joined, records)) for records in header["cases"]]
     return header
+
+
+def _with_rows_in_parts(record: Record) -> Record:
+    if not is_sparse(record.get("rows")):
+        return record
+    parts = {f"rows.{part}": np.asarray(getattr(record["rows"], part)) for part in SPARSE_PARTS}
+    return {key: value for key, value in record.items() if key != "rows"} | parts
+
+
+def _with_rows_joined(record: Record) -> Record:
+    if "rows.data" not in record:
+        return record
+    from scipy.sparse import csr_array
+
+    *parts, shape = (record.pop(f"rows.{part}") for part in SPARSE_PARTS)
+    return record | {"rows": csr_array(tuple(parts), shape=tuple(shape), copy=True)}
 
 
 def load_cases(paths: Iterable[Path | None]) -> list[Case]:

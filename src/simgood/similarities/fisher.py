@@ -14,6 +14,8 @@ from simgood.core.errors import InputError
 from simgood.core.options import Count
 from simgood.core.types import Indices, Matrix, Rows, Vector
 from simgood.similarities.base import Similarity
+from simgood.similarities.scaling import Scaling
+from simgood.similarities.strings import unknown_letter
 from simgood.similarities.vectors import OnScaledFeatures, unit_rows
 
 INFORMATION_DRAWS = 20_000  # a mixture's information has no closed form, so it is sampled
@@ -65,15 +67,15 @@ class MixtureFisher(OnScaledFeatures):
     def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
         from sklearn.mixture import GaussianMixture
 
-        super().fit(rows, rng)
-        X = self.scaling(rows)
-        X = X[np.lexsort(X.T)]  # so that the order of the rows cannot move the local optimum
-        components = min(self.components, len(np.unique(X, axis=0)))
-        if (parameters := components * (2 * X.shape[1] + 1)) > MOST_PARAMETERS:
+        if (parameters := self.components * (2 * rows.shape[1] + 1)) > MOST_PARAMETERS:
             raise InputError(
                 f"fisher's mixture would have {parameters:,} parameters, and the limit is "
                 f"{MOST_PARAMETERS:,}; use fewer components or features"
             )
+        self.scaling = Scaling(rows, self.standardize)
+        X = self.scaling(rows)
+        X = X[np.lexsort(X.T)]  # so that the order of the rows cannot move the local optimum
+        components = min(self.components, len(np.unique(X, axis=0)))
         fit = GaussianMixture(
             components,
             covariance_type="diag",
@@ -102,7 +104,7 @@ class MarkovFisher(Similarity):
     """The Fisher kernel of a first-order Markov chain, with its exact information.
 
     θ is the logits of each transition, and the last state stands for the start of a string.
-    Letters that training never saw are skipped.
+    Letters that training never saw are skipped, and so is the N of DNA.
     """
 
     name = "fisher"
@@ -110,7 +112,8 @@ class MarkovFisher(Similarity):
     kernel = True
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
-        self.letters = {letter: code for code, letter in enumerate(sorted(set("".join(rows))))}
+        known = set("".join(rows)) - {unknown_letter(rows)}
+        self.letters = {letter: code for code, letter in enumerate(sorted(known))}
         counts = sum(self._counts(text) for text in rows) + np.ones(1)  # Laplace smoothing
         self.transitions = counts / counts.sum(axis=1, keepdims=True)
         self.visits = self._expected_visits(np.array([len(text) for text in rows]))

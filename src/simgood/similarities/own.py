@@ -1,7 +1,9 @@
 """A similarity of the user's own: a function, or a class with `fit(rows)` that is then called."""
 
 import reprlib
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy, deepcopy
 from functools import partial
 from inspect import isclass, signature
@@ -11,9 +13,15 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.options import Options, Schema, defaults_of, open_schema_of
+from simgood.core.rows import dense, is_sparse
 from simgood.core.types import Matrix, Rows
 from simgood.core.user_code import UserCode, explained
 from simgood.similarities.base import Similarity
+
+LIKE_A_DISTANCE = (
+    "{name} looks like a distance, because rows share their labels with the rows that it scores "
+    "lowest, and not highest. It was taken as a similarity; have it return exp(−d) or −d."
+)
 
 
 class Own(Similarity):
@@ -26,6 +34,7 @@ class Own(Similarity):
     takes_sparse = True
     bounded = False
     symmetric = False
+    wants_dense = False
 
     def __init__(self, code: str | Callable[..., Any], takes: str) -> None:
         self.code = UserCode(code) if isinstance(code, str) else code
@@ -58,11 +67,28 @@ class Own(Similarity):
         return similarity
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        self.wants_dense = is_sparse(rows) and not self._works_on_sparse(_first(rows, 12), rng)
+        self._fit(rows, rng)
+
+    def _works_on_sparse(self, rows: Rows, rng: np.random.Generator) -> bool:
+        """Code for arrays may fail on sparse rows, or mean something else there, as `*` can."""
+        found = {}
+        for wants_dense in (True, False):
+            trial = copy(self)
+            trial.wants_dense = wants_dense
+            with suppress(InputError), warnings.catch_warnings(action="ignore"):
+                trial._fit(rows, deepcopy(rng))
+                found[wants_dense] = trial(rows, rows[:5])
+        if len(found) == 2:
+            return np.allclose(found[True], found[False], rtol=1e-4, atol=1e-6)
+        return True not in found
+
+    def _fit(self, rows: Rows, rng: np.random.Generator) -> None:
         if self.is_class:
             with explained(f"{self.name} failed"):
                 self.instance = self.target(**deepcopy(self.given))
                 takes_rng = "rng" in signature(self.instance.fit).parameters
-                self.instance.fit(rows.copy(), **({"rng": rng} if takes_rng else {}))
+                self.instance.fit(self._given(rows), **({"rng": rng} if takes_rng else {}))
         self._try_out(rows)
 
     def _try_out(self, rows: Rows) -> None:
@@ -81,13 +107,19 @@ class Own(Similarity):
 
     @property
     def remarks(self) -> list[str]:
-        if not self.depends_on_block:
-            return []
-        return [
-            f"The value of {self.name} for two rows changes with the other rows in the "
-            "call, or at random, so its results cannot be trusted. To learn something from the "
-            "data, make it a class with fit(rows)."
-        ]
+        remarks = []
+        if self.wants_dense:
+            remarks.append(f"{self.name} does not work on sparse rows, so it got dense blocks.")
+        if self.depends_on_block:
+            remarks.append(
+                f"The value of {self.name} for two rows changes with the other rows in the "
+                "call, or at random, so its results cannot be trusted. To learn something from the "
+                "data, make it a class with fit(rows)."
+            )
+        return remarks
+
+    def _given(self, rows: Rows) -> Rows:
+        return dense(rows) if self.wants_dense and is_sparse(rows) else rows.copy()
 
     def _takes_blocks(self, rows: Rows) -> bool:
         """Found by trying, on blocks of sizes that match nothing else. So a function of two single
@@ -120,14 +152,15 @@ class Own(Similarity):
     def _compare(self, A: Rows, B: Rows, on_blocks: bool) -> Matrix:
         """The user's code gets copies, and we keep a copy, so that neither can spoil the other."""
         compare = self.instance if self.is_class else partial(self.target, **self.given)
+        A, B = self._given(A), self._given(B)
         with explained(f"{self.name} failed"):
             if on_blocks:
-                found = compare(A.copy(), B.copy())
+                found = compare(A, B)
             else:
                 found = [[compare(copy(a), copy(b)) for b in B] for a in A]
             if np.iscomplexobj(found):
                 raise InputError("it gave complex numbers")
-            S = np.array(found.toarray() if hasattr(found, "toarray") else found, dtype=np.float64)
+            S = np.array(dense(found), dtype=np.float64)
         wanted = (A.shape[0], B.shape[0])
         if S.shape != wanted:
             raise InputError(
@@ -141,7 +174,7 @@ class PassedFunction(Own):
     """A function that is handed to `LandmarkClassifier`. Unless it fails on blocks, it is asked
     only for what is needed. Its own exceptions pass through, because the caller may catch them."""
 
-    def _try_out(self, rows: Rows) -> None:
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         self.on_blocks, self.depends_on_block = True, False
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
@@ -161,7 +194,7 @@ class PassedFunction(Own):
 
 
 def _shown(row: Any) -> str:
-    values = row.toarray().ravel() if hasattr(row, "toarray") else row
+    values = dense(row).ravel() if is_sparse(row) else row
     return reprlib.repr(np.asarray(values).tolist())
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix, Rows, Vector
 from simgood.similarities.base import FromDistances, Similarity
-from simgood.similarities.vectors import Scaling
+from simgood.similarities.scaling import Scaling
 
 
 @dataclass

@@ -13,16 +13,37 @@ from simgood.similarities.base import FromDistances, Similarity
 DENSE_SUBSTRINGS = 2000  # up to this many, a dense product is far quicker than a sparse one
 NUCLEOTIDES, AMINO_ACIDS = set("ACGTUN"), set("ARNDCQEGHILKMFPSTWYVBZX*")
 MOST_LETTERS = 25  # the aligner knows only A to Z, and one of those stands for any new letter
+MATCHES = np.where(np.diag(np.arange(26) < MOST_LETTERS), 5, -4)  # which matches nothing
+UNKNOWN_BASE = "These look like DNA or RNA, so N is an unknown base, and matches nothing."
+
+
+def unknown_letter(rows: Rows) -> str:
+    """N, if the strings are nucleotides and have one; and otherwise nothing."""
+    text = "".join(rows)
+    is_dna = _mostly_nucleotides(text) and len(set(text) & set("ACGTU")) > 2
+    return "N" if is_dna and "N" in text else ""
+
+
+class OnStrings(Similarity):
+    takes = "sequences"
+    unknown = ""
+
+    def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        self.unknown = unknown_letter(rows)
+        super().fit(rows, rng)
+
+    @property
+    def remarks(self) -> list[str]:
+        return [UNKNOWN_BASE] if self.unknown else []
 
 
 @dataclass
-class Spectrum(Similarity):
+class Spectrum(OnStrings):
     """The cosine between two strings' counts of each substring of length `k`."""
 
     k: Count = 3
 
     name = "spectrum"
-    takes = "sequences"
     kernel = True
     settings = ({"k": 2}, {"k": 3}, {"k": 5})
 
@@ -34,6 +55,7 @@ class Spectrum(Similarity):
             (row, column.setdefault(text[start : start + self.k], len(column)))
             for row, text in enumerate([*A, *B])
             for start in range(len(text) - self.k + 1)
+            if not (self.unknown and self.unknown in text[start : start + self.k])
         ]
         if not cells:
             return np.zeros((len(A), len(B)))
@@ -47,22 +69,22 @@ class Spectrum(Similarity):
         return np.asarray((unit[: len(A)] @ unit[len(A) :].T).toarray())
 
 
-class Edit(FromDistances):
+class Edit(OnStrings, FromDistances):
     """Levenshtein's distance over the length of the longer string, through a conversion."""
 
     name = "edit"
-    takes = "sequences"
     computed_once = True
 
     def scores(self, A: Rows, B: Rows) -> Matrix:
         from rapidfuzz import distance, process
 
         scorer = distance.Levenshtein.normalized_distance
-        return np.asarray(process.cdist(list(A), list(B), scorer=scorer, dtype=np.float64))
+        queries = [text.replace(self.unknown, "\0") for text in A] if self.unknown else list(A)
+        return np.asarray(process.cdist(queries, list(B), scorer=scorer, dtype=np.float64))
 
 
 @dataclass
-class Alignment(Similarity):
+class Alignment(OnStrings):
     """The Smith–Waterman score, over the geometric mean of the two strings' own scores.
 
     Proteins get BLOSUM62, with 11 to open a gap and 1 to extend it. Anything else gets +5 for a
@@ -70,7 +92,6 @@ class Alignment(Similarity):
     """
 
     name = "alignment"
-    takes = "sequences"
     computed_once = True
 
     def objection(self, rows: Rows) -> str | None:
@@ -83,12 +104,15 @@ class Alignment(Similarity):
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
         if objection := self.objection(rows):
             raise InputError(objection)
+        super().fit(rows, rng)
         text = "".join(rows)
         self.protein = _is_protein(text)
         if self.protein:
             self.codes = {letter: letter for letter in AMINO_ACIDS}
         else:
-            self.codes = dict(zip(sorted(set(text)), string.ascii_uppercase, strict=False))
+            self.codes = dict(
+                zip(sorted(set(text) - {self.unknown}), string.ascii_uppercase, strict=False)
+            )
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
         import pyopal
@@ -97,7 +121,7 @@ class Alignment(Similarity):
         if self.protein:
             table, gap = ScoringMatrix.from_name("BLOSUM62"), 11
         else:
-            table, gap = ScoringMatrix.from_match_mismatch(5, -4, string.ascii_uppercase), 10
+            table, gap = ScoringMatrix(MATCHES.tolist(), alphabet=string.ascii_uppercase), 10
         queries, targets = self._encoded(A), self._encoded(B)
         aligner = pyopal.Aligner(table, gap_open=gap, gap_extend=1)
         database = pyopal.Database(targets, alphabet=aligner.alphabet)
@@ -117,7 +141,7 @@ class Alignment(Similarity):
     @property
     def remarks(self) -> list[str]:
         scoring = "BLOSUM62" if self.protein else "+5 for a match, −4 otherwise"
-        return [f"Alignment scores are {scoring}."]
+        return [*super().remarks, f"Alignment scores are {scoring}."]
 
     def _encoded(self, rows: Rows) -> list[str]:
         unknown = "X" if self.protein else "Z"
@@ -127,5 +151,8 @@ class Alignment(Similarity):
 def _is_protein(text: str) -> bool:
     letters = set(text)
     all_amino_acids = letters <= AMINO_ACIDS | set("UOJ")
-    mostly_dna = sum(map(text.count, NUCLEOTIDES)) > 0.9 * len(text)
-    return all_amino_acids and len(letters) > 15 and not mostly_dna
+    return all_amino_acids and len(letters) > 15 and not _mostly_nucleotides(text)
+
+
+def _mostly_nucleotides(text: str) -> bool:
+    return sum(map(text.count, NUCLEOTIDES)) > 0.9 * len(text)

@@ -5,27 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.options import Count, Positive
-from simgood.core.types import Matrix
+from simgood.core.rows import is_sparse, row_ranks
+from simgood.core.types import Matrix, Vector
 from simgood.similarities.base import Similarity, evenly_spaced
+from simgood.similarities.scaling import Scaling, SparseScaling
 
 MEDIAN_ROWS = 1000  # the median distance is taken over at most this many rows
 NARROW = 1e-4  # of the size of the rows; below this width, `squared_distances` is too coarse
-
-
-class Scaling:
-    """Optionally give each feature mean 0 and variance 1 on the training rows. A missing value
-    always gets the training mean."""
-
-    def __init__(self, rows: Matrix, standardize: bool) -> None:
-        known = ~np.isnan(rows)
-        self.mean = np.sum(rows, axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
-        rows = np.where(known, rows, self.mean)
-        varies = np.ptp(rows, axis=0) > 1e-13 * np.abs(self.mean)
-        self.centre = self.mean if standardize else 0.0
-        self.spread = np.where(varies, rows.std(axis=0), np.inf) if standardize else 1.0
-
-    def __call__(self, rows: Matrix) -> Matrix:
-        return np.asarray((np.where(np.isnan(rows), self.mean, rows) - self.centre) / self.spread)
+DENSE_VALUES = 5_000_000  # sparse training rows up to this size are quicker as dense ones
 
 
 @dataclass
@@ -35,7 +22,11 @@ class OnScaledFeatures(Similarity):
     wants_standardized = True
 
     def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
-        self.scaling = Scaling(rows, self.standardize)
+        self.sparse: SparseScaling | None = None
+        if is_sparse(rows) and rows.shape[0] * rows.shape[1] > DENSE_VALUES:
+            self.sparse = SparseScaling(rows, self.standardize)
+        else:
+            self.scaling = Scaling(rows, self.standardize)
 
     @property
     def remarks(self) -> list[str]:
@@ -52,7 +43,11 @@ class Linear(OnScaledFeatures):
 
     def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
         super().fit(rows, rng)
-        self.radius = max(float(np.linalg.norm(self.scaling(rows), axis=1).max()), 1.0)
+        if self.sparse:
+            lengths = np.sqrt(self.sparse.squares(rows))
+        else:
+            lengths = np.linalg.norm(self.scaling(rows), axis=1)
+        self.radius = max(float(lengths.max()), 1.0)
 
     def features(self, rows: Matrix) -> Matrix:
         """φ(x). A new row that falls outside the ball is pulled back onto it."""
@@ -60,7 +55,17 @@ class Linear(OnScaledFeatures):
         return np.asarray(X / np.maximum(np.linalg.norm(X, axis=1, keepdims=True), self.radius))
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
+        if self.sparse:
+            return self.products(self.sparse, A, B)[0]
         return self.features(A) @ self.features(B).T
+
+    def products(
+        self, sparse: SparseScaling, A: Matrix, B: Matrix
+    ) -> tuple[Matrix, Vector, Vector]:
+        """⟨φ(a), φ(b)⟩, ‖φ(a)‖² and ‖φ(b)‖², for rows whose φ would be too large to form."""
+        a, b = sparse.squares(A), sparse.squares(B)
+        a_unit, b_unit = np.maximum(a, self.radius**2), np.maximum(b, self.radius**2)
+        return sparse.inner(A, B) / np.sqrt(np.outer(a_unit, b_unit)), a / a_unit, b / b_unit
 
     @property
     def remarks(self) -> list[str]:
@@ -81,10 +86,14 @@ class Polynomial(Linear):
     on_request = True
 
     def features(self, rows: Matrix) -> Matrix:
-        return unit_rows(np.c_[np.ones(len(rows)), super().features(rows)])
+        return unit_rows(np.c_[np.ones(rows.shape[0]), super().features(rows)])
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        K = super().__call__(A, B)
+        if self.sparse:
+            inner, a, b = self.products(self.sparse, A, B)
+            K = (1 + inner) / np.sqrt(np.outer(1 + a, 1 + b))
+        else:
+            K = super().__call__(A, B)
         return np.power(K, self.degree, out=K)
 
 
@@ -102,18 +111,30 @@ class Gaussian(OnScaledFeatures):
 
     def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
         super().fit(rows, rng)
-        X = self.scaling(rows)
-        self.centre, self.length = X.mean(axis=0), self.width
+        self.length, self.is_narrow = self.width, False
+        if self.sparse:
+            distinct = rows[np.unique(row_ranks(rows), return_index=True)[1]]
+        else:
+            X = self.scaling(rows)
+            self.centre = X.mean(axis=0)
+            distinct = rows[np.unique(X, axis=0, return_index=True)[1]]
         if not self.absolute:
-            distinct = evenly_spaced(np.unique(X, axis=0) - self.centre, MEDIAN_ROWS)
-            squares = squared_distances(distinct, distinct)[np.triu_indices(len(distinct), 1)]
+            some = evenly_spaced(distinct, MEDIAN_ROWS)
+            squares = self._squared_distances(some, some)[np.triu_indices(some.shape[0], 1)]
             if squares.any():
                 self.length *= float(np.sqrt(np.median(squares)))
-        self.is_narrow = self.length < NARROW * np.abs(X - self.centre).max()
+        if not self.sparse:
+            self.is_narrow = self.length < NARROW * np.abs(X - self.centre).max()
+
+    def _squared_distances(self, A: Matrix, B: Matrix) -> Matrix:
+        if self.sparse:
+            a, b = self.sparse.squares(A), self.sparse.squares(B)
+            return _from_products(self.sparse.inner(A, B), a, b)
+        A, B = self.scaling(A) - self.centre, self.scaling(B) - self.centre
+        return _distances(A, B) ** 2 if self.is_narrow else squared_distances(A, B)
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        A, B = self.scaling(A) - self.centre, self.scaling(B) - self.centre
-        K = _distances(A, B) ** 2 if self.is_narrow else squared_distances(A, B)
+        K = self._squared_distances(A, B)
         K /= -(self.length**2)
         return np.exp(K, out=K)
 
@@ -137,7 +158,10 @@ class Distance(Linear):
     kernel = False
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
-        distances = _distances(self.features(A), self.features(B))
+        if self.sparse:
+            distances = np.sqrt(_from_products(*self.products(self.sparse, A, B)))
+        else:
+            distances = _distances(self.features(A), self.features(B))
         return np.multiply(distances, -0.5, out=distances)
 
 
@@ -145,6 +169,13 @@ def _distances(A: Matrix, B: Matrix) -> Matrix:
     from scipy.spatial.distance import cdist
 
     return np.asarray(cdist(A, B))
+
+
+def _from_products(inner: Matrix, a: Vector, b: Vector) -> Matrix:
+    """‖a − b‖² from the inner products and the squared lengths. What is round-off becomes 0."""
+    sums = np.add.outer(a, b)
+    squares = sums - 2 * inner
+    return np.where(squares > 1e-12 * sums, squares, 0)
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:

@@ -9,16 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
+from simgood.core.neighbours import kind_by_labels
 from simgood.core.options import Options, combinations, lists_in
+from simgood.core.precision import entry_error
 from simgood.core.seeds import random_stream
-from simgood.core.types import Matrix, Record, Rows
+from simgood.core.types import Indices, Matrix, Record, Rows, Vector
 from simgood.pipeline import store
 from simgood.pipeline.sizes import check_size
 from simgood.similarities.base import Similarity, in_blocks, options_text
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.conversions import Rescaling
-from simgood.similarities.definiteness import NEAREST_KERNEL, check_kernel, entry_error
+from simgood.similarities.definiteness import NEAREST_KERNEL, check_kernel
+from simgood.similarities.own import LIKE_A_DISTANCE, Own
 from simgood.theory.landmarks import draw_landmarks
 
 
@@ -38,7 +41,7 @@ def run(
     def cases() -> Iterator[list[Record]]:
         for number, (data,) in enumerate(stored["cases"]):
             rows = references = data["rows"]
-            check_size(problem, len(rows), landmarks, count)
+            check_size(problem, rows.shape[0], landmarks, count)
             shared: Record = {"dataset": number}
             if landmarks:  # drawn by the problem's name alone, so its similarities share them
                 labelled = Distribution(data["y"], data["p"], data["objects"])
@@ -51,6 +54,8 @@ def run(
                 with _naming(data["parameters"] | parameters):
                     fitted = unfitted.fitted(rows, random_stream(seed, "matrix", problem, label))
                     matrix = _matrix(fitted, rows, references, kernel)
+                if isinstance(fitted, Own):
+                    _check_direction(fitted.name, matrix, data["y"], shared.get("landmarks"))
                 record = {
                     "similarity": similarity | parameters,
                     "parameters": parameters,
@@ -85,6 +90,13 @@ def _matrix(fitted: Similarity, rows: Rows, references: Rows, kernel: bool) -> M
         S = rescaling(S)
         _say(*rescaling.remarks)
     return _exact_kernel(S, name, rounding) if kernel else S
+
+
+def _check_direction(name: str, S: Matrix, y: Vector, landmarks: Indices | None) -> None:
+    if landmarks is not None:
+        S, y = S[landmarks], y[landmarks]
+    if kind_by_labels(S, y) == "distance":
+        _say(WARNING + LIKE_A_DISTANCE.format(name=name))
 
 
 def _exact_kernel(S: Matrix, name: str, rounding: float) -> Matrix:

@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets write them."""
+"""Cells of text: numbers as people and spreadsheets write them, and words."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -50,18 +50,24 @@ def is_number(cell: str) -> bool:
     return number(cell) is not None or number(cell, ",") is not None
 
 
-def decimal_mark(name: str, cells: Iterable[str], notes: list[str]) -> str:
+def is_fraction(cell: str) -> bool:
+    return not cell.lstrip("+-").isdecimal() and cell.lower() not in NO_NUMBER and is_number(cell)
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """0, 1, 2, … or 1, 2, 3, …: the names that programs give to unnamed rows and columns."""
+    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def decimal_mark(name: str, cells: Iterable[str]) -> str:
     """The mark that a file's numbers use. One such as 1,234 can be read both ways."""
     ambiguous = ""
-    for cell in cells:
-        if "," in cell or "." in cell:
-            point, comma = number(cell), number(cell, ",")
-            if point is None and comma is not None:
-                notes.append(f"{name} has decimal commas.")
-                return ","
-            if comma is None and point is not None:
-                return "."
-            ambiguous = ambiguous or (cell if "," in cell and point is not None else "")
+    for cell in (cell for cell in cells if "," in cell or "." in cell):
+        marks = [mark for mark in ".," if number(cell, mark) is not None]
+        if len(marks) == 1:
+            return marks[0]
+        if marks and "," in cell:
+            ambiguous = ambiguous or cell
     if ambiguous:
         raise InputError(
             f"{name}: the comma in {ambiguous!r} could mark decimals or thousands; "
@@ -74,7 +80,14 @@ def parse_numbers(cells: Sequence[str], mark: str) -> tuple[Vector, Mask]:
     """The values, and which cells are not numbers."""
     with suppress(ValueError):
         if mark == "." and "_" not in "".join(cells):
-            return np.array(cells, dtype=np.float64), np.zeros(len(cells), dtype=bool)
+            plain = np.array([cell or "nan" for cell in cells], dtype=np.float64)
+            return plain, np.zeros(len(cells), dtype=bool)
     known = {cell: number(cell, mark) for cell in set(cells)}
     values = [known[cell] for cell in cells]
     return np.array(values, dtype=np.float64), np.array([value is None for value in values], bool)
+
+
+def some(names: Sequence[object]) -> str:
+    """The first few, for a message."""
+    shown = ", ".join(map(repr, names[:6]))
+    return shown if len(names) <= 6 else f"{shown} and {len(names) - 6:,} more"

@@ -1,0 +1,1 @@
+"""Step 3: the values that a layout describes, with their labels."""

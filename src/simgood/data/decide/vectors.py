@@ -1,0 +1,49 @@
+"""Columns with a vector in each cell, as embeddings are kept."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from simgood.core.errors import InputError
+from simgood.core.types import Matrix
+from simgood.data.table import Column
+
+LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
+
+
+def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
+    """Cells such as [0.1, 0.2, 0.3] are vectors. A few ranges such as [10, 20] are categories."""
+    first = next(filter(None, cells), "")
+    if not LIST_OF_NUMBERS.fullmatch(first):
+        return Column(name, cells, mark)
+    lists = [re.findall(r"[^\s,;\[\]]+", cell) or None for cell in cells]
+    if len(lists[list(cells).index(first)] or ()) <= 2 and len(set(cells)) <= len(cells) / 2:
+        return Column(name, cells, mark)
+    if "..." in first:
+        raise InputError(
+            f"{table}: the vectors in {name!r} were cut short with '...' when they were saved; "
+            "save them again, as lists or as Parquet"
+        )
+    matrix = stacked(table, name, lists)
+    return Column(name, cells if matrix is None else matrix, mark)
+
+
+def stacked(table: str, name: str, cells: list[Any]) -> Matrix | None:
+    """One row per cell, with NaN for a cell that is None. Lists of words give None, and so do
+    lists of whole numbers that differ in length, such as tokens."""
+    try:
+        given = (row for row, cell in enumerate(cells) if cell is not None)
+        vectors = {row: np.asarray(cells[row], np.float64).ravel() for row in given}
+    except (ValueError, TypeError):
+        return None
+    width = len(next(iter(vectors.values())))
+    if odd := [row for row, vector in vectors.items() if len(vector) != width]:
+        if not any(np.mod(vector, 1).any() for vector in vectors.values()):
+            return None
+        raise InputError(
+            f"{table}, row {odd[0] + 1}: the vector in {name!r} has {len(vectors[odd[0]])} "
+            f"entries, where the first has {width}; give them one length, with NaN for any gaps"
+        )
+    missing = np.full(width, np.nan)
+    return np.array([vectors.get(row, missing) for row in range(len(cells))])

@@ -1,1 +1,0 @@
-"""From what a file contains to what it means: a `Source` of one kind."""

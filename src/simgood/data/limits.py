@@ -1,0 +1,54 @@
+"""How much simgood takes. Each limit is checked before the memory is."""
+
+from collections.abc import Sequence
+
+from simgood.core.errors import InputError
+
+LIMITS = {
+    "bytes of text": 1_000_000_000,
+    "cells of text": 50_000_000,
+    "rows": 1_000_000,
+    "features": 20_000_000,
+    "feature values": 250_000_000,
+    "rows of a matrix": 20_000,
+    "steps in one sequence or series": 50_000,
+}
+FIRST_ROWS = 25_000  # more than a matrix has, so that distinct IDs show
+
+
+def check_limit(name: str, count: int, what: str) -> None:
+    if count > LIMITS[what]:
+        remedy = "save it as .npy, or use fewer rows" if "text" in what else "use a smaller part"
+        raise InputError(
+            f"{name} has {count:,} {what}, and the limit is {LIMITS[what]:,}; {remedy}"
+        )
+
+
+def check_shape(name: str, shape: tuple[int, ...], entries: int | None = None) -> None:
+    """For an array of which only the header has been read. A sparse one stores `entries`."""
+    if len(shape) > 2:
+        raise InputError(f"{name} has the shape {shape}; flatten it to one row per object")
+    if len(shape) == 1:  # perhaps a condensed matrix
+        check_limit(name, int((2 * shape[0]) ** 0.5), "rows of a matrix")
+    elif shape and shape[0] == shape[1] and entries is None:
+        check_limit(name, shape[0], "rows of a matrix")
+    elif shape:
+        check_limit(name, shape[0], "rows")
+        check_limit(name, shape[1], "features")
+        check_limit(name, shape[0] * shape[1] if entries is None else entries, "feature values")
+
+
+def check_length(name: str, length: int, first_rows: Sequence[Sequence[object]]) -> None:
+    """For a table past the limit on rows, which only a condensed matrix or a list of pairs may be.
+    In a list of pairs, two of the first columns hold few names, in pairs that seldom repeat."""
+    columns = [list(map(str, cells)) for cells in zip(*(r[:4] for r in first_rows), strict=False)]
+    names = [
+        cells
+        for cells in columns
+        if len(set(cells)) <= LIMITS["rows of a matrix"]
+        and not any(cell.strip("-").replace(".", "").isdigit() and "." in cell for cell in cells)
+    ]
+    pairs = (set(zip(a, b, strict=True)) for i, a in enumerate(names) for b in names[:i])
+    may_be_pairs = len(columns) > 2 and any(len(found) > len(first_rows) / 2 for found in pairs)
+    if len(columns) > 1 and not may_be_pairs:
+        check_limit(name, length, "rows")

@@ -1,0 +1,33 @@
+"""What a parser returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contents:
+    name: str
+    format: str
+    lines: Sequence[int] = ()  # where each row stands in a file of text
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(Contents):
+    """The rows that are not blank, as trimmed cells of text. They may differ in length."""
+
+    rows: list[list[str]]
+    is_matrix: bool = False  # by its format, which has then given it a header
+
+
+@dataclass(frozen=True, eq=False)
+class Frame(Contents):
+    frame: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Arrays(Contents):
+    arrays: dict[str, Any]  # dense or sparse

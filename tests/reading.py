@@ -1,0 +1,22 @@
+"""What the tests of the readers share."""
+
+import numpy as np
+
+from simgood.core.rows import dense
+
+
+def as_saved(sample, view=0):
+    """The values and the signs, back in the order of the file."""
+    back, view = np.argsort(sample.origin), sample.views[view]
+    values = dense(view.values[back])
+    if view.kind in ("similarity", "distance"):
+        values = values[:, np.argsort(sample.origin[~sample.is_test])]
+    return values, sample.y[back]
+
+
+def said(sample):
+    return " ".join(sample.notes)
+
+
+def lines(rows, separator=" "):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
