@@ -1,11 +1,15 @@
 """One similarity, one model and one evaluation, under every front end."""
 
 import ast
+import contextlib
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from running import ROOT
+from scipy import sparse
 
 from simgood import LandmarkClassifier, assess, similarity_goodness
 from simgood.core.distribution import Distribution
@@ -15,6 +19,7 @@ from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import BestWeights, KernelSvm, Landmarks, Neighbours
 from simgood.pipeline import store
+from simgood.pipeline.config import resolve
 from simgood.pipeline.stages import dataset, matrix
 from simgood.similarities.catalogue import SIMILARITIES, find_similarity
 
@@ -90,3 +95,28 @@ def test_no_two_classes_share_a_name():
     )
     assert "Similarity" in names
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_workflow_takes_the_options_for_reading(tmp_path):
+    y, names = STRINGS.distribution.y, [f"s{i}" for i in range(16)]
+    labels = pd.Series(y, names).rename_axis("id").iloc[::-1]
+    labels.rename("label").to_csv(tmp_path / "labels.csv")
+    (tmp_path / "ids.txt").write_text("\n".join(names))
+    sparse.save_npz(tmp_path / "counts.npz", sparse.csr_array(COUNTS.T))
+    unit = COUNTS / np.linalg.norm(COUNTS, axis=1, keepdims=True)
+    pairs = pd.DataFrame(unit @ unit.T, names, names).stack().rename("cosine").reset_index()
+    pairs.assign(length=7).to_csv(tmp_path / "pairs.csv", index=False)
+
+    columns = {"file": "counts.npz", "ids": "ids.txt", "transpose": True}
+    listed = {"file": "pairs.csv", "score_column": "cosine", "kind": "similarity"}
+    for data, similarity in [(columns, "cosine"), (listed, "given")]:
+        problem = {"name": "a", "data": data | {"labels": "labels.csv"}}
+        with contextlib.chdir(tmp_path):
+            resolve({"problems": [problem | {"similarities": [{"name": similarity}]}]})
+            dataset.run("a", problem["data"], 0, Path("data.npz"))
+            matrix.run(Path("data.npz"), "s", {"name": similarity}, False, None, 0, Path("m.npz"))
+        ((stored,),) = store.load(tmp_path / "data.npz")["cases"]
+        ((record,),) = store.load(tmp_path / "m.npz")["cases"]
+        order = [names.index(name) for name in stored["ids"]]
+        assert stored["y"].tolist() == y[order].tolist()
+        assert record["matrix"] == pytest.approx(unit[order] @ unit[order].T)

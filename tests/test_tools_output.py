@@ -468,6 +468,10 @@ def test_sparse_input_stays_sparse(tmp_path):
         (" 2 12\na ACGTACGTACGT\nb ACGTACGTACGA\n", "PHYLIP alignment.*FASTA"),
         (written(scipy.io.savemat, {"d": {"X": X}}), "structs are not opened"),
         ('{"a": 1, "y": 0}\n{"a": 2,\n', "line 2.*JSON"),
+        ("// made by a script\n" + TABLES["JSON Lines"], "line 1.*JSON"),
+        (TABLES["JSON Lines"].replace(str(X[0, 1]), '"n/a"'), "row 1.*'vector' is not all numbers"),
+        (named(S).to_csv() + lines([["Total", *S.sum(axis=0)]], ","), "'Total' both a row"),
+        (named(S).where(S.min() < S, 1e308).to_csv(), "beyond"),
         (EMBEDDED.assign(vector=[*X[1:].tolist(), [0.5]]).to_parquet(), "row 30.*'vector' has 1"),
         (EMBEDDED.assign(vector=list(RNG.random((N, 1001)))).to_csv(), "'vector' were cut short"),
         ('a,y,note\n1,0,"so\n2,1,ok\n3,0,ok\n', "line 2: a quotation mark"),
@@ -505,3 +509,9 @@ def test_a_table_past_a_limit_is_refused_before_it_is_parsed(file, monkeypatch):
             read_sample(file(contents))
     with pytest.raises(ValueError, match="3,060 feature values"):
         read_sample(file(EMBEDDED.assign(vector=[[0.5] * 100] * N).to_parquet()))
+
+
+def test_a_row_of_totals_leaves_nothing_behind(file):
+    text = FEATURES.assign(site=list("xyz") * 10, label=LABELS).to_csv(index=False)
+    clean, with_totals = (read_sample(file(text + more)) for more in ("", "1,2,3,4,,\n"))
+    assert np.array_equal(clean.views[0].values, with_totals.views[0].values)

@@ -1,6 +1,7 @@
 """How much simgood takes. Each limit is checked before the memory is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from simgood.core.errors import InputError
 
@@ -13,6 +14,7 @@ LIMITS = {
     "rows of a matrix": 20_000,
     "steps in one sequence or series": 50_000,
 }
+LARGEST = 1e140  # sums of squares must not overflow
 FIRST_ROWS = 25_000  # more than a matrix has, so that distinct IDs show
 
 
@@ -36,6 +38,13 @@ def check_shape(name: str, shape: tuple[int, ...], entries: int | None = None) -
         check_limit(name, shape[0], "rows")
         check_limit(name, shape[1], "features")
         check_limit(name, shape[0] * shape[1] if entries is None else entries, "feature values")
+
+
+def check_magnitude(name: str, values: Any) -> None:
+    if values.dtype.kind == "f" and ((values > LARGEST).sum() or (values < -LARGEST).sum()):
+        raise InputError(
+            f"{name} has numbers beyond ±{LARGEST:g}; rescale them, or write NA for a missing one"
+        )
 
 
 def check_length(name: str, length: int, first_rows: Sequence[Sequence[object]]) -> None:

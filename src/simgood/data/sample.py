@@ -15,7 +15,7 @@ from simgood.core.types import Indices, Mask, Rows, Vector
 from simgood.data.build.classes import Classes, group_codes, masses, two_classes
 from simgood.data.build.direction import check_direction
 from simgood.data.build.joins import aligned, rows_of, with_ids
-from simgood.data.build.labels import gather_roles, without_answers
+from simgood.data.build.labels import gather_roles, without_answers, without_unused_categories
 from simgood.data.build.order import objects, sort_keys
 from simgood.data.build.sources import read_source
 from simgood.data.decide.tables import side_table
@@ -118,6 +118,7 @@ def _sample(sources: list[Source], roles: Roles, notes: list[str], request: Requ
         if len(set(y[kept[is_test[kept] == number]])) < 2:
             raise InputError(f"{roster.name} has only one class with weight; two are needed")
     sources = [s if "label" in s.rosters[0].roles else without_answers(s, y) for s in sources]
+    sources = [without_unused_categories(source, kept) for source in sources]
 
     contents = {source.name: sort_keys(rows_of(source, kept), source.kind) for source in sources}
     keys = [key[kept] for key in (np.array(ids), p, groups, y) if key is not None]

@@ -1,10 +1,11 @@
 """What the user asks of an input, and what is read from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import TYPE_CHECKING, Literal, Self
 
-from simgood.core.types import Rows
+from simgood.core.types import Mask, Rows
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.data.table import Table
@@ -72,3 +73,11 @@ class Source:
     is_list: bool = False  # of pairs
     lacks_diagonal: bool = False
     doubt: str = ""
+
+    def noting(self, note: str) -> Self:
+        return replace(self, notes=(*self.notes, note))
+
+    def with_features(self, wanted: Mask) -> Self:
+        return replace(
+            self, values=self.values[:, wanted], features=[*compress(self.features, wanted)]
+        )

@@ -41,6 +41,10 @@ class Column:
             return not any(self.cells)
         return not self.is_vectors and bool(np.isnan(self.cells).all())
 
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.all(self.parsed[0] == np.rint(self.parsed[0])))
+
     @cached_property
     def coded(self) -> tuple[Indices, Any]:
         """Each row's place among the distinct cells, and those."""

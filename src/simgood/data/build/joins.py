@@ -98,7 +98,7 @@ def with_ids(source: Source, table: Table, labels: Table | None) -> Source:
     """Named by a table of IDs, for the training rows or for all. Rows with names keep them."""
     train, *tests = source.rosters
     if train.ids and not counts_up(train.ids):
-        return replace(source, notes=(*source.notes, f"{train.name} has IDs, and keeps them."))
+        return source.noting(f"{train.name} has IDs, and keeps them.")
     known = {cell for column in labels.plain for cell in column.distinct} if labels else set()
     if not (distinct := [column for column in table.plain if column.count == len(table)]):
         raise InputError(f"{table.name} has no column of distinct IDs; make its IDs unique")
@@ -112,4 +112,4 @@ def with_ids(source: Source, table: Table, labels: Table | None) -> Source:
     rosters = [replace(train, ids=ids[: train.size])]
     rosters += [replace(test, ids=ids[train.size :] or test.ids) for test in tests]
     note = f"The rows of {train.name} are named by {table.name}, in {column.name!r}."
-    return replace(source, rosters=rosters, notes=(*source.notes, note))
+    return replace(source, rosters=rosters).noting(note)

@@ -1,11 +1,12 @@
 """The label, group and weight of each row, wherever the user keeps them."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from simgood.core.errors import InputError
-from simgood.core.types import Vector
+from simgood.core.types import Indices, Vector
 from simgood.data.build.joins import match, same_index, same_number
 from simgood.data.cells import counts_up
 from simgood.data.decide.roles import assign_roles, role_cells
@@ -62,7 +63,16 @@ def without_answers(source: Source, y: Vector) -> Source:
         return source
     names = ", ".join(dict.fromkeys(np.array(source.features)[repeats]))
     note = f"{source.name}: not used as features, because they only repeat the label: {names}."
-    return replace(source, values=X[:, ~repeats], notes=(*source.notes, note))
+    return source.with_features(~repeats).noting(note)
+
+
+def without_unused_categories(source: Source, kept: Indices) -> Source:
+    """A row that is left out, such as one of totals, must not leave a column behind."""
+    if len(kept) == source.values.shape[0] or not source.features:
+        return source
+    counts = Counter(source.features)
+    is_numeric = np.array([counts[name] == 1 for name in source.features])
+    return source.with_features(is_numeric | source.values[kept].any(axis=0))
 
 
 def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Roles, list[str]]:

@@ -99,9 +99,12 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
     """With the columns in the order of the rows, and the other half and the diagonal filled."""
     name, (n, m), notes = found.name, found.M.shape, list(found.notes)
     if n != m:
+        odd = set(found.rows or ()) ^ set(found.columns or ())
+        remedy = "if these are features, pass --kind features"
+        if len(odd) == 1:
+            remedy = f"give {odd.pop()!r} both a row and a column, or neither; {remedy}"
         raise InputError(
-            f"{name} has {n} rows and {m} columns, but a {kind} matrix is square; "
-            "if these are features, pass --kind features"
+            f"{name} has {n} rows and {m} columns, but a {kind} matrix is square; {remedy}"
         )
     check_limit(name, n, "rows of a matrix")
     ids = found.rows or (None if counts_up(found.columns or ["0"]) else found.columns)

@@ -12,6 +12,7 @@ from simgood.data.decide.objects import object_layout
 from simgood.data.decide.pairs import pair_layout
 from simgood.data.decide.roles import role_cells
 from simgood.data.decide.tables import as_table
+from simgood.data.limits import check_magnitude
 from simgood.data.parse.files import parse
 from simgood.data.source import MATRIX_KINDS, Layout, Request, Roster, Source
 from simgood.data.table import Table
@@ -31,6 +32,7 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
         rosters = [_roster(table, layout) for table in tables]
         features = feature_names(train, layout) if isinstance(values, np.ndarray) else []
         source = Source(name, layout.kind, values, rosters, tuple(notes), features)
+    check_magnitude(train.name, source.values)
     return replace(
         source,
         notes=(*(note for table in tables for note in table.notes), *layout.reasons, *source.notes),
@@ -54,8 +56,9 @@ def _of_matrix(name: str, tables: list[Table], layout: Layout, request: Request)
 
 def _roster(table: Table, layout: Layout) -> Roster:
     """A test table may lack the IDs and the labels."""
-    ids = table.columns[layout.ids].text if layout.ids in table.columns else None
-    roles = {role: name for role, name in layout.roles.items() if name in table.columns}
+    present = {name for name, column in table.columns.items() if not column.is_vectors}
+    ids = table.columns[layout.ids].text if layout.ids in present else None
+    roles = {role: name for role, name in layout.roles.items() if name in present}
     return Roster(table.name, len(table), ids, table.index, role_cells(table, roles))
 
 

@@ -76,8 +76,7 @@ def _score_columns(table: Table, names: Column | None) -> list[Column]:
     scores = [c for c in columns if spelling(c.name) in objects or not stands_aside(c)]
     if len(scores) == len(table) + 1:  # numeric IDs or labels may stand at either end
         for end, rest in [(scores[0], scores[1:]), (scores[-1], scores[:-1])]:
-            is_whole = not np.mod(end.parsed[0], 1).any()
-            if is_whole and (_is_symmetric(_corner(rest)) or counts_up(end.text)):
+            if end.is_whole and (_is_symmetric(_corner(rest)) or counts_up(end.text)):
                 return rest
     return scores
 

@@ -93,7 +93,7 @@ def _is_ucr(table: Table) -> bool:
         return all(re.fullmatch(r"att\d+", column.name) for column in [first, *others[:-1]])
     if any(column.is_text for column in table.columns.values()):
         return False
-    return first.count < len(table) and not np.mod(first.parsed[0], 1).any()
+    return first.count < len(table) and first.is_whole
 
 
 def _why_dropped(table: Table, column: Column, ids: list[str], request: Request) -> str | None:

@@ -19,6 +19,8 @@ from simgood.data.table import BLOCK, ROW_NAME, Column, Table, by_name
 
 
 def as_table(contents: Contents, transpose: bool = False) -> Table:
+    if transpose and contents.format in ("svmlight", "FASTA"):
+        raise InputError(f"{contents.name} has a record for each object; leave out --transpose")
     if isinstance(contents, Grid):
         table = grid_table(contents, transpose)
     elif isinstance(contents, Frame):
@@ -44,7 +46,8 @@ def side_table(item: Any, what: str) -> Table:
     else:
         contents = Arrays({what: np.asarray(item, object)}, name=f"the {what}s", format="array")
     if not isinstance(contents, Arrays):
-        return as_table(contents, transpose=isinstance(contents, Grid) and len(contents.rows) == 1)
+        rows = contents.rows if isinstance(contents, Grid) else []
+        return as_table(contents, transpose=len(rows) == 1 and len(rows[0]) > 3)
     vectors = {key: np.squeeze(array) for key, array in contents.arrays.items()}
     shapes = sorted({vector.shape for vector in vectors.values()})
     if len(shapes) != 1 or len(shapes[0]) != 1 or not shapes[0][0]:
@@ -69,7 +72,7 @@ def _frame_table(contents: Frame, transpose: bool) -> Table:
     is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     if not is_default:
         columns.insert(0, Column(str(frame.index.name or ROW_NAME), np.array(index, object)))
-    lines = contents.lines or range(1, len(frame) + 1)
+    lines = contents.lines if contents.lines and not transpose else range(1, len(frame) + 1)
     table = Table(name, by_name(columns), lines, contents.format, contents.notes)
     return replace(table, index=index) if contents.format == "pandas" else table
 

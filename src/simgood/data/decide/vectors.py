@@ -32,14 +32,20 @@ def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
 def stacked(table: str, name: str, cells: list[Any]) -> Matrix | None:
     """One row per cell, with NaN for a cell that is None. Lists of words give None, and so do
     lists of whole numbers that differ in length, such as tokens."""
-    try:
-        given = (row for row, cell in enumerate(cells) if cell is not None)
-        vectors = {row: np.asarray(cells[row], np.float64).ravel() for row in given}
-    except (ValueError, TypeError):
-        return None
+    vectors = {}
+    for row, cell in enumerate(cells):
+        try:
+            if cell is not None:
+                vectors[row] = np.asarray(cell, np.float64).ravel()
+        except (ValueError, TypeError):
+            if not any(vector.size for vector in vectors.values()) and not _has_fraction(cell):
+                return None
+            raise InputError(
+                f"{table}, row {row + 1}: the vector in {name!r} is not all numbers; correct it"
+            ) from None
     width = len(next(iter(vectors.values())))
     if odd := [row for row, vector in vectors.items() if len(vector) != width]:
-        if not any(np.mod(vector, 1).any() for vector in vectors.values()):
+        if all(np.all(vector == np.rint(vector)) for vector in vectors.values()):
             return None
         raise InputError(
             f"{table}, row {odd[0] + 1}: the vector in {name!r} has {len(vectors[odd[0]])} "
@@ -47,3 +53,7 @@ def stacked(table: str, name: str, cells: list[Any]) -> Matrix | None:
         )
     missing = np.full(width, np.nan)
     return np.array([vectors.get(row, missing) for row in range(len(cells))])
+
+
+def _has_fraction(cell: Any) -> bool:
+    return isinstance(cell, list) and any(isinstance(entry, float) for entry in cell)

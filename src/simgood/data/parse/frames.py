@@ -52,7 +52,7 @@ def arff(name: str, text: str) -> Frame | None:
 
 def json_lines(name: str, text: str) -> Frame | None:
     """One record on each line, or one list of records."""
-    if not re.match(r'\s*(\[\s*)?\{\s*"', text):
+    if not re.search(r'\A\s*\{\s*"|^\s?\[\s*\{\s*"|^\{".*\}$', text[:100_000], re.MULTILINE):
         return None
     check_limit(name, text.count(","), "cells of text")
     if text.lstrip().startswith("["):
