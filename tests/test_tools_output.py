@@ -515,3 +515,7 @@ def test_a_row_of_totals_leaves_nothing_behind(file):
     text = FEATURES.assign(site=list("xyz") * 10, label=LABELS).to_csv(index=False)
     clean, with_totals = (read_sample(file(text + more)) for more in ("", "1,2,3,4,,\n"))
     assert np.array_equal(clean.views[0].values, with_totals.views[0].values)
+
+
+def test_a_matrix_may_be_read_as_features(file):
+    assert_reads(read_sample(file(named(S).to_csv()), BY_ID, kind="features"), S)

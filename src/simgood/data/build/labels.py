@@ -1,6 +1,7 @@
 """The label, group and weight of each row, wherever the user keeps them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from simgood.core.types import Indices, Vector
 from simgood.data.build.joins import match, same_index, same_number
 from simgood.data.cells import counts_up
 from simgood.data.decide.roles import assign_roles, role_cells
-from simgood.data.source import Request, Roles, Roster, Source
+from simgood.data.source import MATRIX_KINDS, Request, Roles, Roster, Source
 from simgood.data.table import ROW_NAME, Column, Table
 
 
@@ -134,14 +135,16 @@ def _together(rosters: list[Roster]) -> Roster:
 
 def _check_fit(labels: Table, source: Source, has_test_labels: bool) -> None:
     """Two common reasons why labels do not fit the rows, each of which has its own remedy."""
-    train, shape, titles = source.rosters[0], source.values.shape, set(source.features)
-    named = max((len(titles & set(column.distinct)) for column in labels.plain), default=0)
+    train, shape = source.rosters[0], source.values.shape
+
+    def labelled(names: Sequence[str]) -> int:
+        return max((len({*names} & {*column.distinct}) for column in labels.plain), default=0)
+
+    enough = max(len(set(source.features)) / 2, 2, labelled(train.ids or ()))
     has_ids = bool(train.ids) and len(labels.plain) > 1
     fits_rows = has_ids or len(labels) in (train.size, shape[0])
-    fits_columns = named > max(len(titles) / 2, 2) or (
-        shape[1:] == (len(labels),) and not fits_rows
-    )
-    if fits_columns and source.kind not in ("similarity", "distance"):
+    counts_columns = shape[1:] == (len(labels),) and not fits_rows
+    if (labelled(source.features) > enough or counts_columns) and source.kind not in MATRIX_KINDS:
         raise InputError(
             f"{labels.name} matches the {shape[1]} columns of {train.name}, and not its "
             f"{train.size} rows; if the samples are the columns, pass --transpose"
