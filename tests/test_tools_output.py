@@ -519,3 +519,11 @@ def test_a_row_of_totals_leaves_nothing_behind(file):
 
 def test_a_matrix_may_be_read_as_features(file):
     assert_reads(read_sample(file(named(S).to_csv()), BY_ID, kind="features"), S)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_copies_in_single_precision_survive_printing(metric, file):
+    points = np.random.default_rng(0).normal(5, size=(60, 50)).astype(np.float32).repeat(3, axis=0)
+    M, labels = pairwise_distances(points, metric=metric), np.repeat([0, 1] * 30, 3)
+    for data in (M, file(pd.DataFrame(M).to_csv(index=False))):
+        assert len(set(read_sample(data, labels, kind="distance").views[0].objects)) == 60

@@ -1,9 +1,11 @@
 """How much simgood takes. Each limit is checked before the memory is."""
 
 from collections.abc import Sequence
+from itertools import combinations, groupby
 from typing import Any
 
 from simgood.core.errors import InputError
+from simgood.data.cells import is_fraction, is_number
 
 LIMITS = {
     "bytes of text": 1_000_000_000,
@@ -49,15 +51,18 @@ def check_magnitude(name: str, values: Any) -> None:
 
 def check_length(name: str, length: int, first_rows: Sequence[Sequence[object]]) -> None:
     """For a table past the limit on rows, which only a condensed matrix or a list of pairs may be.
-    In a list of pairs, two of the first columns hold few names, in pairs that seldom repeat."""
+    In a list of pairs, two of the first columns hold few names, in pairs that seldom repeat.
+    Whole numbers pass for names only in a table of three columns, or if one column is in runs."""
     columns = [list(map(str, cells)) for cells in zip(*(r[:4] for r in first_rows), strict=False)]
-    names = [
-        cells
-        for cells in columns
-        if len(set(cells)) <= LIMITS["rows of a matrix"]
-        and not any(cell.strip("-").replace(".", "").isdigit() and "." in cell for cell in cells)
-    ]
-    pairs = (set(zip(a, b, strict=True)) for i, a in enumerate(names) for b in names[:i])
-    may_be_pairs = len(columns) > 2 and any(len(found) > len(first_rows) / 2 for found in pairs)
+    half = len(first_rows) / 2
+    names = [c for c in columns if len(set(c)) <= LIMITS["rows of a matrix"]]
+    names = [cells for cells in names if not any(map(is_fraction, cells[:300]))]
+
+    def are_pairs(a: list[str], b: list[str]) -> bool:
+        is_in_runs = min(len(list(groupby(a))), len(list(groupby(b)))) < half
+        are_names = len(columns) == 3 or is_in_runs or not is_number(a[0])
+        return are_names and len(set(zip(a, b, strict=True))) > half
+
+    may_be_pairs = len(columns) > 2 and any(are_pairs(*two) for two in combinations(names, 2))
     if len(columns) > 1 and not may_be_pairs:
         check_limit(name, length, "rows")

@@ -11,6 +11,7 @@ from simgood.core.rows import row_ranks
 from simgood.core.types import Indices, Matrix, Rows, Vector
 from simgood.data.source import MATRIX_KINDS
 
+SINGLE = float(np.finfo(np.float32).eps)
 EMBEDDING = 8  # with fewer features than this, two rows can agree to the last digit by chance
 
 
@@ -63,13 +64,23 @@ def _copies_in_matrix(M: Matrix) -> Indices:
     offsets = np.abs(some - M.diagonal())
     scale = float(np.median(offsets[offsets > 0])) if offsets.any() else 1.0
     is_exact = not np.mod(some, 1).any()
-    tight = 0.0 if is_exact else float(np.clip(4 * entry_error(M), 1e-9 * scale, 1e-3 * scale))
+    tight = 0.0 if is_exact else float(np.clip(4 * _error(some), 1e-9 * scale, 1e-3 * scale))
     loose = min(5 * np.sqrt(tight * scale), 5e-3 * scale)
 
     def tolerance(row: Vector) -> Vector:
         return np.where(np.abs(row - M.diagonal()) <= loose, loose, tight)
 
     return _copies(M, tolerance)
+
+
+def _error(M: Matrix) -> float:
+    """Single precision is allowed for in any entries of under eleven digits, since printing hides
+    it. What 1 − x leaves in single precision, as 1 − cosine, is as coarse as 1 is."""
+    error, size, steps = entry_error(M), float(np.abs(M).max()), M / SINGLE * 4
+    if error < 1e-11 * size:
+        return error
+    is_cancelled = size > 1000 * SINGLE and np.abs(steps - np.rint(steps)).max() < 0.3
+    return max(error, 4 * SINGLE * max(size, is_cancelled))
 
 
 def _copies(X: Matrix, tolerance: Callable[[Vector], Vector]) -> Indices:
