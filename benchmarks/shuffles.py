@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from simgood.assessment import ranking
-from simgood.assessment.candidates import Lineup
-from simgood.assessment.protocol import plan
+from benchmarks.decisions import ranked_only
+from simgood.assessment.method import Method
+from simgood.assessment.tables import Ranking
 from simgood.assessment.workers import Workers
 from simgood.core.types import Rows, Vector
 from simgood.data.sample import read_sample
@@ -18,11 +18,10 @@ from simgood.data.sample import read_sample
 
 def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:
     """The ranking of the default candidates. The curves play no part in it, and are left out."""
-    sample, alone = read_sample(rows, np.random.default_rng(seed).permutation(y)), Workers(1)
-    protocol = plan(sample, None, "balanced", seed=0)
-    entrants = Lineup(sample.views, [], protocol, alone).entrants()
-    ranked = ranking.score(entrants, protocol, alone)
-    return ranking.summary(ranked, protocol, sample.positive).assign(shuffle=seed)
+    labels = np.random.default_rng(seed).permutation(y)
+    sample = read_sample(rows, labels, to_compare=True)
+    summary, _ = Ranking(sample, ranked_only(sample, Method(choices=[]))).standings()
+    return summary.assign(shuffle=seed)
 
 
 def main() -> None:

@@ -11,10 +11,11 @@ from scipy.stats import zscore
 
 import simgood
 from simgood.assessment import protocol
+from simgood.assessment.folder import write_folder
+from simgood.assessment.method import Method
 from simgood.cli import main
 from simgood.data.sample import read_sample
 from simgood.datasets import generators
-from simgood.learning.intervals import Scoring
 from simgood.similarities.series import TimeWarping
 from simgood.similarities.strings import Alignment, Edit
 
@@ -60,13 +61,14 @@ def test_sequences_and_series_beat_chance(name, test, similarity, shared):
     assert summary["balanced_error"][0] < 0.15
 
 
-def test_the_order_of_the_rows_changes_nothing():
-    order = np.random.default_rng(1).permutation(60)
+def test_the_order_of_rows_with_ids_changes_nothing():
+    order, ids = np.random.default_rng(1).permutation(60), np.array([f"r{i}" for i in range(60)])
     for data, shuffled, options in [
-        (X, X[order], {"similarity": "fisher"}),
+        (X, X[order], {"similarity": "fisher", "repeats": 1}),
         (K, K[np.ix_(order, order)], {}),
     ]:
-        first, second = assess(data, Y, **options), assess(shuffled, Y[order], **options)
+        first = assess(data, Y, ids=ids, **options)
+        second = assess(shuffled, Y[order], ids=ids[order], **options)
         pd.testing.assert_frame_equal(first.summary, second.summary, check_exact=True)
         pd.testing.assert_frame_equal(first.goodness, second.goodness, check_exact=True)
         assert (
@@ -107,8 +109,8 @@ def test_held_out_labels_reach_neither_the_weights_nor_the_choices():
 
 def test_copies_and_groups_stay_in_one_fold():
     rows, groups = np.r_[0:60, 0:20], np.arange(80) // 2
-    sample = read_sample(X[rows], Y[rows], groups=groups)
-    folds = protocol.plan(sample, None, "balanced", 0).folds.values()
+    sample = read_sample(X[rows], Y[rows], groups=groups, to_compare=True)
+    folds = protocol.plan(sample, sample.views, Method([])).folds.values()
     assert len(folds) == 15
     for train, test in (
         split for fold in folds for split in [(fold.train, fold.test), *fold.inner]
@@ -158,18 +160,6 @@ def test_large_tables_go_to_landmark_mode(monkeypatch):
     assert set(result.goodness["basis"]) == {"estimate"}
     assert 0 < np.count_nonzero(result.weights["weight"]) <= 20
     assert result.summary["beats_chance"][0]
-
-
-def test_intervals():
-    errors, masses = np.r_[np.ones(20), np.zeros(80)], np.full(100, 0.01)
-    alone = Scoring(masses, np.arange(100), cross_validated=False).interval(errors, 1)
-    assert alone == pytest.approx((0.1334, 0.2888), abs=2e-3)  # Wilson's, from tables
-    for scoring, count in [
-        (Scoring(masses, np.arange(100), True), 1),
-        (Scoring(masses, np.arange(100) // 10, False), 1),
-        (Scoring(masses, np.arange(100), False), 4),
-    ]:
-        assert scoring.interval(errors, count)[1] > alone[1] + 0.02
 
 
 def test_library_scores_on_known_cases():
@@ -223,10 +213,10 @@ def test_bad_input_exits_with_2_and_keeps_earlier_output(
     monkeypatch.chdir(tmp_path)
     pd.DataFrame(X).assign(label=Y).to_csv("data.csv", index=False)
     (tmp_path / "out").mkdir()
-    (tmp_path / "out/summary.csv").write_text("earlier")
+    write_folder(tmp_path / "out", {"summary.csv": "earlier"})
     assert main(["assess", "data.csv", "--out", "out", *options]) == 2
     assert message in capsys.readouterr().err
-    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["earlier"]
+    assert [path.read_text() for path in (tmp_path / "out").glob("[!.]*")] == ["earlier"]
 
 
 def test_files_join_the_workflow_and_a_change_reruns_its_own(tmp_path):

@@ -106,7 +106,7 @@ def test_any_two_labels_are_shown_as_written(low, high, file):
     sample = read_sample(
         file(CLEAN.replace("kind", "label").replace("spam", high).replace("ham", low))
     )
-    assert (sample.negative, sample.positive) == (low, high)
+    assert (sample.classes[0], sample.classes[1]) == (low, high)
     assert_reads(sample, X)
 
 
@@ -373,7 +373,7 @@ def test_pickled_and_huge_arrays_are_refused_from_their_headers(tmp_path, file, 
 )
 def test_public_files(name, kind, shape, positive, shared):
     sample = read_sample(shared / "data" / name)
-    assert (sample.views[0].kind, sample.views[0].values.shape, sample.positive) == (
+    assert (sample.views[0].kind, sample.views[0].values.shape, sample.classes[1]) == (
         kind,
         shape,
         positive,

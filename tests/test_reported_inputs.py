@@ -24,7 +24,7 @@ def read(shared, monkeypatch):
     def read(command):
         options = vars(parser.parse_args([*command.split(), "--out", "unused"]))
         names = inspect.signature(read_sample).parameters
-        return read_sample(**{name: options[name] for name in names})
+        return read_sample(**{name: options[name] for name in names if name in options})
 
     return read
 

@@ -247,7 +247,7 @@ def test_ids_in_a_file_apart(file):
         assert_reads(sample := read_sample(matrix, labels, ids=ids), S)
         assert not warnings_in(sample)
     with pytest.raises(ValueError, match=r"31 IDs, but data\.csv has 30 rows"):
-        read_sample(matrix, labels, ids=["extra", *IDS])
+        read_sample(matrix, labels, ids=[*IDS, "extra"])
 
 
 def test_each_file_has_its_kind():
@@ -503,7 +503,7 @@ def test_a_table_past_a_limit_is_refused_before_it_is_parsed(file, monkeypatch):
     with pytest.raises(ValueError, match="3,000 feature values"):
         read_sample(long[:300].assign(a=list("abcdefgh") * 37 + list("abcd")))
     monkeypatch.setattr(delimited, "_grid", None)
-    monkeypatch.setattr(pd, "read_parquet", None)
+    monkeypatch.setattr("pyarrow.parquet.ParquetFile.read", None)
     for contents in (long.to_csv(index=False), long.to_parquet()):
         with pytest.raises(ValueError, match="500 rows, and the limit is 400"):
             read_sample(file(contents))
@@ -527,3 +527,81 @@ def test_copies_in_single_precision_survive_printing(metric, file):
     M, labels = pairwise_distances(points, metric=metric), np.repeat([0, 1] * 30, 3)
     for data in (M, file(pd.DataFrame(M).to_csv(index=False))):
         assert len(set(read_sample(data, labels, kind="distance").views[0].objects)) == 60
+
+
+NUMBERS = [str(1000 + 7 * int(name[2:])) for name in IDS]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [NUMBERS, [f"{n}.1" for n in NUMBERS], [f"sp|P{n}|X_HUMAN" for n in NUMBERS]],
+    ids=["numbers", "decimals", "UniProt"],
+)
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_ids_of_any_look(names, separator, file):
+    labels = file(
+        lines([("key", "label"), *sorted(zip(names, LABELS, strict=True))], separator), "y"
+    )
+    square = pd.DataFrame(S, names, names).to_csv()
+    table = FEATURES.assign(key=names).to_csv(index=False)
+    assert_reads(read_sample(file(square), labels), S, names)
+    assert_reads(read_sample(file(table), labels), X, names)
+    if "." not in names[0]:
+        assert "were ignored" in warnings_in(read_sample(S, labels))
+
+
+def test_a_header_that_counts_from_one_names_the_rows(file):
+    names = [str(row + 1) for row in range(N)]
+    labels = pd.DataFrame({"id": names, "label": LABELS}).sort_values("id")
+    assert_reads(read_sample(file(lines([names, *S], ",")), labels), S, names)
+
+
+def test_doubtful_matches_by_position_or_index_are_warnings():
+    assert "--ids" in warnings_in(read_sample({"a": S, "b": named(S)}, BY_ID))
+    shuffled = pd.Series(LABELS, RNG.permutation(N))
+    assert "reset_index" in warnings_in(read_sample(FEATURES, shuffled))
+
+
+@pytest.mark.parametrize("title", [[], ["#IID"], ["strain"]])
+def test_ids_apart_order_the_columns_of_test_rows(title, file):
+    ids, test = file("\n".join(title + IDS[:20]), "ids"), named(S).iloc[20:, 19::-1]
+    for rows in (test, test.stack()):
+        sample = read_sample(S[:20, :20], BY_ID, ids=ids, test=rows)
+        assert np.array_equal(as_saved(sample)[0], S[:, :20])
+
+
+def test_each_list_has_its_score_column(file):
+    files = [file(lines((a, b, 1 - s, s) for a, b, s in HITS), name) for name in "ab"]
+    sample = read_sample(files, BY_ID, kind=["similarity", "distance"], score_column=[4, 3])
+    assert as_saved(sample, 0)[0] + as_saved(sample, 1)[0] == pytest.approx(1)
+    assert "one direction" not in said(sample)
+    assert "1252" not in said(sample)
+
+
+def test_a_sequence_without_a_label_is_left_out():
+    assert len(read_sample(["ACGT", "AACC", "GGTT"], ["a", "", "b"]).codes) == 2
+
+
+def test_a_test_file_with_one_more_column(file):
+    with pytest.raises(ValueError, match=r"has 5 columns, but train has 4"):
+        read_sample(
+            file(lines(X), "train"), LABELS * 2, test=file(lines(np.c_[X, X[:, 0]]), "test")
+        )
+
+
+def test_annotations_beside_samples_as_columns(file):
+    table = pd.DataFrame(X.T, [7157, 672, 1956, 4609], IDS).assign(taxonomy="k__Bacteria")
+    sample = read_sample(file(table.to_csv(index_label="entrez")), BY_ID, transpose=True)
+    assert_reads(sample, X)
+    assert "'taxonomy'" in said(sample)
+
+
+def test_columns_that_are_not_what_they_are_called(file):
+    table = pd.DataFrame({"x": X[:, 0], "y": np.arange(N) % 5, "sequence": ["T1", "T2", "PD"] * 10})
+    sample = read_sample(table.assign(species=LABELS), label_column="species")
+    assert sample.views[0].values.shape == (N, 5)
+    assert read_sample(table[["x", "y"]].assign(species=LABELS)).classes == ["gut", "soil"]
+    printed = EMBEDDED.assign(vector=[list(row) for row in X], input_ids=[[101, 7, 102]] * N)
+    assert_reads(read_sample(file(printed.to_csv())), X)
+    german = "n;label\n" + lines(zip(["226", "2.894", "77"] * 10, LABELS, strict=True), ";")
+    assert "thousands" in warnings_in(read_sample(file(german)))

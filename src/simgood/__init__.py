@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from simgood.core.errors import ToleranceWarning
     from simgood.learning.classifier import LandmarkClassifier
     from simgood.pipeline.locations import snakefile
+    from simgood.prediction.model_file import load
     from simgood.theory.goodness import best_margin, kernel_goodness, similarity_goodness, svm_path
 
 __version__ = "0.1.0"
@@ -20,6 +21,7 @@ __all__ = [
     "assess",
     "best_margin",
     "kernel_goodness",
+    "load",
     "similarity_goodness",
     "snakefile",
     "svm_path",
@@ -31,6 +33,7 @@ _HOMES = {
     "ToleranceWarning": "core.errors",
     "best_margin": "theory.goodness",
     "kernel_goodness": "theory.goodness",
+    "load": "prediction.model_file",
     "similarity_goodness": "theory.goodness",
     "snakefile": "pipeline.locations",
     "svm_path": "theory.goodness",

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
+from simgood.assessment.folder import TABLES as ASSESSMENT_TABLES
 from simgood.core.errors import InputError
 from simgood.datasets.catalogue import SOURCES
 from simgood.pipeline import resources as cost
@@ -18,7 +19,7 @@ from simgood.pipeline.config_file import plain_config, read_config
 from simgood.pipeline.figure_style import style_checksum
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.formats import check_results, lacks_checksums
-from simgood.pipeline.plan import MEASUREMENTS, TRIALS, Plan, module_of
+from simgood.pipeline.plan import LEADERBOARD, MEASUREMENTS, TRIALS, Plan, module_of
 from simgood.pipeline.software import software
 
 
@@ -52,7 +53,9 @@ STARTED = time.time()
 wildcard_constraints:
     problem="[^/]+",
     similarity="[^/]+",
-    experiment="|".join(map(re.escape, plan.experiments)),
+    experiment="|".join(map(re.escape, [*plan.experiments, LEADERBOARD])),
+    assessment="[^/]+",
+    candidate="[^/]+",
 
 
 # Inputs
@@ -176,6 +179,70 @@ def group_if_small(wildcards):
     return "small" if is_small else None
 
 
+# Assessments
+
+
+def assessment_of(wildcards):
+    return plan.assessments[wildcards.assessment]
+
+
+def assessment_files(wildcards):
+    return assessment_of(wildcards).files
+
+
+def assessment_candidates(wildcards):
+    return assessment_of(wildcards).stored
+
+
+def assessment_checksums(wildcards):
+    return list(assessment_of(wildcards).checksums.values())
+
+
+def about_assessment(wildcards):
+    each = assessment_of(wildcards)
+    names = [job.name for job in each.jobs.values()]
+    return argument({"options": each.options, "command": each.command, "names": names})
+
+
+def assessment_memory(wildcards, attempt):
+    jobs = assessment_of(wildcards).jobs.values()
+    entries = sum({job.input: job.entries for job in jobs if job.input}.values())
+    return cost.candidate_megabytes(entries // 2, attempt)
+
+
+def candidate_of(wildcards):
+    return assessment_of(wildcards).jobs[wildcards.candidate]
+
+
+def candidate_files(wildcards):
+    return candidate_of(wildcards).files
+
+
+def candidate_input(wildcards):
+    return candidate_of(wildcards).input
+
+
+def candidate_options(wildcards):
+    return json.dumps(candidate_of(wildcards).options)
+
+
+def candidate_checksums(wildcards):
+    return [assessment_of(wildcards).checksums[file] for file in candidate_files(wildcards)]
+
+
+def candidate_code(wildcards):
+    return code_hash("candidate", user_codes=candidate_of(wildcards).user_codes)
+
+
+def candidate_memory(wildcards, attempt):
+    return cost.candidate_megabytes(candidate_of(wildcards).entries, attempt)
+
+
+def candidate_minutes(wildcards, attempt):
+    job = candidate_of(wildcards)
+    return cost.candidate_minutes(job.entries, job.programs, attempt)
+
+
 # The start and the end of a run
 
 
@@ -193,6 +260,10 @@ def print_summary():
     if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
         summary = VERIFIED.read_text("utf-8")
         logger.info(f"\n{summary}")
+    for name in plan.assessments:
+        page = VERIFIED.parent / "assessments" / name / "report.html"
+        if page.exists():
+            logger.info(f"Report on {name}: {page}")
 
 
 def print_mistakes():

@@ -26,6 +26,10 @@ properties:
     description: Data sets, each with its similarities.
     type: array
     items: {$ref: "#/$defs/problem"}
+  assessments:
+    description: Jobs of simgood assess, each with its options.
+    type: array
+    items: {$ref: "#/$defs/assessment"}
   grids:
     type: object
     additionalProperties: false
@@ -105,15 +109,53 @@ properties:
 $defs:
   grid: {type: array, minItems: 1, maxItems: 50, uniqueItems: true}
   loss: {type: number, minimum: 0, exclusiveMaximum: 1}
+  name:
+    description: up to 60 letters, digits, underscores and hyphens
+    type: string
+    pattern: '^\w[\w-]{0,59}(?!\n)$'
+  files: {type: [string, array], minItems: 1, uniqueItems: true, items: {type: string}}
+  column: {type: [string, integer]}
+  assessment:
+    type: object
+    additionalProperties: false
+    required: [name, files]
+    properties:
+      name: {$ref: "#/$defs/name"}
+      files: {$ref: "#/$defs/files"}
+      test: {$ref: "#/$defs/files"}
+      labels: {type: string}
+      test_labels: {type: string}
+      ids: {type: string}
+      kind: {type: [string, array]}
+      label_column: {$ref: "#/$defs/column"}
+      groups: {$ref: "#/$defs/column"}
+      row_weights: {$ref: "#/$defs/column"}
+      folds: {$ref: "#/$defs/column"}
+      score_column: {type: [string, integer, array]}
+      missing_pairs: {type: [string, number, array]}
+      positive: {type: [string, number, boolean]}
+      transpose: {type: boolean}
+      similarity:
+        type: [string, object, array]
+        required: [name]
+        minItems: 1
+        items: {type: [string, object], required: [name], properties: {name: {type: string}}}
+      standardize: {type: boolean}
+      combine: {type: boolean}
+      repeats: {type: integer}
+      definition: {enum: [balanced, unweighted, signed]}
+      margins: {$ref: "#/$defs/grid", items: {type: number}}
+      landmarks: {type: integer}
+      center: {type: boolean}
+      repair: {enum: [clip, flip]}
+      baselines: {type: boolean}
+      seed: {type: integer, minimum: 0}
   problem:
     type: object
     additionalProperties: false
     required: [name, data]
     properties:
-      name:
-        description: up to 60 letters, digits, underscores and hyphens
-        type: string
-        pattern: '^\w[\w-]{0,59}(?!\n)$'
+      name: {$ref: "#/$defs/name"}
       data: {type: object}
       landmarks: {type: integer, minimum: 2, maximum: 10000}
       replicates: {type: integer, minimum: 1, maximum: 1000}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from simgood.assessment.candidates import Entrant
 from simgood.assessment.protocol import FoldKey, Protocol
@@ -31,51 +30,45 @@ class FoldMistakes:
     by_landmarks: dict[int, Vector]
 
 
-def baseline_table(
-    entrants: list[Entrant], kernels: set[str], protocol: Protocol, workers: Workers
-) -> pd.DataFrame:
-    """One row for each candidate and method. Each interval stands alone, at 95%."""
-    folds = {key: _with_own_references(fold, protocol) for key, fold in protocol.folds.items()}
+def baseline_rows(entrant: Entrant, is_kernel: bool, workers: Workers) -> list[Record]:
+    """One for each method. Each interval stands alone, at 95%."""
+    protocol = entrant.protocol
     calls = {
-        (entrant.name, key): partial(_fold_mistakes, entrant, entrant.name in kernels, fold)
-        for entrant in entrants
-        for key, fold in folds.items()
+        key: partial(_fold_mistakes, entrant, is_kernel, _with_own_references(fold, protocol))
+        for key, fold in protocol.folds.items()
     }
-    results = dict(workers.run("baselines", calls))
-    rows = []
-    for entrant in entrants:
-        rows += _rows(entrant.name, {key: results[entrant.name, key] for key in folds}, protocol)
-    return pd.DataFrame(rows).astype({"enough_landmarks": "Int64", "most_landmarks": "Int64"})
+    return _rows(dict(workers.run(f"baselines for {entrant.title}", calls)), protocol)
 
 
 def _with_own_references(fold: Fold, protocol: Protocol) -> Fold:
     usable = np.intersect1d(protocol.columns, fold.train)
-    rng = random_stream(protocol.seed, "baselines")
-    drawn = draw_by_class(protocol.y[usable], protocol.p[usable], REFERENCES, rng)
+    rng = random_stream(protocol.method.seed, "baselines")
+    drawn = draw_by_class(protocol.rows.codes[usable], protocol.rows.p[usable], REFERENCES, rng)
     return replace(fold, references=usable[drawn])
 
 
-def _methods(candidate: Candidate, is_kernel: bool) -> dict[str, tuple[Candidate, Learner]]:
+def _methods(entrant: Entrant, is_kernel: bool) -> dict[str, tuple[Candidate, Learner]]:
     """An SVM needs a kernel, so any other similarity is repaired for it, in two ways."""
+    candidate = entrant.candidate
     methods: dict[str, tuple[Candidate, Learner]] = {"landmarks": (candidate, Landmarks())}
     if is_kernel:
         methods["svm"] = candidate, KernelSvm()
     else:
-        methods["svm_clip"] = _repaired(candidate, "clip"), KernelSvm()
-        methods["svm_flip"] = _repaired(candidate, "flip"), KernelSvm()
+        methods["svm_clip"] = _repaired(entrant, "clip"), KernelSvm()
+        methods["svm_flip"] = _repaired(entrant, "flip"), KernelSvm()
     methods["neighbours"] = candidate, Neighbours()
     return methods
 
 
-def _repaired(candidate: Candidate, repair: Repair) -> Candidate:
+def _repaired(entrant: Entrant, repair: Repair) -> Candidate:
     adjustment = partial(Adjustment, center=False, repair=repair)
-    return replace(candidate, settings=[s.adjusted(adjustment) for s in candidate.settings])
+    return Candidate(entrant.title, [setting.adjusted(adjustment) for setting in entrant.settings])
 
 
 def _fold_mistakes(entrant: Entrant, is_kernel: bool, fold: Fold) -> FoldMistakes:
     found = {
-        name: evaluate(entrant.sample, candidate, learner, fold)
-        for name, (candidate, learner) in _methods(entrant.candidate, is_kernel).items()
+        name: evaluate(entrant.protocol.rows, candidate, learner, fold)
+        for name, (candidate, learner) in _methods(entrant, is_kernel).items()
     }
     fewer = {count: _with_fewer(entrant, found["landmarks"], count, fold) for count in COUNTS}
     return FoldMistakes(
@@ -90,21 +83,20 @@ def _with_fewer(entrant: Entrant, tuned: Evaluation, count: int, fold: Fold) -> 
         return tuned
     learner = Landmarks(Cs=np.array([tuned.tuning.parameter]), count=count, seed=int(fold.test[0]))
     candidate = Candidate.of_block(tuned.tuning.block)
-    return evaluate(entrant.sample, candidate, learner, replace(fold, inner=()))
+    return evaluate(entrant.protocol.rows, candidate, learner, replace(fold, inner=()))
 
 
-def _rows(name: str, results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> list[Record]:
-    rows = []
+def _rows(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> list[Record]:
+    rows, scoring, p = [], protocol.scoring(protocol.scored), protocol.rows.p[protocol.scored]
     for method in next(iter(results.values())).by_method:
         errors = protocol.row_means({key: r.by_method[method] for key, r in results.items()})
-        low, high = protocol.scoring.interval(errors, 1)
+        low, high = scoring.interval(errors)
         row = {
-            "similarity": name,
             "method": method,
-            "balanced_error": float(protocol.scoring.masses @ errors),
+            "balanced_error": float(scoring.masses @ errors),
             "balanced_error_low": low,
             "balanced_error_high": high,
-            "error": protocol.plain_masses @ errors,
+            "error": float(p @ errors / p.sum()),
         }
         if method == "landmarks":
             row |= _landmark_counts(results, protocol)
@@ -116,7 +108,7 @@ def _landmark_counts(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -
     balanced = {}
     for count in COUNTS:
         errors = protocol.row_means({key: r.by_landmarks[count] for key, r in results.items()})
-        balanced[count] = float(protocol.scoring.masses @ errors)
+        balanced[count] = float(protocol.rows.balanced(protocol.scored) @ errors)
     enough = next(n for n in COUNTS if balanced[n] <= min(balanced.values()) + NO_BETTER)
     available = max(
         len(np.intersect1d(protocol.columns, fold.train)) for fold in protocol.folds.values()

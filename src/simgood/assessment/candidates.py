@@ -1,15 +1,14 @@
-"""The candidates of an assessment: one for each matrix file, and one for each family otherwise."""
+"""A contender, made ready to be fitted: its settings, and the scores that need no training."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from simgood.assessment.choices import Family, check_names, families
+from simgood.assessment.lineup import Contender
+from simgood.assessment.method import Method
 from simgood.assessment.protocol import Protocol
 from simgood.assessment.workers import Workers
-from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
 from simgood.core.options import Options, identity
 from simgood.core.precision import entry_error
@@ -19,7 +18,6 @@ from simgood.data.sample import View
 from simgood.data.source import MATRIX_KINDS
 from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
 from simgood.similarities.base import Similarity, evenly_spaced, in_blocks, options_text
-from simgood.similarities.catalogue import Choice
 from simgood.similarities.definiteness import Adjustment, Repair, check_kernel
 from simgood.similarities.precomputed import with_serials
 from simgood.similarities.transformed import Transformed
@@ -31,136 +29,100 @@ AVERAGED = "{name} was averaged with its transpose, as part of the repair."
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    candidate: Candidate
-    sample: Distribution  # over every row, with this input's own copies as one object
-    remarks: tuple[str, ...] = ()  # what was done to its scores, for the user to read
+    title: str
+    input: str
+    settings: list[Setting]
+    protocol: Protocol
+    remarks: tuple[str, ...]  # what was done to its scores, for the user to read
 
     @property
-    def name(self) -> str:
-        return self.candidate.name
+    def candidate(self) -> Candidate:
+        return Candidate(self.title, self.settings)
 
 
-@dataclass(frozen=True, eq=False)
-class Lineup:
-    """Makes the candidates for some inputs, from the similarities that the user chose."""
-
-    views: Sequence[View]
-    choices: list[tuple[Choice, Options]]
-    protocol: Protocol
-    workers: Workers
-    center: bool = False
-    repair: Repair | None = None
-
-    def entrants(self) -> list[Entrant]:
-        check_names(self.choices, [view.kind for view in self.views])
-        entrants: list[Entrant] = []
-        for view, family in self._pairs():
-            if not _objection(family, view):
-                taken = [other.name for other in entrants]
-                name = _unique_name(family, view, len(self.views), taken)
-                entrants.append(self._entrant(name, family, view))
-        return entrants
-
-    def notes(self, entrants: list[Entrant]) -> Iterator[str]:
-        """What was decided in making them."""
-        if self.center:
-            yield "Each similarity was centred on the training rows."
-        if self.repair:
-            yield (
-                f"Negative eigenvalues were repaired by {self.repair}, fitted on the training "
-                "rows, wherever the setting says so."
-            )
-        for view, family in self._pairs():
-            if objection := _objection(family, view):
-                yield f"Not tried: {objection}."
-        for entrant in entrants:
-            yield from entrant.remarks
-        standardised = [entrant.name for entrant in entrants if _standardises(entrant)]
-        if standardised:
-            names = ", ".join(standardised)
-            yield f"Each feature was standardised on the training rows for {names}."
-
-    def describe(self, setting: Setting) -> str:
-        """Every option that the setting used."""
-        adjustments: Options = {"center": True} if self.center else {}
-        if self.repair and isinstance(setting, ComputedOnce):
-            adjustments["repair"] = self.repair
-        return ", ".join(filter(None, [setting.similarity.setting, options_text(adjustments)]))
-
-    def _pairs(self) -> list[tuple[View, Family]]:
-        return [(view, family) for view in self.views for family in _families(view, self.choices)]
-
-    def _entrant(self, name: str, family: Family, view: View) -> Entrant:
-        """A similarity that needs no training rows is computed once, and treated like a file."""
-        sample = Distribution.of(self.protocol.y, self.protocol.p, view.objects)
-        rng, members = random_stream(self.protocol.seed, "similarity"), family.members
-        is_file = view.kind in MATRIX_KINDS
-        if family.said_to_be_kernel:
-            for member in members:
-                _check_kernel(name, self._preview(member, view)[1])
-        if not is_file and not members[0].computed_once:
-            refitted = [FittedEachTime(member, view.values, rng) for member in members]
-            settings = [self._adjusted(setting, repair=None) for setting in refitted]
-            return Entrant(Candidate(name, settings), sample, self._about(name, members[0], view))
-
-        blocks: dict[object, Block] = {}
-        settings, remarks = [], []
+def entrant(contender: Contender, protocol: Protocol, workers: Workers) -> Entrant:
+    name, view, members = contender.title, contender.view, contender.family.members
+    if contender.family.said_to_be_kernel:
         for member in members:
-            if not is_file:
-                member = member.fitted(view.values, rng)
-                remarks += member.remarks
-            is_as_given = is_file and not isinstance(member, Transformed)
-            key = None if is_as_given else identity(member.score_options)
-            if key not in blocks:
-                blocks[key] = self._scores(name, member, view)
-                if self.repair and _make_symmetric(blocks[key]):
-                    remarks.append(AVERAGED.format(name=name))
-                if not member.is_distance:
-                    remarks += _about_range(name, blocks[key].S)
-            setting = ComputedOnce(member, blocks[key], None if is_file else view.values)
-            settings.append(self._adjusted(setting, self.repair))
-        return Entrant(Candidate(name, settings), sample, tuple(remarks))
-
-    def _preview(self, similarity: Similarity, view: View) -> tuple[Similarity, Matrix]:
-        """Fitted as in the first fold, with its matrix among some of that fold's training rows."""
-        train = next(iter(self.protocol.folds.values())).train
-        some = evenly_spaced(train, PREVIEW_ROWS)
-        if view.kind in MATRIX_KINDS:
-            S = _of_file(similarity, view)[np.ix_(some, some)]
-            return similarity, similarity.bounding(S)(S) if similarity.is_distance else S
-        rng = random_stream(self.protocol.seed, "similarity")
-        fitted = similarity.fitted(view.values[train], rng)
-        return fitted, fitted(view.values[some], view.values[some])
-
-    def _about(self, name: str, similarity: Similarity, view: View) -> tuple[str, ...]:
-        """For one that is fitted in each fold. Only a user's own code can surprise."""
-        inner = similarity.inner if isinstance(similarity, Transformed) else similarity
-        if similarity.bounded and inner.bounded:
-            return ()
-        fitted, S = self._preview(similarity, view)
-        return (*fitted.remarks, *_about_range(name, S))
-
-    def _scores(self, name: str, similarity: Similarity, view: View) -> Block:
-        rows = np.arange(view.values.shape[0])
-        if view.kind in MATRIX_KINDS:
-            return Block(_of_file(similarity, view), rows, self.protocol.known)
-        columns = self.protocol.columns
-        return Block(_in_tiles(name, similarity, view.values, columns, self.workers), rows, columns)
-
-    def _adjusted(self, setting: Setting, repair: Repair | None) -> Setting:
-        if not self.center and not repair:
-            return setting
-        return setting.adjusted(partial(Adjustment, center=self.center, repair=repair))
+            _check_kernel(name, _preview(member, view, protocol)[1])
+    if view.kind in MATRIX_KINDS or members[0].computed_once:
+        settings, remarks = _computed_once(contender, protocol, workers)
+    else:
+        rng = random_stream(protocol.method.seed, "similarity")
+        refitted = (FittedEachTime(member, view.values, rng) for member in members)
+        settings = [_adjusted(setting, protocol.method.center, None) for setting in refitted]
+        remarks = _about(name, members[0], view, protocol)
+    return Entrant(name, view.name, settings, protocol, tuple(remarks))
 
 
-def _families(view: View, choices: list[tuple[Choice, Options]]) -> list[Family]:
-    """A matrix file is one family. For distances, its members are the conversions."""
-    found = list(families(view.kind, choices))
-    if view.kind not in MATRIX_KINDS:
-        return found
-    found = found or list(families(view.kind, []))  # the choices were meant for another input
-    members = [member for family in found for member in family.members]
-    return [replace(found[0], members=members)]
+def described(setting: Setting, method: Method) -> str:
+    """Every option that the setting used."""
+    adjustments: Options = {"center": True} if method.center else {}
+    if method.repair and isinstance(setting, ComputedOnce):
+        adjustments["repair"] = method.repair
+    return ", ".join(filter(None, [setting.similarity.setting, options_text(adjustments)]))
+
+
+def _computed_once(
+    contender: Contender, protocol: Protocol, workers: Workers
+) -> tuple[list[Setting], list[str]]:
+    """A similarity that needs no training rows is treated like a file."""
+    name, view, method = contender.title, contender.view, protocol.method
+    is_file, rng = view.kind in MATRIX_KINDS, random_stream(method.seed, "similarity")
+    blocks: dict[object, Block] = {}
+    settings, remarks = [], []
+    for member in contender.family.members:
+        if not is_file:
+            member = member.fitted(view.values, rng)
+            remarks += member.remarks
+        is_as_given = is_file and not isinstance(member, Transformed)
+        key = None if is_as_given else identity(member.score_options)
+        if key not in blocks:
+            blocks[key] = _scores(name, member, view, protocol, workers)
+            if method.repair and _make_symmetric(blocks[key]):
+                remarks.append(AVERAGED.format(name=name))
+            if not member.is_distance:
+                remarks += _about_range(name, blocks[key].S)
+        setting = ComputedOnce(member, blocks[key], None if is_file else view.values)
+        settings.append(_adjusted(setting, method.center, method.repair))
+    return settings, remarks
+
+
+def _preview(similarity: Similarity, view: View, protocol: Protocol) -> tuple[Similarity, Matrix]:
+    """Fitted as in the first fold, with its matrix among some of that fold's training rows."""
+    train = next(iter(protocol.folds.values())).train
+    some = evenly_spaced(train, PREVIEW_ROWS)
+    if view.kind in MATRIX_KINDS:
+        S = _of_file(similarity, view)[np.ix_(some, some)]
+        return similarity, similarity.bounding(S)(S) if similarity.is_distance else S
+    fitted = similarity.fitted(
+        view.values[train], random_stream(protocol.method.seed, "similarity")
+    )
+    return fitted, fitted(view.values[some], view.values[some])
+
+
+def _about(name: str, similarity: Similarity, view: View, protocol: Protocol) -> list[str]:
+    """For one that is fitted in each fold. Only a user's own code can surprise."""
+    inner = similarity.inner if isinstance(similarity, Transformed) else similarity
+    if similarity.bounded and inner.bounded:
+        return []
+    fitted, S = _preview(similarity, view, protocol)
+    return [*fitted.remarks, *_about_range(name, S)]
+
+
+def _scores(
+    name: str, similarity: Similarity, view: View, protocol: Protocol, workers: Workers
+) -> Block:
+    rows, columns = np.arange(view.values.shape[0]), protocol.columns
+    if view.kind in MATRIX_KINDS:
+        return Block(_of_file(similarity, view), rows, protocol.known)
+    return Block(_in_tiles(name, similarity, view.values, columns, workers), rows, columns)
+
+
+def _adjusted(setting: Setting, center: bool, repair: Repair | None) -> Setting:
+    if not center and not repair:
+        return setting
+    return setting.adjusted(partial(Adjustment, center=center, repair=repair))
 
 
 def _of_file(similarity: Similarity, view: View) -> Matrix:
@@ -176,24 +138,6 @@ def _of_file(similarity: Similarity, view: View) -> Matrix:
     return in_blocks(similarity.fitted(rows, np.random.default_rng(0)), rows, rows)
 
 
-def _objection(family: Family, view: View) -> str | None:
-    objection = family.members[0].objection(view.values)
-    if objection and family.asked_for:
-        raise InputError(f"{objection}; choose another similarity")
-    return objection
-
-
-def _unique_name(family: Family, view: View, inputs: int, taken: list[str]) -> str:
-    if view.kind in MATRIX_KINDS:
-        name = view.name
-    elif inputs > 1:
-        name = f"{view.name}: {family.name}"
-    else:
-        name = family.name
-    repeats = sum(other.partition(" #")[0] == name for other in taken)
-    return f"{name} #{repeats + 1}" if repeats else name
-
-
 def _check_kernel(name: str, S: Matrix) -> None:
     scale = max(float(np.abs(S).max()), 1)
     check_kernel(name, S / scale, entry_error(S) / scale)
@@ -207,11 +151,6 @@ def _about_range(name: str, S: Matrix) -> list[str]:
         f"{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest absolute "
         "entry among the training rows, and held-out entries were clipped."
     ]
-
-
-def _standardises(entrant: Entrant) -> bool:
-    similarities = [setting.similarity for setting in entrant.candidate.settings]
-    return all(each.wants_standardized and each.options["standardize"] for each in similarities)
 
 
 def _make_symmetric(block: Block) -> bool:

@@ -1,25 +1,25 @@
-"""Loss against margin for a candidate's usual setting: on the sample, and on held-out rows."""
+"""Loss against margin for a candidate's usual setting: on the sample, and on held-out rows.
 
-from dataclasses import dataclass
-from functools import partial
+Goodness is for two classes. With more, each class is set against its closest rival.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from simgood.assessment.diagnosis import diagnose
-from simgood.assessment.protocol import FITTING_ROWS, FoldKey, Protocol, thinned
-from simgood.assessment.ranking import Scored
-from simgood.assessment.workers import Workers
+from simgood.assessment.held_out import HeldOut
+from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.core.distribution import Distribution
 from simgood.core.matrices import Kernel
 from simgood.core.neighbours import kind_by_labels
 from simgood.core.precision import entry_error
-from simgood.core.seeds import random_stream
-from simgood.core.types import Matrix, Record, Vector
+from simgood.core.types import Definition, Indices, Matrix, Record, Vector
 from simgood.learning.candidate import Block, ComputedOnce, Setting
-from simgood.learning.evaluation import held_out_margins
+from simgood.learning.evaluation import held_out_scores
 from simgood.learning.folds import Fold
-from simgood.learning.learners import BestWeights, Task, spread
+from simgood.learning.labelled import margins_for
+from simgood.learning.learners import spread
 from simgood.similarities.definiteness import as_kernel
 from simgood.similarities.own import Own
 from simgood.solvers.programs import Bracket, KernelProgram
@@ -31,79 +31,120 @@ from simgood.theory.proofs import theorems_apply, weight_ceiling
 SOLVE = Solve()
 SIMILARITY_MARGINS = np.geomspace(2, 1 / 500, 8)  # times the spread of the similarities
 KERNEL_MARGINS = np.geomspace(1, 0.02, 6)  # times the root of that
-COLUMNS = [
-    *("similarity", "view", "definition", "loss", "split", "margin"),
-    *("value", "lower", "upper", "basis", "guarantee"),
-]
+Pair = tuple[int, int]  # two classes, of which the second is the positive one
 
 
 @dataclass(frozen=True, eq=False)
 class InSample:
     grid: Vector
-    goodness: list[Record]
+    goodness: dict[Pair, list[Record]]
     diagnosis: Record
-    margin: float  # the one that the folds chose, at which `weights` are fitted
-    weights: Vector  # one for each row of the sample
     is_reversed: bool  # whether the user's own function looks like a distance
     mended: bool  # whether the kernel curve is that of the nearest kernel
 
 
-def in_sample(entry: Scored, protocol: Protocol, margins: Vector | None) -> InSample:
-    """Definition 4 for the matrix and masses as given; and for a kernel, Definition 2."""
-    known, columns, sample = protocol.known, protocol.columns, entry.entrant.sample
-    _, block = entry.setting.fit(known, known, columns)
-    data, unit = sample.subset(known), spread(block)
-    references = sample.subset(columns, positive_mass=float(data.p[data.y > 0].sum()))
-    grid = _two_digits(unit * SIMILARITY_MARGINS) if margins is None else margins
-    program = margin_program(block.S, data, protocol.definition, references)
-    curve = dict(zip(grid, SOLVE.hinge_curve(program, grid), strict=True))
-    rows = _rows("similarity", curve, protocol)
+def rivals(held_out: HeldOut, protocol: Protocol) -> dict[int, int]:
+    """For each class, the one that it is taken for most often, or else the nearest."""
+    if protocol.rows.count == 2:
+        return {1: 0}
+    found, codes = {}, protocol.rows.codes[protocol.scored]
+    for code in np.unique(codes).tolist():
+        nearness = held_out.scores[codes == code].mean(axis=0)
+        order = np.lexsort((nearness, held_out.confusion[code].round(9))).tolist()
+        found[code] = next(other for other in reversed(order) if other != code)
+    return found
+
+
+def in_sample(setting: Setting, pairs: list[Pair], chosen: float, protocol: Protocol) -> InSample:
+    """Definition 4 for the matrix and masses as given; and for a kernel, Definition 2.
+
+    The default grid reaches down to the margin that was `chosen`.
+    """
+    known, columns, margins = protocol.known, protocol.columns, protocol.method.margins
+    _, block = setting.fit(known, known, columns)
+    unit = spread(block)
+    lowest = min(unit * SIMILARITY_MARGINS[-1], chosen)
+    grid = _two_digits(np.geomspace(unit * SIMILARITY_MARGINS[0], lowest, len(SIMILARITY_MARGINS)))
+    gammas = _two_digits(np.sqrt(unit) * KERNEL_MARGINS)
+    if margins is not None:
+        grid = gammas = margins
 
     among = block.part(columns, columns) if protocol.landmark_mode else block.S
-    raw = _before_scaling(entry.setting, among)
+    raw = _before_scaling(setting, among)
     error = entry_error(raw) * np.abs(among).max() / (np.abs(raw).max() or 1)
     K = as_kernel(among, error)
-    has_kernel_curve = K is not None and not protocol.landmark_mode
-    if K is not None and has_kernel_curve:
-        gammas = _two_digits(np.sqrt(unit) * KERNEL_MARGINS) if margins is None else margins
-        as_a_kernel = KernelProgram(Kernel.of(K, len(K)), data.y, data.p)
-        kernel_curve = dict(zip(gammas, SOLVE.hinge_curve(as_a_kernel, gammas), strict=True))
-        if theorems_apply(data, protocol.definition):
-            for row in rows:
-                row["guarantee"] = _guarantee(row["margin"], kernel_curve, data, protocol)
-        rows += _rows("kernel", kernel_curve, protocol)
-
-    is_own = isinstance(entry.setting.similarity, Own)
-    margin = unit * entry.relative_margin
+    whole = None if K is None or protocol.landmark_mode else Block(K, known, known)
+    codes, is_own = protocol.rows.codes[columns], isinstance(setting.similarity, Own)
     return InSample(
         grid=grid,
-        goodness=rows,
-        diagnosis=diagnose(among, raw, K is not None, error, references.y, data),
-        margin=margin,
-        weights=_weights(block, sample, margin, protocol),
-        is_reversed=is_own and kind_by_labels(among, references.y) == "distance",
-        mended=has_kernel_curve and K is not among,
+        goodness={pair: _curves(pair, block, whole, grid, gammas, protocol) for pair in pairs},
+        diagnosis=diagnose(among, raw, K is not None, error, codes, protocol),
+        is_reversed=is_own and kind_by_labels(among, codes) == "distance",
+        mended=whole is not None and K is not among,
     )
 
 
-def goodness_table(
-    ranked: list[Scored], fits: dict[str, InSample], protocol: Protocol, workers: Workers
-) -> pd.DataFrame:
-    """The in-sample curves, and the held-out ones from the folds of the first repeat."""
-    folds = {key: fold for key, fold in protocol.folds.items() if key.repeat == 0}
-    learner = BestWeights(protocol.definition)
-    calls = {
-        (entry.name, key): partial(_fold_losses, entry, learner, fold, fits[entry.name].grid)
-        for entry in ranked
-        for key, fold in folds.items()
-    }
-    losses = dict(workers.run("held-out curves", calls))
-    rows = []
-    for name, fit in fits.items():
-        held_out = _held_out_rows(fit.grid, {key: losses[name, key] for key in folds}, protocol)
-        about = {"similarity": name, "definition": protocol.definition, "loss": "hinge"}
-        rows += [about | row for row in [*fit.goodness, *held_out]]
-    return pd.DataFrame(rows).reindex(columns=COLUMNS)
+def fold_losses(
+    setting: Setting, pairs: list[Pair], grid: Vector, protocol: Protocol, fold: Fold
+) -> dict[Pair, Matrix]:
+    """Each held-out row's hinge loss at each margin of the falling grid. Rows of the other classes
+    get 1."""
+    losses = {pair: np.ones((len(fold.test), len(grid))) for pair in pairs}
+    if not len(fold.references):
+        return losses
+    _, block = setting.fit(fold.train, fold.rows, fold.references)
+    for pair in pairs:
+        two = replace(protocol.rows, codes=1 * (protocol.rows.codes == pair[1]), count=2)
+        train, test = _of(pair, fold.train, protocol), _of(pair, fold.test, protocol)
+        found = held_out_scores(two, block, protocol.method.learner, (train, test), grid)
+        margins = np.transpose([margins_for(S, two.codes[test]) * unit for S, unit in found])
+        losses[pair][np.isin(fold.test, test)] = np.maximum(1 - margins / grid, 0)
+    return losses
+
+
+def held_out_rows(
+    pair: Pair, grid: Vector, losses: dict[FoldKey, Matrix], protocol: Protocol
+) -> list[Record]:
+    scored, rows = _of(pair, protocol.scored, protocol), []
+    scoring = protocol.scoring(scored)
+    of_pair = protocol.row_means(losses)[np.isin(protocol.scored, scored)]
+    for gamma, loss in zip(grid, of_pair.T, strict=True):
+        low, high = scoring.mean_interval(loss)
+        about = {"view": "similarity", "split": "held_out", "margin": gamma, "basis": "estimate"}
+        value = float(scoring.masses @ loss)
+        rows.append(about | {"value": value, "lower": max(low, 0), "upper": high})
+    return rows
+
+
+def _curves(
+    pair: Pair, block: Block, kernel: Block | None, grid: Vector, gammas: Vector, protocol: Protocol
+) -> list[Record]:
+    signed, definition = protocol.rows.signed(pair[1]), protocol.method.definition
+    known, columns = _of(pair, protocol.known, protocol), _of(pair, protocol.columns, protocol)
+    data = signed.subset(known)
+    references = signed.subset(columns, positive_mass=float(data.p[data.y > 0].sum()))
+    program = margin_program(_part(block, known, columns), data, definition, references)
+    rows = _rows("similarity", dict(zip(grid, SOLVE.hinge_curve(program, grid), strict=True)))
+    if protocol.landmark_mode:
+        return [row | {"basis": "estimate"} for row in rows]
+    if kernel is None:
+        return rows
+
+    as_a_kernel = KernelProgram(Kernel.of(_part(kernel, known, known), len(known)), data.y, data.p)
+    kernel_curve = dict(zip(gammas, SOLVE.hinge_curve(as_a_kernel, gammas), strict=True))
+    if theorems_apply(data, definition):
+        for row in rows:
+            row["guarantee"] = _guarantee(row["margin"], kernel_curve, data, definition)
+    return rows + _rows("kernel", kernel_curve)
+
+
+def _of(pair: Pair, rows: Indices, protocol: Protocol) -> Indices:
+    return rows[np.isin(protocol.rows.codes[rows], pair)]
+
+
+def _part(block: Block, rows: Indices, columns: Indices) -> Matrix:
+    """The whole is not copied."""
+    return block.S if len(rows) == len(block.rows) else block.part(rows, columns)
 
 
 def _before_scaling(setting: Setting, among: Matrix) -> Matrix:
@@ -114,56 +155,22 @@ def _before_scaling(setting: Setting, among: Matrix) -> Matrix:
 
 
 def _guarantee(
-    margin: float, kernel_curve: dict[float, Bracket], data: Distribution, protocol: Protocol
+    margin: float, kernel_curve: dict[float, Bracket], data: Distribution, definition: Definition
 ) -> float:
     """The sharp theorem's bound on the loss, from the best point of the kernel's curve."""
-    pi = weight_ceiling(data, protocol.definition)
+    pi = weight_ceiling(data, definition)
     return min(
         found.upper + margin / formulas.sharp_hinge(gamma, 1, pi)
         for gamma, found in kernel_curve.items()
     )
 
 
-def _weights(block: Block, sample: Distribution, margin: float, protocol: Protocol) -> Vector:
-    rng = random_stream(protocol.seed, "weights")
-    train = thinned(protocol.known, protocol.columns, FITTING_ROWS, rng)
-    task = Task.of(block, sample, train)
-    fitted, _ = BestWeights(protocol.definition).weights(task, np.array([margin]))
-    weights = np.zeros(len(sample.y))
-    weights[train[task.references]] = fitted[0]
-    return weights
-
-
-def _fold_losses(entry: Scored, learner: BestWeights, fold: Fold, grid: Vector) -> Matrix:
-    """Each held-out row's hinge loss, at each margin of the falling grid."""
-    if not len(fold.references):
-        return np.ones((len(grid), len(fold.test)))
-    _, block = entry.setting.fit(fold.train, fold.rows, fold.references)
-    split = fold.train, fold.test
-    margins, _ = held_out_margins(entry.entrant.sample, block, learner, split, grid)
-    return np.asarray(np.maximum(1 - margins / grid[:, None], 0))
-
-
-def _held_out_rows(grid: Vector, losses: dict[FoldKey, Matrix], protocol: Protocol) -> list[Record]:
-    rows = []
-    for place, gamma in enumerate(grid):
-        loss = protocol.row_means({key: of_fold[place] for key, of_fold in losses.items()})
-        low, high = protocol.scoring.mean_interval(loss)
-        about = {"view": "similarity", "split": "held_out", "margin": gamma, "basis": "estimate"}
-        value = float(protocol.scoring.masses @ loss)
-        rows.append(about | {"value": value, "lower": max(low, 0), "upper": high})
-    return rows
-
-
-def _rows(view: str, curve: dict[float, Bracket], protocol: Protocol) -> list[Record]:
-    rows = []
-    for gamma, found in curve.items():
-        row = {"view": view, "split": "in_sample", "margin": gamma}
-        row |= found.columns("at_most", SOLVE.tol)
-        if protocol.landmark_mode:
-            row["basis"] = "estimate"
-        rows.append(row)
-    return rows
+def _rows(view: str, curve: dict[float, Bracket]) -> list[Record]:
+    about = {"view": view, "split": "in_sample"}
+    return [
+        about | {"margin": gamma} | found.columns("at_most", SOLVE.tol)
+        for gamma, found in curve.items()
+    ]
 
 
 def _two_digits(grid: Vector) -> Vector:

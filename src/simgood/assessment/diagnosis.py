@@ -2,23 +2,27 @@
 
 import numpy as np
 
-from simgood.core.distribution import Distribution
-from simgood.core.types import Matrix, Record, Vector
+from simgood.assessment.protocol import Protocol
+from simgood.core.types import Indices, Matrix, Record
 from simgood.similarities.definiteness import eigenvalue_slack
 
 SPECTRUM_ROWS = 2000  # a larger matrix has its eigenvalues taken on an even sample of this many
 
 
 def diagnose(
-    S: Matrix, raw: Matrix, is_kernel: bool, error: float, y: Vector, data: Distribution
+    S: Matrix, raw: Matrix, is_kernel: bool, error: float, codes: Indices, protocol: Protocol
 ) -> Record:
-    """S is square with labels y, and was `raw` before any scaling. `error` is its rounding."""
+    """S is square, with these classes. It was `raw` before scaling, and `error` is its rounding."""
     step = -(-len(S) // SPECTRUM_ROWS)
     part = S[::step, ::step]
     values = np.linalg.eigvalsh((part + part.T) / 2)
     negative = (values < -eigenvalue_slack(len(part), error)) & (not is_kernel)
-    copies = np.bincount(data.objects)
-    positives = data.total(data.y > 0)
+    rows, known = protocol.rows, protocol.known
+    objects, p = rows.objects[known], rows.p[known]
+    with_each_label = np.unique(np.c_[objects, rows.codes[known]], axis=0)[:, 0]
+    positive_mass = p[rows.codes[known] == 1].sum() / p.sum() if rows.count == 2 else np.nan
+    Y = codes[:, None] == np.arange(rows.count)
+    within_less_between = 2 * np.sum(S @ Y * Y) - S.sum()
     return {
         "kernel": is_kernel,
         "asymmetry": float(np.abs(S - S.T).max()) * (not is_kernel),
@@ -27,8 +31,8 @@ def diagnose(
         "smallest_eigenvalue": float(values[0] / (np.abs(values).max() or 1)),
         "minimum": float(raw.min()),
         "maximum": float(raw.max()),
-        "duplicate_rows": len(data.y) - len(copies),
-        "conflicting_objects": int(np.sum((positives > 0) & (positives < copies))),
-        "positive_mass": float(data.p[data.y > 0].sum()),
-        "alignment": float(y @ S @ y / (len(y) * np.linalg.norm(S) or 1)),
+        "duplicate_rows": len(objects) - len(np.unique(objects)),
+        "conflicting_objects": int(np.sum(np.bincount(with_each_label) > 1)),
+        "positive_mass": float(positive_mass),
+        "alignment": float(within_less_between / (len(S) * np.linalg.norm(S) or 1)),
     }

@@ -1,4 +1,8 @@
-"""How a sample is split and how much of it is used, which its size decides."""
+"""How a sample is split, and how much of it is used.
+
+The folds follow from the IDs, the labels, the groups and the seed. An input has a say only in its
+own, and only through its copies, so no candidate's score depends on which others there are.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -6,14 +10,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simgood.core.distribution import Distribution
-from simgood.core.errors import InputError
+from simgood.assessment.method import Method
+from simgood.core.errors import WARNING, InputError
 from simgood.core.seeds import random_stream
-from simgood.core.types import Definition, Indices, Vector
-from simgood.data.sample import Sample
-from simgood.learning.folds import Fold, Split, fewest_groups, joined, splits
+from simgood.core.types import Indices, Vector
+from simgood.data.sample import Sample, View
+from simgood.learning.folds import (
+    Fold,
+    Split,
+    fewest_groups,
+    fold_numbers,
+    joined,
+    splits,
+    splits_by,
+)
 from simgood.learning.intervals import Scoring
-from simgood.theory.landmarks import draw_landmarks
+from simgood.learning.labelled import Labelled
+from simgood.theory.landmarks import draw_by_class
 
 FOLDS, INNER_FOLDS = 5, 3
 FEW_ROWS = 220  # up to this, the folds are drawn three times
@@ -21,7 +34,9 @@ NESTED_ROWS = 500  # up to this, twice. Above it: one inner split, and a pool of
 POOL = 600
 DENSE_ROWS = 5000  # above this: landmark mode
 LANDMARKS = 500
+PER_CLASS, LARGEST_POOL = 12, 2000  # many classes get a larger pool, or more landmarks
 TUNING_ROWS, FITTING_ROWS = 3000, 20_000  # the most training rows that each step uses
+FEW_COPIES = 0.1  # up to this share of the rows can join their copies without upsetting the folds
 
 
 class FoldKey(NamedTuple):
@@ -34,16 +49,14 @@ class Protocol:
     """`known` are the rows that are not test rows, and `pool` those of them that may serve as
     references. In landmark mode nothing is ever compared with any other row."""
 
-    y: Vector
-    p: Vector
+    rows: Labelled
+    groups: Indices  # the user's, joined with the copies
     known: Indices
     pool: Indices
     landmark_mode: bool
     folds: dict[FoldKey, Fold]
-    scored: Indices
-    scoring: Scoring
-    definition: Definition
-    seed: int
+    final: Fold  # on which the model that is kept is fitted
+    method: Method
     notes: tuple[str, ...]
 
     @property
@@ -52,119 +65,164 @@ class Protocol:
         return self.pool if self.landmark_mode else self.known
 
     @property
-    def plain_masses(self) -> Vector:
-        """The masses of the scored rows as they were given, without balancing the classes."""
-        return np.asarray(self.p[self.scored] / self.p[self.scored].sum())
+    def scored(self) -> Indices:
+        return np.unique(np.concatenate([fold.test for fold in self.folds.values()]))
+
+    def scoring(self, rows: Indices) -> Scoring:
+        return scoring_of(self.rows, rows, self.groups[rows], len(self.known) == len(self.groups))
 
     def row_means(self, values: Mapping[FoldKey, Vector]) -> Vector:
         """From the values of each fold's held-out rows, each scored row's mean over the repeats."""
-        tested = np.concatenate([self.folds[key].test for key in values])
-        totals = np.bincount(tested, np.concatenate(list(values.values())))
-        return np.asarray(totals[self.scored] / np.bincount(tested)[self.scored])
+        totals = np.zeros((len(self.groups), *next(iter(values.values())).shape[1:]))
+        for key, of_fold in values.items():
+            totals[self.folds[key].test] += of_fold
+        return totals[self.scored] / len({key.repeat for key in values})
 
 
-def plan(sample: Sample, landmarks: int | None, definition: Definition, seed: int) -> Protocol:
-    y, rng = sample.y, random_stream(seed, "folds")
-    known, tests = np.flatnonzero(~sample.is_test), np.flatnonzero(sample.is_test)
-    groups, ignored = _groups(sample)
-    notes = [f"{name} has too few distinct rows to keep copies in one fold." for name in ignored]
+def scoring_of(sample: Labelled, rows: Indices, groups: Indices, cross_validated: bool) -> Scoring:
+    codes = np.unique(sample.codes[rows], return_inverse=True)[1]
+    return Scoring(sample.balanced(rows), codes, groups, cross_validated)
 
-    has_test_file, nested = len(tests) > 0, len(known) <= NESTED_ROWS
-    if has_test_file:
+
+def plan(sample: Sample, views: list[View], method: Method) -> Protocol:
+    """For the candidates of one input, or for a combination of several."""
+    codes, every = sample.codes, np.arange(len(sample.codes))
+    known, tests = every[~sample.is_test], every[sample.is_test]
+    own_groups = every if sample.groups is None else sample.groups
+    selves, notes = _selves(views, codes, own_groups)
+    groups = joined(own_groups, selves)
+
+    if len(tests):
         outer = {FoldKey(0, 0): (known, tests)}
-        notes += _about_test_rows(groups[known], groups[tests])
+        notes += _about_test_rows(views, groups[known], groups[tests])
     else:
-        outer = _repeated_splits(known, y, groups, rng)
-        notes.append(_about_folds(max(outer)))
+        numbers = _fold_numbers(sample, own_groups, groups, method)
+        outer = _outer_splits(numbers, codes, sample.folds is not None)
+        notes += _about_folds(sample, views, max(outer), groups, method)
 
-    landmark_mode, pool = landmarks is not None or len(known) > DENSE_ROWS, known
-    if landmark_mode:
-        pool = draw_landmarks(Distribution.of(y[known]), landmarks or LANDMARKS, rng)
-    elif not nested:
-        pool = draw_landmarks(Distribution.of(y[known]), POOL, rng)
+    landmark_mode = method.landmarks is not None or len(known) > DENSE_ROWS
+    pool = _pool(sample, known, landmark_mode, method)
     notes += _about_sampling(len(known), len(pool), landmark_mode)
-
     folds = {}
     for key, (train, test) in outer.items():
-        train = thinned(train, pool, FITTING_ROWS, rng)
-        tuning = thinned(train, pool, TUNING_ROWS, rng)
-        inner = splits(tuning, y, groups, FOLDS if has_test_file else INNER_FOLDS, rng)
-        if not nested:  # one split of a small training set would be a coin toss
+        rng = random_stream(method.seed, "inner folds", *map(str, key))
+        train = _thinned(train, pool, FITTING_ROWS, rng)
+        tuning = _thinned(train, pool, TUNING_ROWS, rng)
+        inner = splits(tuning, codes, groups, FOLDS if len(tests) else INNER_FOLDS, rng)
+        if len(known) > NESTED_ROWS:  # one split of a small training set would be a coin toss
             inner = inner[:1]
         folds[key] = Fold(train, test, np.intersect1d(pool, train), inner)
 
-    scored = tests if has_test_file else known
-    masses = Distribution.of(y, sample.p).subset(scored, 0.5).p
-    return Protocol(
-        y=y,
-        p=sample.p,
-        known=known,
-        pool=pool,
-        landmark_mode=landmark_mode,
-        folds=folds,
-        scored=scored,
-        scoring=Scoring(masses, groups[scored], cross_validated=not has_test_file),
-        definition=definition,
-        seed=seed,
-        notes=tuple(notes),
-    )
+    train = _thinned(known, pool, FITTING_ROWS, random_stream(method.seed, "model"))
+    final = folds[FoldKey(0, 0)] if len(tests) else Fold(train, tests, pool)
+    objects = views[0].objects if len(views) == 1 else every
+    rows = Labelled(codes, sample.p, objects, selves, len(sample.classes))
+    return Protocol(rows, groups, known, pool, landmark_mode, folds, final, method, tuple(notes))
 
 
-def thinned(rows: Indices, pool: Indices, most: int, rng: np.random.Generator) -> Indices:
+def _selves(views: list[View], codes: Indices, groups: Indices) -> tuple[Indices, list[str]]:
+    """The copies that stay together. An input that tells hardly any rows apart, as a constant
+    matrix does, has no say."""
+    selves, notes = np.arange(len(codes)), []
+    for view in views:
+        enough = min(FOLDS if codes.max() == 1 else 2, fewest_groups(codes, groups))
+        if fewest_groups(codes, joined(selves, view.objects)) >= enough:
+            selves = joined(selves, view.objects)
+        else:
+            notes.append(f"{view.name} has too few distinct rows to keep copies in one fold.")
+    return selves, notes
+
+
+def _fold_numbers(
+    sample: Sample, own_groups: Indices, groups: Indices, method: Method
+) -> list[Indices]:
+    """For each repeat, each row's fold. A few copies move to the fold of their first row, so that
+    the inputs still share their folds otherwise."""
+    if sample.folds is not None:
+        return [sample.folds]
+    codes, k = sample.codes, method.folds or FOLDS
+    if k > (count := len(np.unique(own_groups))) and method.folds:
+        raise InputError(f"--folds {k} is more than the {count} rows or groups; ask for fewer")
+    if len(sample.classes) == 2 and not method.folds:
+        k = min(k, fewest_groups(codes, own_groups))
+    first = np.unique(groups, return_index=True)[1][groups]
+    repeats = []
+    for repeat in range(method.repeats or _usual_repeats(len(codes))):
+        rng = random_stream(method.seed, "folds", str(repeat))
+        shared = fold_numbers(codes, own_groups, k, rng)
+        moved = shared[first]
+        is_spread = fewest_groups(codes, moved) >= min(fewest_groups(codes, shared), 3)
+        are_few = np.mean(moved != shared) <= FEW_COPIES
+        repeats.append(moved if are_few and is_spread else fold_numbers(codes, groups, k, rng))
+    return repeats
+
+
+def _usual_repeats(rows: int) -> int:
+    if rows <= FEW_ROWS:
+        return 3
+    return 2 if rows <= NESTED_ROWS else 1
+
+
+def _outer_splits(repeats: list[Indices], codes: Indices, are_users: bool) -> dict[FoldKey, Split]:
+    outer: dict[FoldKey, Split] = {}
+    for repeat, numbers in enumerate(repeats):
+        found = splits_by(numbers, np.arange(len(codes)), codes)
+        if sum(len(test) for _, test in found) == len(codes):
+            outer |= {FoldKey(repeat, number): split for number, split in enumerate(found)}
+        elif are_users:
+            raise InputError("one of your folds leaves fewer than two classes to train on")
+        else:
+            raise InputError(
+                "a class is too small to hold out: it has only one distinct row or group, and "
+                "needs at least two; add rows, or use finer groups"
+            )
+    return outer
+
+
+def _pool(sample: Sample, known: Indices, landmark_mode: bool, method: Method) -> Indices:
+    classes = len(sample.classes)
+    if not landmark_mode and len(known) <= NESTED_ROWS:
+        return known
+    usual = max(LANDMARKS if landmark_mode else POOL, min(PER_CLASS * classes, LARGEST_POOL))
+    if (count := method.landmarks or usual) < 2 * classes:
+        raise InputError(f"--landmarks must be at least {2 * classes}, two for each class")
+    rng = random_stream(method.seed, "references")
+    return draw_by_class(sample.codes[known], np.ones(len(known)), count, rng)
+
+
+def _thinned(rows: Indices, pool: Indices, most: int, rng: np.random.Generator) -> Indices:
     """A random `most` of the rows, and all of them that are in the pool."""
     if len(rows) <= most:
         return rows
     return np.union1d(rng.choice(rows, most, replace=False), np.intersect1d(rows, pool))
 
 
-def _repeated_splits(
-    rows: Indices, y: Vector, groups: Indices, rng: np.random.Generator
-) -> dict[FoldKey, Split]:
-    if len(rows) <= FEW_ROWS:
-        repeats = 3
-    elif len(rows) <= NESTED_ROWS:
-        repeats = 2
-    else:
-        repeats = 1
-    outer: dict[FoldKey, Split] = {}
-    for repeat in range(repeats):
-        found = splits(rows, y, groups, FOLDS, rng)
-        if sum(len(test) for _, test in found) < len(rows):
-            raise InputError(
-                "a class is too small to hold out: it has only one distinct row or group, and "
-                "needs at least two; add rows, or use finer groups"
-            )
-        outer |= {FoldKey(repeat, number): split for number, split in enumerate(found)}
-    return outer
+def _about_test_rows(views: list[View], known: Indices, tests: Indices) -> Iterator[str]:
+    yield f"Errors are measured on the {len(tests)} rows of the test file."
+    if len(views) == 1 and (shared := int(np.isin(tests, known).sum())):
+        name = views[0].name
+        yield f"{name}: {shared} test rows have a copy, or a row of their group, in training."
 
 
-def _groups(sample: Sample) -> tuple[Indices, list[str]]:
-    """The user's groups, joined with the copies of each object; and the inputs that had no say,
-    because they tell hardly any rows apart, as a constant matrix does."""
-    groups = np.arange(len(sample.y)) if sample.groups is None else sample.groups
-    ignored = []
-    for view in sample.views:
-        if fewest_groups(sample.y, view.objects) >= min(FOLDS, fewest_groups(sample.y, groups)):
-            groups = joined(groups, view.objects)
-        else:
-            ignored.append(view.name)
-    return groups, ignored
-
-
-def _about_test_rows(known_groups: Indices, test_groups: Indices) -> Iterator[str]:
-    yield f"Errors are measured on the {len(test_groups)} rows of the test file."
-    if shared := int(np.isin(test_groups, known_groups).sum()):
-        yield f"{shared} test rows have a copy, or a row of their group, in training."
-
-
-def _about_folds(last: FoldKey) -> str:
+def _about_folds(
+    sample: Sample, views: list[View], last: FoldKey, groups: Indices, method: Method
+) -> Iterator[str]:
     folds, repeats = last.number + 1, last.repeat + 1
+    if sample.folds is not None:
+        yield f"Errors are measured on your own {folds} folds."
+        parts = len(np.unique(np.c_[groups, sample.folds], axis=0))
+        if len(views) == 1 and parts > len(np.unique(groups)):
+            yield (
+                f"{WARNING}your folds part the rows of a group, or copies in {views[0].name}, so "
+                "the errors may be too low."
+            )
+        return
     sentence = f"Errors are measured on {folds} folds"
-    if folds < FOLDS:
+    if folds < (method.folds or FOLDS):
         sentence += f", as a class has only {folds} distinct rows or groups"
     if repeats > 1:
         sentence += f", drawn {repeats} times"
-    return f"{sentence}."
+    yield f"{sentence}."
 
 
 def _about_sampling(rows: int, pool: int, landmark_mode: bool) -> Iterator[str]:

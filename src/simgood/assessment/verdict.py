@@ -1,34 +1,84 @@
 """The result in plain sentences, for a reader who has not read the paper."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-WIDE = 0.15  # an interval that reaches this far below chance cannot rule out a useful similarity
+from simgood.assessment.method import Method
+from simgood.learning.intervals import ALPHA
+from simgood.reporting.assessment_tables import leaders, p_text, points
+
+Tables = Mapping[str, pd.DataFrame]
 
 
-def verdict(
-    summary: pd.DataFrame,
-    goodness: pd.DataFrame,
-    diagnosis: pd.DataFrame,
-    baselines: pd.DataFrame | None,
-    definition: str,
-) -> list[str]:
-    facts = diagnosis.set_index("similarity")
-    best = summary.iloc[0]
-    sentences = _ranking(summary)
-    name = best["similarity"]
-    if best["beats_chance"] and facts["kernel"][name]:
-        sentences.append(_as_a_kernel(name, goodness[goodness["similarity"] == name]))
-    if baselines is not None:
-        sentences.append(_learners(baselines))
-    sentences += [_no_kernel(str(other), row) for other, row in facts[~facts["kernel"]].iterrows()]
+def findings(tables: Tables, method: Method) -> Iterator[str]:
+    """What follows the decision."""
+    summary, facts = tables["summary"], tables["diagnosis"].set_index("similarity")
+    best = summary[summary["similarity"].isin(facts.index)].iloc[0]
+    name, has_two_classes = best["similarity"], summary["positive"].notna().all()
+    if "members" in tables:
+        yield from map(_what_it_adds, tables["members"].to_dict("records"))
+    if summary["beats_chance"].iloc[0] and not has_two_classes:
+        yield from _hardest_classes(tables["classes"], summary["similarity"].iloc[0])
+    if best["beats_chance"] and facts["kernel"][name] and has_two_classes:
+        yield _as_a_kernel(name, tables["goodness"][tables["goodness"]["similarity"] == name])
+    if "baselines" in tables:
+        yield _learners(tables["baselines"])
+    firsts = summary.drop_duplicates("input")["similarity"]
+    for other, row in facts[~facts["kernel"] & facts.index.isin(firsts)].iterrows():
+        yield _no_kernel(str(other), row)
     conflicts = int(facts["conflicting_objects"][name])
-    if conflicts and definition != "signed":
-        sentences.append(
-            f"{conflicts} objects occur with both labels. Each has one weight, which then works "
-            "against itself; --definition signed avoids that, and is recommended."
+    if conflicts and method.definition != "signed":
+        yield (
+            f"{conflicts} objects occur with more than one label. Each has one weight, which then "
+            "works against itself; --definition signed avoids that, and is recommended."
         )
-    return sentences
+
+
+def next_steps(tables: Tables, method: Method, has_groups: bool) -> Iterator[str]:
+    """Only what has not been done already."""
+    summary, rows = tables["summary"], tables["rows"]
+    best, rivals = summary.iloc[0], leaders(summary).iloc[1:]
+    if not summary["beats_chance"].any():
+        yield "Check in the notes that the labels and the data were read and matched as you meant."
+        yield "Try another representation or --similarity, or add rows."
+        return
+    if rivals["tied_with_best"].any():
+        yield "Among the candidates that these rows cannot tell from the best, take the cheapest."
+    if (rows.loc[rows["similarity"] == best["similarity"], "margin"] < 0).any():
+        yield "Check the labels of the rows with the lowest margins in rows.csv."
+    if summary["input"].nunique() > 1 and not method.combine:
+        yield "Add --combine to learn whether the inputs are better together."
+    if not method.baselines:
+        yield "Add --baselines to learn whether an SVM or nearest neighbours would do better."
+    if not has_groups:
+        yield "If rows share a source, such as a patient or a site, name it with --groups."
+
+
+def _what_it_adds(member: Mapping[Any, Any]) -> str:
+    evidence = (
+        f"{points(member['adds'])} points (95% interval {points(member['low'])} to "
+        f"{points(member['high'])}, {p_text(member['p_value'], 'p ')})"
+    )
+    if member["p_value"] < ALPHA:
+        effect = "adds to" if member["adds"] > 0 else "harms"
+    else:
+        effect = "is not shown to add to"
+    return (
+        f"{member['member']} {effect} the combination: without it, the error changes by {evidence}."
+    )
+
+
+def _hardest_classes(classes: pd.DataFrame, name: str) -> Iterator[str]:
+    own = classes[(classes["similarity"] == name) & (classes["error"] > 0)]
+    worst = [
+        f"{row['label']} ({row['error']:.0%} wrong, most often as {row['confused_with']})"
+        for row in own.nlargest(3, "error").to_dict("records")
+    ]
+    if worst:
+        yield f"The hardest classes for {name}: {'; '.join(worst)}."
 
 
 def _no_kernel(name: str, facts: "pd.Series[float]") -> str:
@@ -41,42 +91,6 @@ def _no_kernel(name: str, facts: "pd.Series[float]") -> str:
         f"{name} {' and '.join(faults) or 'is indefinite'}, so it is not a kernel and no kernel "
         "margin exists. It was measured as it is, which needs no repair."
     )
-
-
-def _ranking(summary: pd.DataFrame) -> list[str]:
-    best, others = summary.iloc[0], summary.iloc[1:]
-    measured = (
-        f"a balanced error of {best['balanced_error']:.1%} on held-out rows (between "
-        f"{best['balanced_error_low']:.1%} and {best['balanced_error_high']:.1%}), where chance "
-        "is 50%"
-    )
-    if not summary["beats_chance"].any():
-        subject = (
-            "The best candidate, " + best["similarity"] + "," if len(others) else best["similarity"]
-        )
-        sentences = [
-            f"{subject} is no better than chance, as far as these rows show: it has {measured}."
-        ]
-        if best["balanced_error_low"] < 0.5 - WIDE:
-            sentences.append("There are too few rows to tell whether it would be useful with more.")
-        return sentences
-    lead = "ranks first, with" if len(others) else "is better than chance for these labels, with"
-    sentences = [
-        f"{best['similarity']} {lead} {measured}.",
-        f"It gets {best['error']:.1%} of the rows wrong; always guessing the larger class gets "
-        f"{best['majority_error']:.1%} wrong.",
-    ]
-    for wording, rows in [
-        ("These rows cannot tell it apart from {}.", others[others["tied_with_best"]]),
-        ("It is clearly better than {}.", others[~others["tied_with_best"]]),
-        (
-            "No better than chance, as far as these rows show: {}.",
-            summary[~summary["beats_chance"]],
-        ),
-    ]:
-        if len(rows):
-            sentences.append(wording.format(", ".join(rows["similarity"])))
-    return sentences
 
 
 def _learners(baselines: pd.DataFrame) -> str:
@@ -116,5 +130,5 @@ def _as_a_kernel(name: str, goodness: pd.DataFrame) -> str:
         f"{name} is a valid kernel. For a hinge loss of {loss:.2f} on this sample, it has a margin "
         f"of about {as_kernel:.2g} as a kernel and {as_plain:.2g} as a plain similarity. The "
         "theory's bound on the examples needed grows as 1/margin², though the cost in practice is "
-        "often far less; --baselines measures it."
+        "often far less."
     )

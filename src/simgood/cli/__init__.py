@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import simgood
-from simgood.cli import assess, study
+from simgood.cli import assess, predict, study
 from simgood.core.errors import InputError
 
 
@@ -21,6 +21,8 @@ def main(arguments: list[str] | None = None) -> int:
 
     summary = "rank similarities for your labels, on held-out rows"
     assess.add_arguments(commands.add_parser("assess", help=summary, description=summary))
+    summary = "predict new rows with the winner of an assessment"
+    predict.add_arguments(commands.add_parser("predict", help=summary, description=summary))
     init = commands.add_parser("init", help="make a study folder, with a config and profiles")
     init.add_argument("folder", type=Path, metavar="DIR")
     init.set_defaults(action=lambda options: study.init(options.folder))
@@ -31,7 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         if arguments[:1] == ["run"]:
             return study.run(arguments[1:])
-        options = parser.parse_args(arguments)
+        options = parser.parse_args(arguments, argparse.Namespace(words=arguments))
         options.action(options)
     except (InputError, OSError) as error:
         print(f"simgood: {error}", file=sys.stderr)

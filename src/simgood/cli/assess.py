@@ -1,15 +1,12 @@
 """`simgood assess`: its arguments, and what it prints."""
 
 import argparse
-import os
-import textwrap
+import shlex
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from simgood.cli.terminal import say, show
 from simgood.core.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         type=Path,
         metavar="DIR",
-        help="the folder for the tables and report.html",
+        help="the folder for the tables, the model and report.html",
     )
 
     add = parser.add_argument_group("reading").add_argument
@@ -39,10 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--ids", type=Path, metavar="FILE", help="the IDs of the rows, for a file that has none")
     add("--transpose", action="store_true", help="the objects are the columns, and not the rows")
-    add("--score-column", metavar="NAME", help="of a list of pairs: a name, or a position from 1")
+    add(
+        "--score-column",
+        action="append",
+        metavar="NAME",
+        help="of a list of pairs: a name, or a position from 1; once for all or once for each",
+    )
     add("--labels", type=Path, metavar="FILE", help="labels, joined by ID or else by position")
     add("--label-column", metavar="NAME", help="a name, or a position from 1; -1 is the last")
-    add("--positive", metavar="LABEL", help="the positive class, set against all the rest")
+    add("--positive", metavar="LABEL", help="set this class against the rest, and learn no other")
     add(
         "--test",
         type=Path,
@@ -53,7 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--test-labels", type=Path, metavar="FILE", help="the labels of the test rows")
     add("--groups", metavar="COLUMN", help="rows of one group stay in one fold")
     add("--row-weights", metavar="COLUMN", help="the mass of each row")
-    add("--missing-pairs", metavar="RULE", help="min, max or a number, for pairs that a file omits")
+    add(
+        "--missing-pairs",
+        action="append",
+        metavar="RULE",
+        help="min, max or a number, for pairs that a file omits; once for all or once for each",
+    )
 
     add = parser.add_argument_group("measuring").add_argument
     add(
@@ -64,6 +71,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a name, FILE.py:NAME or module:NAME, or with options as in a config: "
         "'{name: gaussian, width: [0.5, 1]}'; may be repeated",
     )
+    add(
+        "--standardize",
+        action=argparse.BooleanOptionalAction,
+        help="the features; by default yes, unless they are sparse, binary or unit vectors",
+    )
+    add("--combine", action="store_true", help="add the combination of the files as a candidate")
+    add("--folds", type=_folds, metavar="N|COLUMN", help="how many, or a column with your own")
+    add("--repeats", type=int, metavar="N", help="how often the folds are drawn")
     add(
         "--definition",
         choices=["balanced", "unweighted", "signed"],
@@ -91,19 +106,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from simgood.assessment.assess import assess
-    from simgood.reporting.assessment_tables import baseline_table, ranking_table
+    from simgood.assessment.folder import check_folder, files_for
 
-    settings = {key: value for key, value in vars(options).items() if key not in ("out", "action")}
-    beside = [options.labels, options.test_labels, options.ids]
-    _check_folder(options.out, [*options.data, *(options.test or ()), *beside])
-    result = assess(**settings)
+    settings = {k: v for k, v in vars(options).items() if k not in ("out", "action", "words")}
+    _check_inputs(options, files_for({"baselines": True, "combine": True}))
+    check_folder(options.out, files_for(settings))
+
+    from simgood.assessment.assess import assess
+    from simgood.reporting.assessment_tables import baseline_table, leaders, ranking_table
+
+    result = replace(assess(**settings), command=shlex.join(["simgood", *options.words]))
     result.save(options.out)
-    _say(result.notes)
-    _show(ranking_table(result.summary))
+    say(result.notes)
+    show(ranking_table(firsts := leaders(result.summary)))
+    if len(firsts) < len(result.summary):
+        say([f"These are each input's best. summary.csv has all {len(result.summary)}.", ""])
     if result.baselines is not None:
-        _show(baseline_table(result.baselines))
-    _say(result.verdict)
+        show(baseline_table(result.baselines))
+    say(result.verdict)
+    if result.model:
+        new = " ".join(f"NEW_{name}" for name in result.model.inputs)
+        folder = shlex.quote(str(options.out))
+        say(["", f"To use the winner: simgood predict {folder} {new} --out predictions.csv"])
     print(f"\nThe report is {options.out / 'report.html'}")
 
 
@@ -122,36 +146,14 @@ def _similarity(text: str) -> object:
     return {key: guess_types(value) for key, value in entry.items()}  # YAML takes 1e-3 for text
 
 
-def _check_folder(folder: Path, inputs: list[Path | None]) -> None:
-    """Before the work, and not after it."""
-    existing = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise InputError(
-            f"cannot write to {folder}: {existing} is not a writable folder; change --out"
-        )
-    outputs = {
-        (folder / f"{name}.csv").resolve()
-        for name in ("summary", "goodness", "weights", "diagnosis", "baselines")
-    }
-    for path in inputs:
-        if path and path.resolve() in outputs:
+def _folds(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+def _check_inputs(options: argparse.Namespace, outputs: list[str]) -> None:
+    """Even one of simgood's own files must not be lost while it serves as an input."""
+    written = {(options.out / name).resolve() for name in outputs}
+    beside = [options.labels, options.test_labels, options.ids]
+    for path in [*options.data, *(options.test or ()), *beside]:
+        if path and path.resolve() in written:
             raise InputError(f"the input {path} would be overwritten; change --out")
-
-
-def _say(sentences: tuple[str, ...]) -> None:
-    for sentence in sentences:
-        print(
-            textwrap.fill(_printable(sentence), 100, subsequent_indent="  ", break_on_hyphens=False)
-        )
-
-
-def _show(table: "pd.DataFrame") -> None:
-    rows = [[_printable(cell) for cell in row] for row in [table.columns, *table.to_numpy()]]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    print("", *lines, "", sep="\n")
-
-
-def _printable(text: str) -> str:
-    """A user's text cannot drive the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

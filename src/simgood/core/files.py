@@ -3,7 +3,7 @@
 import glob
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -33,10 +33,14 @@ def write_text(path: Path, text: str) -> None:
     write_together({path: text})
 
 
-def write_together(files: dict[Path, str]) -> None:
+def write_together(files: Mapping[Path, str | bytes]) -> None:
     """No file is replaced until all have been written."""
     with ExitStack() as stack:
-        for path, text in files.items():
+        for path, contents in files.items():
             file = stack.enter_context(whole_file(path))
-            file.write(text.encode(errors="replace"))
+            file.write(encoded(contents))
             file.flush()
+
+
+def encoded(contents: str | bytes) -> bytes:
+    return contents.encode(errors="replace") if isinstance(contents, str) else contents

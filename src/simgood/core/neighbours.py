@@ -1,6 +1,6 @@
 """What the labels say of the direction of a matrix: are its high scores the near ones?
 
-    T = Σ_ij W_ij y_i y_j,   with y centred,
+    T = Σ_c Σ_ij W_ij y_ic y_jc,   with y_c the centred indicator of class c,
 
 where row i of W spreads +1 over its tenth of highest scores and −1 over its tenth of lowest. T is
 positive for similarities and negative for distances. It is compared with shuffled labels.
@@ -8,27 +8,34 @@ positive for similarities and negative for distances. It is compared with shuffl
 
 import numpy as np
 
-from simgood.core.types import Matrix, Vector
+from simgood.core.types import Indices, Matrix, Vector
 
-MOST_ROWS, SHUFFLES = 400, 2000
+MOST_ROWS, MOST_CLASSES, SHUFFLES = 400, 10, 2000
 FLUKES = 0.002  # the share of the shuffles that may do as well
 CLEAR = 0.1  # the least difference between the two tenths in their share of the row's own label
 
 
-def kind_by_labels(M: Matrix, y: Vector) -> str | None:
+def kind_by_labels(M: Matrix, labels: Vector | Indices) -> str | None:
     """The word "similarity" or "distance" if the labels of a square matrix show it clearly."""
     rng = np.random.default_rng(0)
-    classes = [rng.permutation(np.flatnonzero(y == label))[: MOST_ROWS // 2] for label in (1, -1)]
-    if min(map(len, classes)) < 2:
+    names, sizes = np.unique(labels, return_counts=True)
+    names = np.sort(names[np.argsort(-sizes, kind="stable")[:MOST_CLASSES]])[::-1]
+    most = MOST_ROWS // len(names)
+    classes = [rng.permutation(np.flatnonzero(labels == name))[:most] for name in names]
+    if len(classes) < 2 or min(map(len, classes)) < 2:
         return None
     rows = np.concatenate(classes)
-    M, y, n = M[np.ix_(rows, rows)], y[rows] - y[rows].mean(), len(rows)
+    M, labels, n = M[np.ix_(rows, rows)], labels[rows], len(rows)
     np.fill_diagonal(M, np.nan)
     ordered, k = np.sort(M, axis=1)[:, :-1], min(max(n // 10, 3), n // 2)
     highest, lowest = ordered[:, [-k]] <= M, ordered[:, [k - 1]] >= M
     W = highest / highest.sum(axis=1, keepdims=True) - lowest / lowest.sum(axis=1, keepdims=True)
-    labels = np.vstack([y, rng.permuted(np.tile(y, (SHUFFLES, 1)), axis=1)])
-    T, *shuffled = np.sum(labels @ W * labels, axis=1) / (2 * y @ y)
+    orders = np.vstack([labels, rng.permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)])
+    sums, size = np.zeros(len(orders)), 0.0
+    for name in names[:1] if len(names) == 2 else names:  # the second would repeat the first
+        y = (orders == name) - np.mean(labels == name)
+        sums, size = sums + np.sum(y @ W * y, axis=1), size + y[0] @ y[0]
+    T, *shuffled = sums / size * (1 - 1 / len(names))
     flukes = np.mean(np.sign(T) * np.array(shuffled) >= abs(T) - 1e-9)
     if abs(T) < CLEAR or flukes > FLUKES:
         return None

@@ -1,10 +1,7 @@
 """A user's data, read and checked: the rows, their labels, and each input's view of them."""
 
-import os
-import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,14 +9,16 @@ import numpy as np
 from simgood.core.arguments import check_choice
 from simgood.core.errors import InputError
 from simgood.core.types import Indices, Mask, Rows, Vector
-from simgood.data.build.classes import Classes, group_codes, masses, two_classes
+from simgood.data.build.classes import classes_of, masses, part_codes, without_rare
 from simgood.data.build.direction import check_direction
-from simgood.data.build.joins import aligned, rows_of, with_ids
+from simgood.data.build.joins import aligned, rows_of
 from simgood.data.build.labels import gather_roles, without_answers, without_unused_categories
-from simgood.data.build.order import objects, sort_keys
+from simgood.data.build.order import id_ranks, objects, sort_keys
 from simgood.data.build.sources import read_source
+from simgood.data.cells import some
 from simgood.data.decide.tables import side_table
-from simgood.data.source import MATRIX_KINDS, Kind, Request, Roles, Source
+from simgood.data.inputs import named_inputs, one_for_each, tests_for
+from simgood.data.source import MATRIX_KINDS, Encoding, Kind, Request, Roles, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,27 +29,34 @@ class View:
     kind: str
     values: Rows
     objects: Indices  # identical rows share a number
+    encoding: Encoding
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The rows that have a label and mass, in an order that depends on their contents alone.
+    """The rows that have a class and mass. Test rows come last.
 
-    Test rows come last. `origin` is each row's place in the file, whose every row has an entry
-    in `ids` and `labels`.
+    `origin` is each row's place in the file, whose every row has an entry in `ids` and `labels`.
     """
 
     views: list[View]
-    y: Vector
+    codes: Indices  # each row's place among the classes
+    classes: list[str]  # of two, the second is the positive one
     p: Vector
     groups: Indices | None
+    folds: Indices | None
     is_test: Mask
     origin: Indices
     ids: list[str]
     labels: list[str]
-    positive: str
-    negative: str
+    leading: set[str]  # the inputs from which the others get their IDs, labels or options
     notes: tuple[str, ...]
+
+    @property
+    def y(self) -> Vector:
+        """±1, for two classes."""
+        assert len(self.classes) == 2
+        return 2.0 * self.codes - 1
 
 
 def read_sample(
@@ -65,18 +71,24 @@ def read_sample(
     test: Any = None,
     test_labels: Any = None,
     missing_pairs: Any = None,
-    score_column: str | int | None = None,
+    score_column: Any = None,
     ids: Any = None,
     transpose: bool = False,
+    folds: Any = None,
+    to_compare: bool = False,
 ) -> Sample:
-    """The arguments are those of `simgood.assess`."""
+    """The arguments are those of `simgood.assess`, but `folds` is never a number.
+
+    A sample is sorted by its contents, and has two classes. One that is read `to_compare` inputs
+    may have more. It is sorted by ID, so that no input has a say in the folds of another.
+    """
     if test_labels is not None and test is None:
         raise InputError("--test-labels needs the test rows too; give them with --test")
-    given = {"label": label_column, "group": groups, "weight": row_weights}
+    given = {"label": label_column, "group": groups, "weight": row_weights, "fold": folds}
     columns = {role: column for role, column in given.items() if isinstance(column, str | int)}
     apart = {
         role: side_table(given[role], role)
-        for role in ("group", "weight")
+        for role in ("group", "weight", "fold")
         if given[role] is not None and role not in columns
     }
     request = Request(
@@ -84,108 +96,132 @@ def read_sample(
         labels=None if labels is None else side_table(labels, "label"),
         label_name=label_column if isinstance(label_column, str) else getattr(labels, "name", None),
         positive=None if positive is None else str(positive),
-        missing_pairs=None if missing_pairs is None else str(missing_pairs),
-        score_column=score_column,
+        ids=None if ids is None else side_table(ids, "ID"),
         transpose=bool(transpose),
     )
-    items = _named(data)
-    kinds, tests = _kinds(kind, items), _tests(test, items)
-    sources = [
-        read_source(name, item, tests[name], replace(request, kind=kinds[name]))
-        for name, item in items.items()
-    ]
+    items = named_inputs(data)
+    tests, requests = (
+        tests_for(test, items),
+        _each(request, items, kind, missing_pairs, score_column),
+    )
+    sources = [read_source(name, item, tests[name], requests[name]) for name, item in items.items()]
     if score_column is not None and not any(source.is_list for source in sources):
         raise InputError("--score-column is for a list of pairs, with two columns of IDs")
-    if ids is not None:
-        sources = [with_ids(source, side_table(ids, "ID"), request.labels) for source in sources]
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
     sources = [aligned(source, lead) for source in sources]
     later = None if test_labels is None else side_table(test_labels, "label")
-    return _sample(sources, *gather_roles(sources, request, later, apart), request)
+    roles, notes = gather_roles(sources, request, later, apart)
+    rows = _rows(sources[0], roles, request.positive, to_compare)
+    sources = [_without_leftovers(source, rows) for source in sources]
+    if to_compare:
+        rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
+    else:
+        rows = _sorted(rows, _by_contents(sources, rows))
 
-
-def _sample(sources: list[Source], roles: Roles, notes: list[str], request: Request) -> Sample:
-    classes, ids = two_classes(roles["label"], request.positive), _ids(sources[0])
-    y, is_test = classes.y, np.arange(len(ids)) >= sources[0].rosters[0].size
-    p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(y))
-    groups = group_codes(roles["group"], ids) if "group" in roles else None
-    notes = [*notes, *classes.notes]
-    for why, dropped in [("no label", y == 0), ("zero weight", p == 0)]:
-        if dropped.any():
-            notes.append(f"Rows with {why}, {dropped.sum()} in all, were left out.")
-    kept = np.flatnonzero((y != 0) & (p > 0))
-    for number, roster in enumerate(sources[0].rosters):
-        if len(set(y[kept[is_test[kept] == number]])) < 2:
-            raise InputError(f"{roster.name} has only one class with weight; two are needed")
-    sources = [s if "label" in s.rosters[0].roles else without_answers(s, y) for s in sources]
-    sources = [without_unused_categories(source, kept) for source in sources]
-
-    contents = {source.name: sort_keys(rows_of(source, kept), source.kind) for source in sources}
-    keys = [key[kept] for key in (np.array(ids), p, groups, y) if key is not None]
-    keys += [key for name in sorted(contents, reverse=True) for key in contents[name]]
-    places = np.lexsort([*keys, is_test[kept]])
-    order, views = kept[places], []
-    for source in sources:
-        values, ranks = rows_of(source, order), contents[source.name][0][places]
-        if source.kind in MATRIX_KINDS:
-            n = values.shape[1]
-            notes += check_direction(source, values[:n], y[order[:n]])
-        views.append(View(source.name, source.kind, values, objects(values, source.kind, ranks)))
-
-    described = [*map(_about_view, views), _about_rows(classes, order, is_test)]
+    views = [_view(source, rows) for source in sources]
+    for source, view in zip(sources, views, strict=True):
+        if view.kind in MATRIX_KINDS:
+            known = view.values.shape[1]
+            notes += check_direction(source, view.values[:known], rows.codes[:known])
+    described = [*map(_about_view, views), _about_rows(rows)]
     read = [note for source in sources for note in source.notes]
-    return Sample(
-        views=views,
-        y=y[order],
-        p=p[order] / p[order].sum(),
-        groups=None if groups is None else groups[order],
-        is_test=is_test[order],
-        origin=order,
+    notes = list(dict.fromkeys([*described, *read, *notes, *rows.notes]))
+    return replace(rows, views=views, leading=_leading(sources, lead), notes=tuple(notes))
+
+
+def _each(
+    request: Request, names: Collection[str], kind: Any, missing_pairs: Any, score_column: Any
+) -> dict[str, Request]:
+    """With the options that may differ between the inputs."""
+    kinds, rules = (
+        one_for_each(kind, names, "--kind"),
+        one_for_each(missing_pairs, names, "--missing-pairs"),
+    )
+    columns, requests = one_for_each(score_column, names, "--score-column"), {}
+    for name in names:
+        if kinds[name] is not None:
+            check_choice(kinds[name], Kind, "kind")
+        rule = None if rules[name] is None else str(rules[name])
+        requests[name] = replace(
+            request, kind=kinds[name], missing_pairs=rule, score_column=columns[name]
+        )
+    return requests
+
+
+def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool) -> Sample:
+    """A sample with no views yet, in the order of the file."""
+    ids = _ids(source)
+    is_test = np.arange(len(ids)) >= source.rosters[0].size
+    p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(ids))
+    groups, folds = (
+        part_codes(roles[role], ids, role) if role in roles else None for role in ("group", "fold")
+    )
+    classes = classes_of(roles["label"], positive, only_two=not many_classes)
+    classes = without_rare(classes, ~is_test & (p > 0), None if is_test.any() else groups)
+    notes = list(classes.notes)
+    if not p.all():
+        notes.append(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
+    kept = np.flatnonzero((classes.codes >= 0) & (p > 0))
+    for number, roster in enumerate(source.rosters):
+        if len(set(classes.codes[kept[is_test[kept] == number]])) < 2:
+            raise InputError(f"{roster.name} has only one class with weight; two are needed")
+    every = Sample(
+        views=[],
+        codes=classes.codes,
+        classes=classes.names,
+        p=p,
+        groups=groups,
+        folds=folds,
+        is_test=is_test,
+        origin=np.arange(len(ids)),
         ids=ids,
         labels=roles["label"],
-        positive=classes.positive,
-        negative=classes.negative,
-        notes=tuple(dict.fromkeys([*described, *read, *notes])),
+        leading=set(),
+        notes=tuple(notes),
+    )
+    return _taken(every, kept)
+
+
+def _taken(rows: Sample, places: Indices) -> Sample:
+    return replace(
+        rows,
+        codes=rows.codes[places],
+        p=rows.p[places] / rows.p[places].sum(),
+        groups=None if rows.groups is None else rows.groups[places],
+        folds=None if rows.folds is None else rows.folds[places],
+        is_test=rows.is_test[places],
+        origin=rows.origin[places],
     )
 
 
-def _named(data: Any) -> dict[str, Any]:
-    """One input or several, each under its name: a file's stem, or a dictionary's key."""
-    if isinstance(data, Mapping):
-        if not data:
-            raise InputError("there is no data to read")
-        return {str(name): item for name, item in data.items()}
-    if isinstance(data, str | os.PathLike):
-        data = [Path(data)]
-    if not (isinstance(data, list | tuple) and any(map(_is_path, data[:20]))):
-        return {"data": data}
-    stems = [Path(re.sub(r"\.(gz|bz2|xz)$", "", Path(path).name)).stem for path in data]
-    named = zip(stems, data, strict=True)
-    return {stem if stems.count(stem) == 1 else str(path): path for stem, path in named}
+def _sorted(rows: Sample, keys: list[Any]) -> Sample:
+    return _taken(rows, np.lexsort([*keys, rows.is_test]))
 
 
-def _is_path(item: Any) -> bool:
-    return isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))  # noqa: PTH113
+def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
+    keys = [np.array(rows.ids)[rows.origin], rows.p, rows.groups, rows.codes]
+    for source in sorted(sources, key=lambda source: source.name, reverse=True):
+        keys += sort_keys(rows_of(source, rows.origin), source.kind)
+    return [key for key in keys if key is not None]
 
 
-def _tests(test: Any, items: dict[str, Any]) -> dict[str, Any]:
-    tests = dict.fromkeys(items) if test is None else _named(test)
-    if len(tests) != len(items) or (isinstance(test, Mapping) and tests.keys() != items.keys()):
-        raise InputError(f"the test data must be one for each of: {', '.join(items)}")
-    return tests if isinstance(test, Mapping) else dict(zip(items, tests.values(), strict=True))
+def _without_leftovers(source: Source, rows: Sample) -> Source:
+    if "label" not in source.rosters[0].roles:
+        source = without_answers(source, rows.origin, rows.codes)
+    return without_unused_categories(source, rows.origin)
 
 
-def _kinds(kind: Any, items: dict[str, Any]) -> dict[str, str | None]:
-    """One for all, or a list with one for each, or a dictionary by name."""
-    if isinstance(kind, Mapping) and kind.keys() <= items.keys():
-        kind = [kind.get(name) for name in items]
-    kinds = list(kind) if isinstance(kind, list | tuple) else [kind]
-    for each in kinds:
-        if each is not None:
-            check_choice(each, Kind, "kind")
-    if len(kinds) not in (1, len(items)):
-        raise InputError(f"give --kind once for all, or once for each of: {', '.join(items)}")
-    return dict(zip(items, kinds * len(items), strict=False))
+def _view(source: Source, rows: Sample) -> View:
+    values = rows_of(source, rows.origin)
+    if source.kind in MATRIX_KINDS:
+        source = source.keeping(rows.origin[~rows.is_test])
+    return View(source.name, source.kind, values, objects(values, source.kind), source.encoding)
+
+
+def _leading(sources: list[Source], lead: Source) -> set[str]:
+    first_with = {role: s.name for s in reversed(sources) for role in s.rosters[0].roles}
+    first_list = [source.name for source in sources if source.is_list][:1]
+    return {*first_with.values(), *first_list, *([lead.name] if lead.rosters[0].ids else [])}
 
 
 def _ids(source: Source) -> list[str]:
@@ -211,10 +247,13 @@ def _about_view(view: View) -> str:
     return f"{view.name}: read as {size} {'feature' if size == 1 else 'features'}."
 
 
-def _about_rows(classes: Classes, rows: Indices, is_test: Mask) -> str:
-    y, tests = classes.y[rows], is_test[rows].sum()
-    among = f", with {tests} test rows among them" if tests else ""
-    return (
-        f"{len(y)} rows{among}: the positive class is {classes.positive!r} ({np.sum(y > 0)}), "
-        f"against {classes.negative!r} ({np.sum(y < 0)})."
-    )
+def _about_rows(rows: Sample) -> str:
+    names, sizes = rows.classes, np.bincount(rows.codes)
+    among = f", with {rows.is_test.sum()} test rows among them" if rows.is_test.any() else ""
+    if len(names) > 2:
+        found = f"{len(names)} classes of {sizes.min()} to {sizes.max()} rows, {some(names)}"
+    else:
+        found = (
+            f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
+        )
+    return f"{len(rows.codes)} rows{among}: {found}."

@@ -5,24 +5,27 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Literal, Self
 
-from simgood.core.types import Mask, Rows
+import numpy as np
+
+from simgood.core.types import Indices, Mask, Rows
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.data.table import Table
 
 Kind = Literal["features", "similarity", "distance", "sequences", "series"]
 MATRIX_KINDS = ("similarity", "distance")
-Roles = dict[str, list[str]]  # for the label, the group and the weight, the cell of each row
+Roles = dict[str, list[str]]  # for the label, group, weight and fold, the cell of each row
 
 
 @dataclass(frozen=True)
 class Request:
-    """`roles` maps label, group and weight to the columns that the user named for them."""
+    """`roles` maps label, group, weight and fold to the columns that the user named for them."""
 
     kind: str | None = None
     roles: dict[str, str | int] = field(default_factory=dict)
     labels: "Table | None" = None  # if they come from elsewhere
     label_name: str | None = None  # what they are called there
+    ids: "Table | None" = None
     positive: str | None = None
     missing_pairs: str | None = None
     score_column: str | int | None = None
@@ -39,8 +42,37 @@ class Layout:
     roles: dict[str, str] = field(default_factory=dict)
     pair: Sequence[str] = ()  # in a list of pairs, the two columns of names
     categories: dict[str, list[str]] = field(default_factory=dict)  # for the one-hot columns
+    indices: Indices | None = None  # in svmlight format, those that are features
+    is_biological: bool = False  # then sequences lose their case and their gaps
     doubt: str = ""  # why no label was found
     reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What new rows of scores need of the training matrix."""
+
+    name: str
+    size: int
+    ids: list[str] | None
+    lowest: float
+    highest: float
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """How one input was read. A saved model keeps it, to read new rows in the same way."""
+
+    layout: Layout
+    titles: list[str]  # of all the columns of its table
+    has_names: bool  # whether those came from the user
+    transpose: bool
+    width: int  # of the values, as they were built
+    is_sparse: bool
+    kept: Indices | None = None  # the columns of those that are used, in their order
+    matrix: Outline | None = None
+    missing_pairs: str | None = None
+    score_column: str | int | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +99,7 @@ class Source:
     kind: str
     values: Rows
     rosters: list[Roster]
+    encoding: Encoding
     notes: tuple[str, ...] = ()
     features: Sequence[str] = ()  # the name of each column of the values, if they have names
     guessed: bool = False  # whether the kind was
@@ -78,6 +111,12 @@ class Source:
         return replace(self, notes=(*self.notes, note))
 
     def with_features(self, wanted: Mask) -> Self:
-        return replace(
-            self, values=self.values[:, wanted], features=[*compress(self.features, wanted)]
-        )
+        features = [*compress(self.features, wanted)]
+        narrower = replace(self, values=self.values[:, wanted], features=features)
+        return narrower.keeping(np.flatnonzero(wanted))
+
+    def keeping(self, columns: Indices) -> Self:
+        """With a record that these columns of the values were taken."""
+        earlier = self.encoding.kept
+        kept = columns if earlier is None else earlier[columns]
+        return replace(self, encoding=replace(self.encoding, kept=kept))

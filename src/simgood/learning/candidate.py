@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from simgood.core.types import Indices, Matrix, Rows
-from simgood.learning.model import ReferenceMap, columns_of
+from simgood.learning.model import Columns, RawScores, ReferenceMap, Similarities
 from simgood.similarities.base import Similarity, Step
 from simgood.similarities.conversions import Rescaling
 from simgood.similarities.precomputed import Given
@@ -18,15 +18,25 @@ StepFitter = Callable[[Matrix], Step]  # it sees the block among the references,
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Scores of some rows against some references. Both are sorted indices into one sample."""
+    """Scores of some rows against some references. Both are sorted indices into one sample.
+
+    A combination has the columns of all the references once for each of its `layers`.
+    """
 
     S: Matrix
     rows: Indices
     references: Indices
+    layers: int = 1
 
     def part(self, rows: Indices, references: Indices) -> Matrix:
-        places = np.searchsorted(self.rows, rows), np.searchsorted(self.references, references)
-        return self.S[np.ix_(*places)]
+        offsets = len(self.references) * np.arange(self.layers)
+        columns = np.add.outer(offsets, np.searchsorted(self.references, references)).ravel()
+        return np.asarray(self.S[np.ix_(np.searchsorted(self.rows, rows), columns)])
+
+
+class Fittable(Protocol):
+    def fit(self, train: Indices, rows: Indices, references: Indices) -> tuple[Similarities, Block]:
+        """Fitted on the `train` rows alone, and evaluated between `rows` and `references`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +47,6 @@ class Setting:
     adjustments: tuple[StepFitter, ...] = field(default=(), kw_only=True)
 
     def fit(self, train: Indices, rows: Indices, references: Indices) -> tuple[ReferenceMap, Block]:
-        """Fitted on the `train` rows alone, and evaluated between `rows` and `references`."""
         reference_map, S, bounding = self._scores(train, rows, references)
         among, steps = np.searchsorted(rows, references), []
         for fit_step in (bounding, *self.adjustments):
@@ -82,16 +91,16 @@ class ComputedOnce(Setting):
     ) -> tuple[ReferenceMap, Matrix, StepFitter]:
         if self.values is None:
             columns = np.searchsorted(self.scores.references, references)
-            reference_map = ReferenceMap(columns_of, columns)
+            reference_map = ReferenceMap(Columns(), columns)
         else:
-            reference_map = ReferenceMap(self.similarity.scores, self.values[references])
+            reference_map = ReferenceMap(RawScores(self.similarity), self.values[references])
         return reference_map, self.scores.part(rows, references), self.similarity.bounding
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     name: str
-    settings: Sequence[Setting]
+    settings: Sequence[Fittable]
 
     @classmethod
     def of_block(cls, block: Block) -> Self:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -20,7 +21,7 @@ from simgood.core.rows import row_ranks
 from simgood.core.types import Indices, Rows, Vector
 from simgood.core.validation import checked_options
 from simgood.learning.landmark_space import TOL, LandmarkSpace, Penalty
-from simgood.learning.model import Model, ReferenceMap, Separator, columns_of
+from simgood.learning.model import Columns, Model, ReferenceMap, Separator
 from simgood.similarities.base import Compare
 from simgood.similarities.catalogue import Choice, find_similarity, is_own, similarities_for
 from simgood.similarities.own import PassedFunction
@@ -61,6 +62,8 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ε + delta at margin/4.
     delta : float, default 0.05
         The probability and the extra error that `margin` allows.
+    class_weight : dict, "balanced" or None, default None
+        A factor on the weights of each class's rows. "balanced" gives the classes equal mass.
 
     Attributes
     ----------
@@ -94,6 +97,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         penalty: Penalty = "l2",
         margin: float | None = None,
         delta: float = 0.05,
+        class_weight: dict[Any, float] | str | None = None,
     ) -> None:
         self.similarity = similarity
         self.n_landmarks = n_landmarks
@@ -103,6 +107,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.penalty = penalty
         self.margin = margin
         self.delta = delta
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Draw the landmarks, and fit the separators.
@@ -110,8 +115,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array, sparse matrix or list of str
-            One object per row. A sparse matrix needs a similarity that takes one: "cosine",
-            "tanimoto", "jaccard", "braycurtis", "manhattan" or your own.
+            One object per row. Every similarity for features takes a sparse matrix.
         y : array
             One label per row, from two or more classes.
         sample_weight : array or None, default None
@@ -128,14 +132,15 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(objects, labels)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        rows, weights = self._distinct(objects, codes, _checked_weights(sample_weight, len(codes)))
+        weights = _checked_weights(sample_weight, len(codes))
+        rows, weights = self._distinct(objects, codes, self._with_class_weight(weights, codes))
         if len(set(codes[rows])) < 2:
             raise InputError("y has only one class with weight, and needs at least two classes")
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         landmarks = rows[draw_by_class(codes[rows], weights, self._count(), rng)]
         if self._precomputed:
-            to_landmarks = ReferenceMap(columns_of, landmarks)
+            to_landmarks = ReferenceMap(Columns(), landmarks)
             space = LandmarkSpace(to_landmarks(objects)[rows], weights)
         else:
             self.similarity_ = self._fitted_similarity(objects[rows], rng)
@@ -194,7 +199,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _model(self) -> Model:
         check_is_fitted(self)
-        compare = columns_of if self._precomputed else self.similarity_
+        compare = Columns() if self._precomputed else self.similarity_
         if len(self.classes_) == 2:
             rule = Separator(self.coef_[0], self.intercept_[0])
         else:
@@ -203,10 +208,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def _takes_sparse(self) -> bool:
-        if not isinstance(self.similarity, str) or is_own(self.similarity):
-            return True
-        named = similarities_for("features").get(self.similarity)
-        return bool(named and named.takes_sparse)
+        return is_own(self.similarity) or self.similarity in similarities_for("features")
 
     @property
     def _precomputed(self) -> bool:
@@ -258,6 +260,20 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "features as input. A precomputed matrix has a column for each training row: "
                 f"its shape is {shape}, and must be {wanted}"
             )
+
+    def _with_class_weight(self, weights: Vector, codes: Indices) -> Vector:
+        if self.class_weight is None:
+            return weights
+        masses = np.bincount(codes, weights)
+        if self.class_weight == "balanced":
+            factors = masses.sum() / np.count_nonzero(masses) / np.where(masses > 0, masses, 1)
+        else:
+            factors = compute_class_weight(
+                self.class_weight, classes=self.classes_, y=self.classes_
+            )
+        if finite_array(factors, "class_weight").min() < 0:
+            raise InputError("class_weight must have no negative weight")
+        return np.asarray(weights * factors[codes])
 
     def _distinct(self, objects: Rows, codes: Indices, weights: Vector) -> tuple[Indices, Vector]:
         """Rows with weight, sorted, with copies merged: a weight of 2 is then exactly two rows."""

@@ -6,14 +6,15 @@ import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Indices, Matrix, Vector
-from simgood.learning.candidate import Block, Candidate
+from simgood.learning.candidate import Block, Candidate, Fittable
 from simgood.learning.folds import Fold, Split
-from simgood.learning.intervals import mistakes
-from simgood.learning.learners import Learner, Task
-from simgood.learning.model import Model, ReferenceMap
+from simgood.learning.labelled import Labelled, by_class, margins_for, mistakes_of
+from simgood.learning.learners import Learner
+from simgood.learning.model import Model, OneAgainstRest, Rule, Similarities
+from simgood.learning.tasks import tasks
 
-CLASSES = np.array([-1, 1])
-CHANCE = (0.5, 1.0)  # the error and the hinge loss of a score of 0
+SIGNS = np.array([-1, 1])
+UNTUNED = (0.5, 1.0)  # the error and the hinge loss of a score of 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Tuning:
     """One setting, with the best value of the learner's parameter for it."""
 
     setting: int
-    similarities: ReferenceMap
+    similarities: Similarities
     block: Block
     grid: Vector
     place: int
@@ -34,72 +35,112 @@ class Tuning:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """If a class had no reference among the training rows, nothing was tuned or fitted."""
+    """If the references among the training rows were of one class, nothing was tuned or fitted."""
 
-    margins: Vector  # of the held-out rows, in units of the margin that was sought
-    error: float  # balanced: the mean of the two classes' errors
+    scores: Matrix  # of the held-out rows for each class, in units of the margin that was sought
+    codes: Indices
+    masses: Vector  # equal between the classes
     tuning: Tuning | None = None
     model: Model | None = None
 
     @property
+    def margins(self) -> Vector:
+        return margins_for(self.scores, self.codes)
+
+    @property
     def mistakes(self) -> Vector:
-        return mistakes(self.margins)
+        return mistakes_of(self.scores, self.codes)
+
+    @property
+    def error(self) -> float:
+        """Balanced: the mean of the classes' errors."""
+        return float(self.mistakes @ self.masses)
 
 
 def evaluate(
-    sample: Distribution, candidate: Candidate, learner: Learner, fold: Fold
+    sample: Labelled | Distribution, candidate: Candidate, learner: Learner, fold: Fold
 ) -> Evaluation:
-    """Choose a setting and a parameter on the inner folds, fit, and score the held-out rows.
+    """Choose a setting and a parameter on the inner folds, fit, and score the held-out rows."""
+    if isinstance(sample, Distribution):
+        sample = Labelled.of(sample)
+    codes, masses = sample.codes[fold.test], sample.balanced(fold.test)
+    if sample.classes_among(fold.references) < 2:
+        return Evaluation(np.zeros((len(codes), sample.count)), codes, masses)
+    best = tune(sample, candidate, learner, fold)
+    model = _fitted(sample, best.similarities, best.block, learner, best.place, fold.train)
+    scores = _scores(model.rule, best.block.part(fold.test, fold.references))
+    return Evaluation(scores, codes, masses, best, model)
 
-    Hinge loss compares different similarities poorly, so error chooses among the settings.
-    """
-    if not _has_both_classes(fold.references, sample):
-        return Evaluation(np.zeros(len(fold.test)), error=CHANCE[0])
+
+def tune(sample: Labelled, candidate: Candidate, learner: Learner, fold: Fold) -> Tuning:
+    """Hinge loss compares different similarities poorly, so error chooses among the settings."""
     places = range(len(candidate.settings))
     tunings = (_tune(sample, candidate, place, learner, fold) for place in places)
-    best = min(tunings, key=lambda tuning: tuning.error_and_loss)
-
-    task = Task.of(best.block, sample, fold.train)
-    rule = learner.fit(task, learner.needed_for(best.grid, best.place))[-1]
-    scores = rule(best.block.part(fold.test, fold.references))
-    margins = sample.y[fold.test] * scores / rule.margin
-    error = float(mistakes(margins) @ _balanced(sample, fold.test))
-    return Evaluation(margins, error, best, Model(best.similarities, rule, CLASSES))
+    return min(tunings, key=lambda tuning: tuning.error_and_loss)
 
 
-def held_out_margins(
-    sample: Distribution, block: Block, learner: Learner, split: Split, grid: Vector
-) -> tuple[Matrix, Vector]:
-    """For each value of the grid, the held-out rows' margins, and the margin that was sought."""
+def refit(sample: Labelled, setting: Fittable, learner: Learner, place: int, fold: Fold) -> Model:
+    """On the fold's training rows, with choices that are made already."""
+    similarities, block = setting.fit(fold.train, fold.train, fold.references)
+    return _fitted(sample, similarities, block, learner, place, fold.train)
+
+
+def held_out_scores(
+    sample: Labelled, block: Block, learner: Learner, split: Split, grid: Vector
+) -> list[tuple[Matrix, float]]:
+    """For each value of the grid, the held-out rows' scores, and the margin that is their unit."""
     train, test = split
     references = np.intersect1d(block.references, train)
-    if not _has_both_classes(references, sample):
-        return np.zeros((len(grid), len(test))), np.ones(len(grid))
-    rules, S = learner.fit(Task.of(block, sample, train), grid), block.part(test, references)
-    margins = sample.y[test] * np.array([rule(S) for rule in rules])
-    return margins, np.array([rule.margin for rule in rules])
+    if sample.classes_among(references) < 2:
+        return [(np.zeros((len(test), sample.count)), 1.0)] * len(grid)
+    S = block.part(test, references)
+    return [(_scores(rule, S), rule.margin) for rule in _rules(sample, block, learner, train, grid)]
 
 
 def _tune(
-    sample: Distribution, candidate: Candidate, setting: int, learner: Learner, fold: Fold
+    sample: Labelled, candidate: Candidate, setting: int, learner: Learner, fold: Fold
 ) -> Tuning:
     similarities, block = candidate.settings[setting].fit(fold.train, fold.rows, fold.references)
     grid = learner.grid(block)
     if not fold.inner:  # with nothing to go by, take a value from the cautious end
-        return Tuning(setting, similarities, block, grid, len(grid) // 3, CHANCE)
+        return Tuning(setting, similarities, block, grid, len(grid) // 3, UNTUNED)
 
-    found = [held_out_margins(sample, block, learner, split, grid) for split in fold.inner]
-    relative = np.hstack([margins / sought[:, None] for margins, sought in found])
-    masses = _balanced(sample, np.concatenate([test for _, test in fold.inner]))
-    errors = np.round(mistakes(relative) @ masses, 9)
-    losses = np.round(np.maximum(1 - relative, 0) @ masses, 9)
+    found = [held_out_scores(sample, block, learner, split, grid) for split in fold.inner]
+    tested = np.concatenate([test for _, test in fold.inner])
+    codes, masses = sample.codes[tested], sample.balanced(tested)
+    by_value = [np.vstack([S for S, _ in splits]) for splits in zip(*found, strict=True)]
+    errors = np.round([mistakes_of(S, codes) @ masses for S in by_value], 9)
+    losses = np.round([np.maximum(1 - margins_for(S, codes), 0) @ masses for S in by_value], 9)
     place = learner.choose(grid, errors, losses)
     return Tuning(setting, similarities, block, grid, place, (errors[place], losses[place]))
 
 
-def _has_both_classes(rows: Indices, sample: Distribution) -> bool:
-    return len(np.unique(sample.y[rows])) == 2
+def _fitted(
+    sample: Labelled,
+    similarities: Similarities,
+    block: Block,
+    learner: Learner,
+    place: int,
+    train: Indices,
+) -> Model:
+    needed = learner.needed_for(learner.grid(block), place)
+    rule = _rules(sample, block, learner, train, needed)[-1]
+    return Model(similarities, rule, SIGNS if sample.count == 2 else np.arange(sample.count))
 
 
-def _balanced(sample: Distribution, rows: Indices) -> Vector:
-    return sample.subset(rows, positive_mass=0.5).p
+def _rules(
+    sample: Labelled, block: Block, learner: Learner, train: Indices, grid: Vector
+) -> list[Rule]:
+    """One rule for each value of the grid. Many classes are learnt one against the rest."""
+    each = tasks(block, sample, train, learner.hides_selves)
+    fits = {code: learner.fit(task, grid) for code, task in each}
+    if sample.count == 2:
+        return fits[1]
+    return [
+        OneAgainstRest(list(fits), list(rules), sample.count)
+        for rules in zip(*fits.values(), strict=True)
+    ]
+
+
+def _scores(rule: Rule, S: Matrix) -> Matrix:
+    return by_class(rule(S) / rule.margin)

@@ -7,6 +7,7 @@ import numpy as np
 
 from simgood.core.types import Indices, Vector
 
+Labels = Vector | Indices
 Split = tuple[Indices, Indices]  # training rows, held-out rows
 
 
@@ -38,25 +39,37 @@ def joined(*groupings: Indices) -> Indices:
     return np.asarray(csgraph.connected_components(graph, directed=False)[1], dtype=np.intp)
 
 
-def fewest_groups(y: Vector, groups: Indices) -> int:
-    """The number of groups in the class that has fewer: no more folds can all hold that class."""
-    return min(len(np.unique(groups[y == label])) for label in (1, -1))
+def fewest_groups(y: Labels, groups: Indices) -> int:
+    """The number of groups in the class that has fewest: no more folds can all hold that class."""
+    sizes = [len(np.unique(groups[y == label])) for label in np.unique(y)]
+    return min(sizes) if len(sizes) > 1 else 0
 
 
 def splits(
-    rows: Indices, y: Vector, groups: Indices, k: int, rng: np.random.Generator
+    rows: Indices, y: Labels, groups: Indices, k: int, rng: np.random.Generator
 ) -> list[Split]:
-    """Up to k folds of `rows`. Groups go, largest first, where their classes are scarcest."""
-    k = min(k, fewest_groups(y[rows], groups[rows]))
+    """Up to k folds of `rows`. If there are two classes, every fold is to hold both."""
+    if len(np.unique(y[rows])) <= 2:
+        k = min(k, fewest_groups(y[rows], groups[rows]))
     if k < 2:
         return []
-    codes = np.unique(groups[rows], return_inverse=True)[1]
-    shares = np.transpose([np.bincount(codes, y[rows] == label) for label in (1, -1)])
+    return splits_by(fold_numbers(y[rows], groups[rows], k, rng), rows, y)
+
+
+def fold_numbers(y: Labels, groups: Indices, k: int, rng: np.random.Generator) -> Indices:
+    """Each row's fold. Groups go, largest first, where their classes are scarcest."""
+    codes = np.unique(groups, return_inverse=True)[1]
+    shares = np.transpose([np.bincount(codes, y == label) for label in np.unique(y)[::-1]])
     order = np.lexsort((rng.random(len(shares)), -shares.sum(axis=1)))
     shares = shares / shares.sum(axis=0)
-    held, fold_of = np.zeros((k, 2)), np.empty(len(shares), np.intp)
+    held, fold_of = np.zeros((k, shares.shape[1])), np.empty(len(shares), np.intp)
     for group in order:
         fold_of[group] = fold = np.argmin(held @ (shares[group] + 1e-12))
         held[fold] += shares[group]
-    found = [(rows[fold_of[codes] != fold], rows[fold_of[codes] == fold]) for fold in range(k)]
-    return [(train, test) for train, test in found if len(test) and len(set(y[train])) == 2]
+    return fold_of[codes]
+
+
+def splits_by(numbers: Indices, rows: Indices, y: Labels) -> list[Split]:
+    """One for each fold that leaves at least two classes to train on."""
+    found = [(rows[numbers != fold], rows[numbers == fold]) for fold in np.unique(numbers)]
+    return [(train, test) for train, test in found if len(set(y[train])) > 1]

@@ -1,59 +1,147 @@
-"""How sure a held-out error is.
+"""How sure a held-out error is, or a difference between two.
 
-Rows' errors under cross-validation are not independent: each pair of rows meets twice, once with
-either as the reference. That can double the variance, and we always assume that it does. Repeating
-the folds steadies the estimate, but earns no narrower interval. Rows of one group may err together,
-which the spread between groups measures.
+A balanced error is a mean over the classes, so its variance is a sum over them:
+
+    Var = Σ_c Var(class c) / k²,
+
+and a small class can make up nearly all of it. Under cross-validation the rows' errors depend on
+each other, because each row is also a reference for the rest. A constant factor allows for that,
+and benchmarks/decisions.py measures how well. Repeating the folds earns no narrower interval.
+Rows of one group may err together, which the spread between the groups measures.
 """
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from simgood.core.types import Indices, Vector
 
-LEVEL = 0.95
+ALPHA, POWER = 0.05, 0.8
+DEPENDENCE = 1.25  # the factor on the variance under cross-validation
+SMALLEST_DIFFERENCE = 0.01  # that is worth finding
 
 
-def mistakes(margins: Vector) -> Vector:
-    """1 where the sign is wrong, and ½ where it is zero. Margins are in units of the one sought."""
-    return np.where(np.abs(margins) <= 1e-7, 0.5, margins < 0)
+@dataclass(frozen=True)
+class Difference:
+    """Of two errors on the same rows. The p-value and the interval allow for every other pair."""
+
+    value: float
+    low: float
+    high: float
+    p_value: float
+    growth: float  # the factor by which the sample must grow, to find a difference of this size
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """The scored rows: their masses, equal between the classes, and their groups."""
+    """The scored rows: their masses, equal between the classes, their classes and their groups."""
 
     masses: Vector
+    codes: Indices  # from 0, with no gaps
     groups: Indices
     cross_validated: bool
 
-    def interval(self, errors: Vector, comparisons: int) -> tuple[float, float]:
-        """Wilson's interval for the balanced error; `comparisons` of them hold together."""
-        error, z = float(self.masses @ errors), self._quantile(comparisons)
-        apart = float(self.masses**2 @ (errors - error) ** 2)
-        together = max(self._between_groups(errors) / apart, 1) if apart > 1e-18 else 1
-        step = z**2 * float(self.masses @ self.masses) * together * self._dependence
-        centre = (error + step / 2) / (1 + step)
-        half = np.sqrt(step * max(error * (1 - error), 0) + step**2 / 4) / (1 + step)
-        return max(centre - half, 0.0), min(centre + half, 1.0)
+    @property
+    def chance(self) -> float:
+        """The balanced error of any rule that ignores the rows."""
+        return 1 - 1 / len(self._sizes)
 
-    def mean_interval(self, values: Vector, comparisons: int = 1) -> tuple[float, float]:
-        """For a mean of losses, or of paired differences between two candidates' errors."""
-        mean = float(self.masses @ values)
-        variance = max(self._between_groups(values), float(self.masses**2 @ (values - mean) ** 2))
-        half = self._quantile(comparisons) * np.sqrt(variance * self._dependence)
+    def interval(self, errors: Vector, candidates: int = 1) -> tuple[float, float]:
+        """Price and Bonett's interval for a mean of proportions: the classes share z²/2 imagined
+        mistakes, and as many successes. The intervals of all the `candidates` hold together."""
+        k, level = len(self._sizes), 1 - ALPHA / 2 / candidates
+        n = np.maximum(self._sizes - 1, 1) / self._inflation(errors)
+        imagined = float(ndtri(level)) ** 2 / k
+        shrunk = (n * self._class_means(errors) + imagined / 2) / (n + imagined)
+        variances = shrunk * (1 - shrunk) / (n + imagined) / k**2
+        half = float(stdtrit(self._freedom(variances, pooled=True), level) * variances.sum() ** 0.5)
+        error, centre = float(self.masses @ errors), float(shrunk.mean())
+        return max(min(centre - half, error), 0.0), min(max(centre + half, error), 1.0)
+
+    def mean_interval(self, losses: Vector) -> tuple[float, float]:
+        mean, variances = float(self.masses @ losses), self._variances(losses)
+        half = float(stdtrit(self._freedom(variances), 1 - ALPHA / 2) * variances.sum() ** 0.5)
         return mean - half, mean + half
 
-    @property
-    def _dependence(self) -> int:
-        return 2 if self.cross_validated else 1
+    def difference(self, worse: Vector, better: Vector, candidates: int = 2) -> Difference:
+        """A paired t test, with Tukey's allowance for all the pairs among the `candidates`.
 
-    def _between_groups(self, values: Vector) -> float:
-        residuals = np.bincount(self.groups, self.masses * (values - self.masses @ values))
-        return float(residuals @ residuals)
+        The classes share one imagined row on which the two differ, so that a few rows that happen
+        to agree do not make a variance of zero.
+        """
+        gaps, k = worse - better, len(self._sizes)
+        variances = self._variances(gaps) + self._inflation(gaps) / k / (k * self._sizes) ** 2
+        value, spread = float(self.masses @ gaps), float(variances.sum() ** 0.5)
+        freedom = self._freedom(variances)
+        z = -float(ndtri(stdtr(freedom, -abs(value) / spread)))
+        half = spread * float(stdtrit(freedom, ndtr(_critical(candidates))))
+        needed = (_critical(candidates) + ndtri(POWER)) * spread
+        growth = float(needed / max(abs(value), SMALLEST_DIFFERENCE)) ** 2
+        low, high = max(value - half, -1.0), min(value + half, 1.0)
+        return Difference(value, low, high, _range_tail(z, candidates), max(growth, 1.5))
 
-    def _quantile(self, comparisons: int) -> float:
-        freedom = max(len(np.unique(self.groups)) - 1, 1)
-        return float(stdtrit(freedom, 1 - (1 - LEVEL) / 2 / max(comparisons, 1)))
+    @cached_property
+    def _sizes(self) -> Vector:
+        """How many rows of equal mass each class is worth."""
+        return np.bincount(self.codes, self.masses) ** 2 / np.bincount(self.codes, self.masses**2)
+
+    @cached_property
+    def groups_by_class(self) -> Indices:
+        pairs = np.unique(np.c_[self.codes, self.groups], axis=0)
+        return np.bincount(pairs[:, 0])
+
+    def _class_means(self, values: Vector) -> Vector:
+        return np.asarray(np.bincount(self.codes, self.masses * values) * len(self._sizes), float)
+
+    def _residuals(self, values: Vector) -> Vector:
+        return np.asarray(self.masses * (values - self._class_means(values)[self.codes]))
+
+    def _variances(self, values: Vector) -> Vector:
+        """Each class's part of the variance of the mean."""
+        unbiased = self._sizes / np.maximum(self._sizes - 1, 1)
+        squares = np.bincount(self.codes, self._residuals(values) ** 2)
+        return np.asarray(squares * unbiased * self._inflation(values))
+
+    def _inflation(self, values: Vector) -> float:
+        """The variance over that of independent rows. One imagined group errs as a whole, so that
+        groups with no mistakes at all do not pass for independent rows."""
+        dependence = DEPENDENCE if self.cross_validated else 1.0
+        totals = np.bincount(self.groups, self.masses)
+        count = len(np.unique(self.groups))
+        if count == len(self.groups):
+            return dependence
+        residuals = self._residuals(values)
+        by_group = np.bincount(self.groups, residuals)
+        together = by_group @ by_group * count / max(count - 1, 1) + totals @ totals / count / 4
+        apart = residuals @ residuals + self.masses @ self.masses / count / 4
+        return dependence * max(float(together / apart), 1.0)
+
+    def _freedom(self, variances: Vector, pooled: bool = False) -> float:
+        """Satterthwaite's degrees of freedom, and at most those of the groups. An interval that has
+        imagined rows needs only the second."""
+        of_groups = max(len(np.unique(self.groups)) - 1, 1)
+        if pooled or not variances.any():
+            return of_groups
+        shares = variances / variances.sum()
+        return min(1 / float(shares**2 @ (1 / np.maximum(self.groups_by_class - 1, 1))), of_groups)
+
+
+def _range_tail(z: float, m: int) -> float:
+    """The probability that the range of m standard normals exceeds √2 z:
+
+    m ∫ φ(x) [Φ(x)^(m−1) − (Φ(x) − Φ(x − √2 z))^(m−1)] dx
+    """
+    if m == 2 or z > 6:  # then Bonferroni's bound is exact, or as good as exact
+        return float(m * (m - 1) * ndtr(-z))
+    x, step = np.linspace(-10, 14, 961, retstep=True)
+    below, density = ndtr(x), np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+    within = below - ndtr(x - np.sqrt(2) * z)
+    return min(float(m * step * density @ (below ** (m - 1) - within ** (m - 1))), 1.0)
+
+
+@cache
+def _critical(m: int) -> float:
+    return float(brentq(lambda z: _range_tail(z, m) - ALPHA, 1, 6))

@@ -1,15 +1,14 @@
 """Learners. Each sees only a block of similarities, and has one parameter to tune."""
 
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 
-from simgood.core.distribution import Distribution
-from simgood.core.types import AnyDefinition, Indices, Matrix, Vector
+from simgood.core.types import AnyDefinition, Matrix, Vector
 from simgood.learning.candidate import Block
 from simgood.learning.landmark_space import LandmarkSpace
-from simgood.learning.model import Rule, Separator
+from simgood.learning.model import Rule, Separator, WeightedVote
+from simgood.learning.tasks import Task
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import factors_of, margin_program, row_weights
 from simgood.theory.landmarks import draw_by_class
@@ -21,36 +20,9 @@ SPREAD_ROWS = 1000
 SOLVE = Solve(tol=1e-5)
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
-    """Training rows as their similarities S to the references, which are its rows `references`.
-
-    The classes have equal mass, so that ignoring the smaller one does not pay.
-    """
-
-    S: Matrix
-    references: Indices
-    rows: Distribution
-    columns: Distribution
-
-    @classmethod
-    def of(cls, block: Block, sample: Distribution, train: Indices) -> Self:
-        """With those of the block's references that are training rows."""
-        references = np.intersect1d(block.references, train)
-        return cls(
-            block.part(train, references),
-            np.searchsorted(train, references),
-            sample.subset(train, positive_mass=0.5),
-            sample.subset(references, positive_mass=0.5),
-        )
-
-    @property
-    def weights(self) -> Vector:
-        """The masses, scaled to average 1."""
-        return len(self.S) * self.rows.p
-
-
 class Learner:
+    hides_selves = False  # whether a training row's similarity to itself is kept from it
+
     def grid(self, block: Block) -> Vector:
         """The values of its parameter, in the order in which they are fitted."""
         raise NotImplementedError
@@ -74,9 +46,10 @@ class BestWeights(Learner):
 
     definition: AnyDefinition = "balanced"
     tau: float | None = None
+    hides_selves: bool = False
 
     def grid(self, block: Block) -> Vector:
-        return spread(block) * RELATIVE_MARGINS
+        return spread(block, self.hides_selves) * RELATIVE_MARGINS
 
     def weights(self, task: Task, margins: Vector) -> tuple[Matrix, Vector]:
         """The references' weights at each of the falling `margins`, and the margins used.
@@ -92,7 +65,10 @@ class BestWeights(Learner):
     def fit(self, task: Task, grid: Vector) -> list[Rule]:
         factors = factors_of(task.columns, self.definition, self.tau)
         weights, margins = self.weights(task, grid)
-        return [Separator(w * factors, margin=m) for w, m in zip(weights, margins, strict=True)]
+        return [
+            WeightedVote(w * factors, margin=float(margin), weights=w)
+            for w, margin in zip(weights, margins, strict=True)
+        ]
 
     def choose(self, grid: Vector, errors: Vector, losses: Vector) -> int:
         return int(losses.argmin())
@@ -182,8 +158,11 @@ class Vote:
         return np.asarray(np.average(self.y[nearest], axis=1, weights=self.weights[nearest]))
 
 
-def spread(block: Block) -> float:
-    """The natural unit of a margin. Adding a constant to S leaves it alone."""
+def spread(block: Block, without_diagonal: bool = False) -> float:
+    """The natural unit of a margin. It follows the scale of S, and no offset moves it."""
     some = block.references[:SPREAD_ROWS]
-    deviation = float(block.part(some, some).std())
-    return deviation if deviation > 1e-12 else 1.0
+    entries = block.part(some, some)
+    if without_diagonal and len(some) > 1:
+        entries = entries[~np.tile(np.eye(len(some), dtype=bool), block.layers)]
+    deviation = float(entries.std())
+    return deviation if deviation > 1e-12 * np.abs(entries).max() else 1.0

@@ -1,13 +1,16 @@
 """A classifier on reference rows: x ↦ (s(x, x₁), …, s(x, x_d)), and then a rule on that vector."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simgood.core.types import Indices, Matrix, Rows
-from simgood.similarities.base import Compare, Step, in_blocks
+from simgood.core.types import Indices, Matrix, Rows, Vector
+from simgood.similarities.base import Compare, Similarity, Step, in_blocks
+
+Similarities = Callable[[Any], Matrix]  # from rows to their similarities to the references
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +30,36 @@ class ReferenceMap:
         return S
 
 
-def columns_of(M: Matrix, references: Indices) -> Matrix:
+@dataclass(frozen=True, eq=False)
+class SideBySide:
+    """Several similarities, each on one of the named inputs and times a factor, as one."""
+
+    inputs: list[str]
+    maps: list[Similarities]
+    factors: list[float]
+
+    def __call__(self, rows: Mapping[str, Rows]) -> Matrix:
+        parts = zip(self.inputs, self.maps, self.factors, strict=True)
+        return np.hstack(
+            [factor * to_references(rows[name]) for name, to_references, factor in parts]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RawScores:
+    """The comparison of a similarity whose bounding is one of the map's steps."""
+
+    similarity: Similarity
+
+    def __call__(self, A: Rows, B: Rows) -> Matrix:
+        return self.similarity.scores(A, B)
+
+
+class Columns:
     """The comparison for rows that are scores already. A reference is then a column's number."""
-    return M[:, references]
+
+    def __call__(self, M: Matrix, references: Indices) -> Matrix:
+        return M[:, references]
 
 
 class Rule(Protocol):
@@ -57,15 +87,38 @@ class Separator:
 
 
 @dataclass(frozen=True, eq=False)
+class WeightedVote(Separator):
+    """The paper's classifier. Each coefficient is a reference's weight times its label and mass."""
+
+    weights: Vector = field(kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class OneAgainstRest:
+    """A rule for each of the classes `codes`, among `count`. The others are never predicted."""
+
+    codes: list[int]
+    rules: list[Rule]
+    count: int
+    margin: float = 1.0
+
+    def __call__(self, S: Matrix) -> Matrix:
+        found = np.column_stack([rule(S) / rule.margin for rule in self.rules])
+        scores = np.repeat(found.min(axis=1, keepdims=True) - 1, self.count, axis=1)
+        scores[:, self.codes] = found
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
-    similarities: ReferenceMap
+    similarities: Similarities
     rule: Rule
     classes: NDArray[Any]
 
-    def scores(self, rows: Rows) -> NDArray[np.float64]:
+    def scores(self, rows: Any) -> NDArray[np.float64]:
         return self.rule(self.similarities(rows))
 
-    def predict(self, rows: Rows) -> NDArray[Any]:
+    def predict(self, rows: Any) -> NDArray[Any]:
         scores = self.scores(rows)
         codes = scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(np.intp)
         return np.asarray(self.classes[codes])

@@ -12,8 +12,9 @@ import yaml
 
 from simgood.core.errors import InputError
 from simgood.core.options import combinations, lists_in
-from simgood.core.validation import check_settings, checked_options
+from simgood.core.validation import check_settings, checked_options, guess_types
 from simgood.datasets.catalogue import DataSource
+from simgood.pipeline.assessments import files_in
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 from simgood.pipeline.similarity_entry import SimilarityEntry
@@ -32,17 +33,22 @@ def schema() -> Settings:
 def resolve(given: Mapping[str, Any]) -> Settings:
     """The whole config. A mapping merges with its default key by key; a list replaces it."""
     defaults = yaml.safe_load((PACKAGE / "pipeline/defaults.yaml").read_bytes())
+    if given.get("assessments") and "problems" not in given:  # then nothing else runs unasked
+        defaults |= {"studies": [], "problems": []}
     config: Settings = defaults | json.loads(json.dumps(dict(given), default=str))
     for key in ("grids", "figures"):
         if config[key] is None or isinstance(config[key], dict):
             config[key] = defaults[key] | (config[key] or {})
     with _at("config:"):
-        check_settings(config, schema(), "", apart=("data", "similarities"))
+        check_settings(config, schema(), "", apart=("data", "similarities", "similarity"))
         _check_size(config)
         check_style(config["figures"]["style"])
         for index, problem in enumerate(config["problems"]):
             _check_problem(problem, f"problems[{index}]")
         _check_unique((problem["name"] for problem in config["problems"]), "problems")
+        for index, entry in enumerate(config["assessments"]):
+            _check_assessment(entry, f"assessments[{index}]")
+        _check_unique((entry["name"] for entry in config["assessments"]), "assessments")
     return config
 
 
@@ -55,7 +61,7 @@ def _at(where: str) -> Iterator[None]:
 
 
 def _check_size(config: Settings) -> None:
-    if not config["studies"] and not config["problems"]:
+    if not any(config[key] for key in ("studies", "problems", "assessments")):
         raise InputError("both studies and problems are empty, which leaves nothing to do")
     if len(json.dumps(config)) > MOST_CHARACTERS:
         raise InputError(
@@ -77,6 +83,29 @@ def _check_problem(problem: Settings, where: str) -> None:
     _check_unique(labels, f"{where}.similarities")
 
 
+def _check_assessment(entry: Settings, where: str) -> None:
+    """Lists become the only form. The rest is checked when the files are read."""
+    for key in {"files", "test", "similarity"} & entry.keys():
+        entry[key] = entry[key] if isinstance(entry[key], list) else [entry[key]]
+    for key in {"groups", "row_weights", "label_column", "folds"} & entry.keys():
+        entry[key] = guess_types(entry[key]) if key == "folds" else str(entry[key])  # as typed
+    if "similarity" in entry:
+        listed = [
+            each if isinstance(each, dict) else {"name": each} for each in entry["similarity"]
+        ]
+        entry["similarity"] = [{key: guess_types(v) for key, v in each.items()} for each in listed]
+        _check_unique((json.dumps(each) for each in listed), f"{where}.similarity")
+    if isinstance(entry.get("positive"), bool):
+        raise InputError(f"{where}.positive was read as true or false; put it in quotes")
+    _check_files(files_in(entry), where)
+
+
+def _check_files(files: Iterable[str], where: str) -> None:
+    for file in files:
+        if not Path(file).is_file():
+            raise InputError(f"{where}: there is no file {file!r} in {Path.cwd()}")
+
+
 def _checked_data(entry: Settings, where: str) -> Settings:
     source = DataSource(entry)
     with _at(f"{where}:"):
@@ -91,9 +120,7 @@ def _checked_data(entry: Settings, where: str) -> Settings:
         )
     with _at(f"{where}:"):
         _ = source.user_codes  # loading them finds any fault
-    for file in source.files:
-        if not Path(file).is_file():
-            raise InputError(f"{where}: there is no file {file!r} in {Path.cwd()}")
+    _check_files(source.files, where)
     if source.key in ("points", "matrix"):  # small, so any fault in them can be found now
         with _at(f"{where}:"):
             source.make(np.random.default_rng(0), next(combinations(source.sweep)))

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+from simgood.pipeline.assessments import PlannedAssessment
 from simgood.pipeline.built_in_problems import paper_problems
 from simgood.pipeline.config import Settings
 from simgood.pipeline.fingerprints import users_sources
@@ -85,12 +86,13 @@ TRIALS = [name for name, experiment in EXPERIMENTS.items() if "trials" in experi
 
 SWEEP = Experiment("", (), ("measurements", "held_out"))  # one for each problem with a sweep
 WITHOUT_STUDIES = ("goodness_curves", "summary")  # what `studies: []` makes, besides the sweeps
+LEADERBOARD = "leaderboard"  # of the assessments
 HEADLINES = ("claims", "gap", "summary")  # the tables that are also written as LaTeX
 
 
 def module_of(experiment: str) -> str:
     """The name that its modules have, in `studies` and in `reporting.figures`."""
-    return experiment if experiment in EXPERIMENTS else "sweep"
+    return experiment if experiment in (*EXPERIMENTS, LEADERBOARD) else "sweep"
 
 
 class Plan:
@@ -117,6 +119,10 @@ class Plan:
                 problem.name, rows, problem.landmarks, max(map(problem.cases, problem.by_label))
             )
 
+        self.assessments = {
+            entry["name"]: PlannedAssessment(entry, config["seed"])
+            for entry in config["assessments"]
+        }
         self.experiments = list(self.uses)
         self.figures = [name for name in self.uses if EXPERIMENTS.get(name, SWEEP).figure]
         self.headlines = [name for name in HEADLINES if name == "claims" or name in self.uses]
@@ -172,6 +178,10 @@ class Plan:
             codes = [code for entry in problem.by_label.values() for code in entry.user_codes]
             for code in (*problem.source.user_codes, *codes):
                 files += map(os.path.relpath, users_sources(code))
+        for assessment in self.assessments.values():
+            files += assessment.files
+            for code in assessment.user_codes:
+                files += map(os.path.relpath, users_sources(code))
         return list(dict.fromkeys(files))
 
     @property
@@ -181,19 +191,25 @@ class Plan:
 
     @property
     def published(self) -> list[str]:
-        """The report, and every table and figure."""
-        types = ["png", *self.other_formats]
-        tables = [*MEASUREMENTS, *self.experiments, "claims", "evidence"]
-        files = ["report.html", "provenance.json"]
+        """The reports, and every table and figure."""
+        types, files = ["png", *self.other_formats], ["provenance.json"]
+        tables, figures = [], list(self.figures)
+        if self.experiments:
+            tables += [*MEASUREMENTS, *self.experiments, "claims", "evidence"]
+            files += ["verified.txt", "report.html", *(f"tables/{n}.tex" for n in self.headlines)]
+        if self.assessments:
+            tables.append(LEADERBOARD)
+            figures.append(LEADERBOARD)
         files += [f"tables/{name}.csv" for name in tables]
-        files += [f"tables/{name}.tex" for name in self.headlines]
-        files += [f"figures/{name}.{type_}" for name in self.figures for type_ in types]
-        return [f"<results>/{file}" for file in files]
+        files += [f"figures/{name}.{type_}" for name in figures for type_ in types]
+        assessed = [file for each in self.assessments.values() for file in each.published]
+        return [*(f"<results>/{file}" for file in files), *assessed]
 
     @property
     def kept(self) -> list[str]:
         """Every stored stage that outlasts the run."""
         files = self.stored_for(list(self.problems.values()), STAGES)
+        files += [file for each in self.assessments.values() for file in each.stored]
         return [file for file in files if not file.startswith("<results>/big_matrices/")]
 
     @property
@@ -201,6 +217,5 @@ class Plan:
         """The list of checksums of each job that stores a stage or a table."""
         stages = [file.removeprefix("<results>/").removesuffix(".npz") for file in self.kept]
         tables = [f"tables/{name}" for name in self.experiments]
-        return [
-            f"<results>/checksums/{job}.sha256" for job in [*stages, *tables, "collect", "claims"]
-        ]
+        gathering = ["collect", "claims"] if self.experiments else []
+        return [f"<results>/checksums/{job}.sha256" for job in [*stages, *tables, *gathering]]

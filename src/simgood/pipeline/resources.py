@@ -5,6 +5,7 @@ from simgood.pipeline.problems import Problem
 SMALL_ENTRIES = 1500**2  # up to here a solve takes less time than submitting it
 BASE_MEGABYTES, BASE_MINUTES = 600, 5
 MEGABYTES_PER_ENTRY = 8e-6
+CANDIDATE_COPIES = 8  # of its matrix and its features
 SECONDS_PER_CASE = 2  # whatever its size
 
 
@@ -18,6 +19,15 @@ def minutes(problem: Problem, label: str, per_million: float, attempt: int) -> i
     solving = per_million * problem.stored_entries(label) / 1e6
     sweeping = per_million * (problem.cases(label) - 1) * SECONDS_PER_CASE / 60
     return _on_attempt(BASE_MINUTES + solving + sweeping, attempt)
+
+
+def candidate_megabytes(entries: int, attempt: int) -> int:
+    return _on_attempt(BASE_MEGABYTES + CANDIDATE_COPIES * entries * MEGABYTES_PER_ENTRY, attempt)
+
+
+def candidate_minutes(entries: int, programs: int, attempt: int) -> int:
+    """The curves grow with the matrix, and the folds with the programs, of which each is small."""
+    return _on_attempt(BASE_MINUTES + 2 * entries / 1e6 + programs / 5, attempt)
 
 
 def is_small(problem: Problem, label: str) -> bool:

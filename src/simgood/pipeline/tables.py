@@ -8,7 +8,9 @@ import pandas as pd
 from simgood.core.files import write_text
 
 # These are text, even where a problem is called 1 or NA.
-NAMES = dict.fromkeys(("problem", "similarity", "case", "option", "option_value"), str)
+NAMES = dict.fromkeys(
+    ("problem", "assessment", "similarity", "case", "option", "option_value"), str
+)
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:

@@ -2,6 +2,24 @@
 
 import pandas as pd
 
+SUSPECTS = 10
+
+
+def leaders(summary: pd.DataFrame) -> pd.DataFrame:
+    """Each input's best candidate and any combination; or with one input, all the candidates."""
+    has_one_input = summary.loc[summary["input"] != "", "input"].nunique() == 1
+    return summary if has_one_input else summary.drop_duplicates("input")
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:z.1f}".replace("-", "−")
+
+
+def p_text(p_value: float, lead: str = "") -> str:
+    if p_value < 0.001:
+        return f"{lead}< 0.001"
+    return f"{lead}{'= ' if lead else ''}{p_value:.{3 if p_value < 0.1 else 2}f}"
+
 
 def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
     intervals = zip(summary["balanced_error_low"], summary["balanced_error_high"], strict=True)
@@ -12,16 +30,77 @@ def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
             "Balanced error": summary["balanced_error"].map("{:.1%}".format),
             "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in intervals],
             "Error": summary["error"].map("{:.1%}".format),
+            "AUC": summary["auc"].map("{:.3f}".format),
             "Beats chance": summary["beats_chance"].map(_yes_or_no),
             "Setting": summary["setting"],
         }
     )
 
 
+def comparison_table(comparisons: pd.DataFrame, best: str) -> pd.DataFrame:
+    own = comparisons[comparisons["better"] == best]
+    return pd.DataFrame(
+        {
+            "Against": own["worse"],
+            "Lead, in points": own["difference"].map(points),
+            "95% interval": _intervals(own),
+            "p": own["p_value"].map(p_text),
+            "Decision": [
+                "beats it" if pd.isna(rows) else f"cannot tell; needs about {rows:,.0f} rows"
+                for rows in own["rows_needed"]
+            ],
+        }
+    )
+
+
+def member_table(members: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Member": members["member"],
+            "Usually as": members["similarity"],
+            "Error without it": members["error_without"].map("{:.1%}".format),
+            "Adds, in points": members["adds"].map(points),
+            "95% interval": _intervals(members),
+            "p": members["p_value"].map(p_text),
+        }
+    )
+
+
+def class_table(classes: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """The errors of these candidates, with the class that is hardest for the first on top."""
+    own = {name: classes[classes["similarity"] == name].set_index("label") for name in names}
+    first = own[names[0]].sort_values("error", ascending=False, kind="stable")
+    columns = {"Rows": first["rows"].astype(str)}
+    columns |= {f"Error of {name}": own[name]["error"].map("{:.0%}".format) for name in names}
+    columns[f"{names[0]} takes it for"] = first["confused_with"].fillna("–")
+    return pd.DataFrame(columns, index=first.index).reset_index(names="Class")
+
+
+def suspect_table(rows: pd.DataFrame, best: str) -> pd.DataFrame:
+    """The rows that the best candidate gets wrong most clearly."""
+    count = rows["similarity"].nunique()
+    own = rows[rows["similarity"] == best].reset_index(drop=True)
+    own["agreed"] = (rows["margin"].to_numpy() < 0).reshape(count, -1).sum(axis=0)
+    own = own[own["margin"] < 0].nsmallest(SUSPECTS, "margin")
+    return pd.DataFrame(
+        {
+            "ID": own["id"],
+            "Label": own["label"],
+            "Predicted": own["predicted"],
+            "Margin": [f"{margin:.2f}".replace("-", "−") for margin in own["margin"]],
+            "Candidates that get it wrong": [f"{agreed} of {count}" for agreed in own["agreed"]],
+        }
+    )
+
+
+def _intervals(table: pd.DataFrame) -> list[str]:
+    return [f"{points(a)} to {points(b)}" for a, b in zip(table["low"], table["high"], strict=True)]
+
+
 def diagnosis_table(diagnosis: pd.DataFrame) -> pd.DataFrame:
     negatives = zip(diagnosis["negative_eigenvalues"], diagnosis["negative_share"], strict=True)
     ranges = zip(diagnosis["minimum"], diagnosis["maximum"], strict=True)
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "Similarity": diagnosis["similarity"],
             "Kernel": diagnosis["kernel"].map(_yes_or_no),
@@ -29,10 +108,13 @@ def diagnosis_table(diagnosis: pd.DataFrame) -> pd.DataFrame:
             "Negative eigenvalues": [f"{count} ({share:.1%})" for count, share in negatives],
             "Range": [f"{low:z.3g} to {high:z.3g}".replace("-", "−") for low, high in ranges],
             "Duplicate rows": diagnosis["duplicate_rows"].astype(str),
-            "Objects with both labels": diagnosis["conflicting_objects"].astype(str),
+            "Objects with two labels": diagnosis["conflicting_objects"].astype(str),
             "Positive class": diagnosis["positive_mass"].map("{:.0%}".format),
             "Alignment": diagnosis["alignment"].map("{:.3f}".format),
         }
+    )
+    return (
+        table.drop(columns="Positive class") if diagnosis["positive_mass"].isna().all() else table
     )
 
 

@@ -35,11 +35,10 @@ class Similarity:
     kernel = False  # a kernel gets SVM duals, and is checked to be one
     is_distance = False  # if so, its `scores` are distances, and `bounding` converts them
     wants_standardized = False  # if so, it has the option `standardize`
-    takes_sparse = False
     bounded = True  # if not, its entries may have any size, and `bounding` scales them
 
     settings: Sequence[Options] = ({},)  # those that `assess` chooses among
-    on_request = False  # `assess` tries it only if it is named
+    on_request = False  # `assess` tries it only if it is named, or `is_usual_for` the rows
     computed_once = False  # its `scores` need no training rows, so `assess` keeps their matrix
     symmetric = True
     depends_on_block = False  # a user's function may turn out to, and then cannot be trusted
@@ -57,6 +56,10 @@ class Similarity:
     def bounding(self, among: Matrix) -> Step:
         """The map from `scores` into [-1, 1], given the scores among some training rows."""
         return Rescaling(among)
+
+    def is_usual_for(self, rows: Rows) -> bool:
+        """Whether `assess` tries it on these rows without being asked."""
+        return not self.on_request
 
     def objection(self, rows: Rows) -> str | None:
         """Why `assess` cannot try it on these rows, if it cannot."""

@@ -66,7 +66,8 @@ class Adjustment:
             signs = np.where(values >= 0, 1.0, 0.0 if repair == "clip" else -1.0)
             self.projection = vectors * signs @ vectors.T
         largest = float(np.abs(self._mapped(among)).max())
-        self.scale = largest if center and largest > 1e-12 else max(largest, 1.0)
+        varies = largest > 1e-12 * np.abs(among).max()
+        self.scale = largest if center and varies else max(largest, 1.0)
 
     def __call__(self, S: Matrix) -> Matrix:
         return np.clip(self._mapped(S) / self.scale, -1, 1)

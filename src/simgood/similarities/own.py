@@ -31,7 +31,6 @@ class Own(Similarity):
     the attributes `kernel` and `settings`, which mean what they do for our own similarities.
     """
 
-    takes_sparse = True
     bounded = False
     symmetric = False
     wants_dense = False
@@ -67,6 +66,8 @@ class Own(Similarity):
         return similarity
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
+        # What a saved model needs, to fit the code again once the user has named it.
+        self.fitted_on = rows if self.is_class else _first(rows, 12), deepcopy(rng)
         self.wants_dense = is_sparse(rows) and not self._works_on_sparse(_first(rows, 12), rng)
         self._fit(rows, rng)
 

@@ -11,12 +11,12 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix, Rows, Vector
 from simgood.similarities.base import FromDistances, Similarity
+from simgood.similarities.nature import are_bits, are_counts
 from simgood.similarities.scaling import Scaling
 
 
 @dataclass
 class OnRawValues(Similarity):
-    takes_sparse = True
     on_request = True
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> None:
@@ -46,6 +46,7 @@ class Cosine(OnRawValues):
 
     name = "cosine"
     kernel = True
+    on_request = False
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
         from sklearn.metrics.pairwise import cosine_similarity
@@ -58,6 +59,9 @@ class Tanimoto(OnRawValues):
 
     name = "tanimoto"
     kernel = True
+
+    def is_usual_for(self, rows: Rows) -> bool:
+        return are_bits(rows)
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
         return _tanimoto(self.values(A), self.values(B))
@@ -90,6 +94,9 @@ class BrayCurtis(OnRawValues):
 
     name = "braycurtis"
     kernel = True
+
+    def is_usual_for(self, rows: Rows) -> bool:
+        return are_counts(rows) and not are_bits(rows)
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
         A, B = self.counts(A), self.counts(B)

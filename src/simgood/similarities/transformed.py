@@ -35,7 +35,7 @@ class Transformed(Similarity):
     def __init__(self, inner: Similarity) -> None:
         self.inner, self.transform = inner, Transform("identity")
         self.name, self.takes, self.settings = inner.name, inner.takes, inner.settings
-        self.takes_sparse, self.wants_standardized = inner.takes_sparse, inner.wants_standardized
+        self.wants_standardized = inner.wants_standardized
 
     @property
     def schema(self) -> Schema:

@@ -20,6 +20,7 @@ round-off has taken over, and after a few such setbacks the best vertex so far i
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -173,7 +174,7 @@ class Simplex:
     ) -> Vertex:
         """Step 3. The tableau gives (free w, shortlisted r) from (tight r, shortlisted w)."""
         k, most_steps = len(at.tight), _round_size(at) * 5 // 4
-        rows, columns = np.r_[at.tight, rows], np.r_[at.free, columns]
+        rows, columns = _joined(at.tight, rows), _joined(at.free, columns)
         A = self._scaled(rows, columns)
         T = np.empty(A.shape)
         T[:k, :k], T[:k, k:] = -inverse, -inverse @ A[:k, k:]
@@ -182,12 +183,15 @@ class Simplex:
 
         # Variables are numbered with the m residuals first, and then the weights.
         m, (U, W) = len(rows), (self.u_box, self.w_box)
-        scale = np.r_[U.scale[rows], W.scale[columns]]
-        low, high = np.r_[U.low[rows], W.low[columns]], np.r_[U.high[rows], W.high[columns]]
-        x = np.r_[np.zeros(k), r[rows[k:]] / scale[k:m], at.w[columns] * scale[m:]]
-        duals = np.r_[at.u[rows] * scale[:m], np.zeros(k), lam[columns[k:]] / scale[m + k :]]
+        scale = _joined(U.scale[rows], W.scale[columns])
+        low, high = _joined(U.low[rows], W.low[columns]), _joined(U.high[rows], W.high[columns])
+        x = _joined(np.zeros(k), r[rows[k:]] / scale[k:m], at.w[columns] * scale[m:])
+        duals = _joined(at.u[rows] * scale[:m], np.zeros(k), lam[columns[k:]] / scale[m + k :])
         number = np.arange(len(scale))
-        basic, nonbasic = np.r_[number[m : m + k], number[k:m]], np.r_[number[:k], number[m + k :]]
+        basic, nonbasic = (
+            _joined(number[m : m + k], number[k:m]),
+            _joined(number[:k], number[m + k :]),
+        )
         tableau = (T, basic, nonbasic, x, duals, low * scale, high * scale, number >= m)
         while most_steps:
             steps = min(most_steps, 1 + SLICE // max(T.size, 1))
@@ -211,3 +215,8 @@ def _round_size(at: Vertex) -> int:
 def _smallest(values: Vector, count: int) -> Indices:
     """Where the `count` smallest values are, in order of position."""
     return np.sort(np.argpartition(values, count - 1)[:count])
+
+
+def _joined(*parts: Any) -> Any:
+    """Like `np.r_`, which takes a fifth of the time of a small solve."""
+    return np.concatenate(parts)

@@ -2,7 +2,7 @@
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.neighbours import kind_by_labels
-from simgood.core.types import Matrix, Vector
+from simgood.core.types import Indices, Matrix
 from simgood.data.source import Source
 
 PLURAL = {"similarity": "similarities", "distance": "distances"}
@@ -16,12 +16,12 @@ BY_ENTRIES = {
 }
 
 
-def check_direction(source: Source, M: Matrix, y: Vector) -> list[str]:
+def check_direction(source: Source, M: Matrix, codes: Indices) -> list[str]:
     """Refuse a guess that the entries or the labels contradict. A kind that the user named is
     refused only if the entries contradict it and the labels do not back it. Returns the notes."""
     name, kind = source.rosters[0].name, source.kind
     (other,) = PLURAL.keys() - {kind}
-    by_entries, by_labels = _kind_by_entries(M), kind_by_labels(M, y)
+    by_entries, by_labels = _kind_by_entries(M), kind_by_labels(M, codes)
     looks = f"{name} looks like {PLURAL[other]}, because"
     if by_entries == other and by_labels != kind:
         repair = "fill in the diagonal" if kind == "similarity" else "make the diagonal 0"

@@ -9,19 +9,23 @@ import numpy as np
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices
 from simgood.data.cells import counts_up, some
-from simgood.data.decide.roles import ID_NAMES
+from simgood.data.decide.roles import ID_NAMES, OBJECT_NAMES
 from simgood.data.source import MATRIX_KINDS, Roster, Source
 from simgood.data.table import Table
 
 
 def match(wanted: Roster, offered: Roster, what: str) -> tuple[list[int], str]:
     """The place in `offered` of each wanted row, and a note on how it was found."""
-    offers_names = bool(offered.ids) and not counts_up(offered.ids or [])
     if wanted.ids and offered.ids:
         note = f"{offered.name}: {wanted.size} of {offered.size} rows were joined by ID."
         return _places(wanted.ids, offered.ids, wanted.name, offered.name), note
     if same_index(wanted, offered.index):
         note = f"{offered.name}: the rows were joined by their pandas index."
+        if counts_up(wanted.index or []) != counts_up(offered.index or []):
+            note = (
+                f"{WARNING}{note} One index is only 0, 1, 2, …, as it is after reset_index; to "
+                "match by position, give the labels with .to_numpy()."
+            )
         return _places(wanted.index or [], offered.index or [], wanted.name, offered.name), note
     for unordered, other in [(wanted, offered), (offered, wanted)]:
         if not unordered.ordered:
@@ -34,7 +38,7 @@ def match(wanted: Roster, offered: Roster, what: str) -> tuple[list[int], str]:
             f"{wanted.size} rows; give one for each row, or the same IDs in both"
         )
     note = f"{offered.name}: the rows were matched by position, as there are no IDs to join on."
-    if offers_names:
+    if has_names(offered.ids):
         note = (
             f"{WARNING}the IDs in {offered.name} were ignored, and rows were matched by position, "
             f"because {wanted.name} has no IDs. If the orders differ, give those IDs with --ids."
@@ -78,12 +82,14 @@ def aligned(source: Source, lead: Source) -> Source:
         return source
     order, rosters, notes = list[int](), [], list(source.notes)
     for own, wanted in zip(source.rosters, lead.rosters, strict=True):
-        match(own, wanted, "row")  # neither may have a row to spare
-        places, note = match(wanted, own, "row")
+        _, note = match(own, wanted, "row")  # neither may have a row to spare
+        places, other_note = match(wanted, own, "row")
         order += [len(order) + place for place in places]
         rosters.append(replace(wanted, name=own.name, roles=own.roles_at(places)))
-        notes.append(note)
+        notes.append(note if note.startswith(WARNING) else other_note)
     values = rows_of(source, np.array(order))
+    if source.kind in MATRIX_KINDS:
+        source = source.keeping(np.array(order[: rosters[0].size]))
     return replace(source, values=values, rosters=rosters, notes=tuple(notes))
 
 
@@ -97,19 +103,36 @@ def rows_of(source: Source, rows: Indices) -> Any:
 def with_ids(source: Source, table: Table, labels: Table | None) -> Source:
     """Named by a table of IDs, for the training rows or for all. Rows with names keep them."""
     train, *tests = source.rosters
-    if train.ids and not counts_up(train.ids):
+    if has_names(train.ids):
         return source.noting(f"{train.name} has IDs, and keeps them.")
-    known = {cell for column in labels.plain for cell in column.distinct} if labels else set()
-    if not (distinct := [column for column in table.plain if column.count == len(table)]):
-        raise InputError(f"{table.name} has no column of distinct IDs; make its IDs unique")
-    column = max(distinct, key=lambda c: (len(known & set(c.distinct)), c.is_text))
-    ids, sizes = column.text, (train.size, source.values.shape[0])
-    is_title = ID_NAMES.fullmatch(ids[0]) or ids[0].lower() in ("0", "x", "ids", "sample")
-    if is_title and len(ids) - 1 in sizes:
-        ids = ids[1:]
-    if len(ids) not in sizes:
-        raise InputError(f"{table.name} has {len(ids)} IDs, but {train.name} has {train.size} rows")
+    ids = listed_ids(table, labels, train.name, (train.size, source.values.shape[0]))
     rosters = [replace(train, ids=ids[: train.size])]
     rosters += [replace(test, ids=ids[train.size :] or test.ids) for test in tests]
-    note = f"The rows of {train.name} are named by {table.name}, in {column.name!r}."
+    note = f"The rows of {train.name} are named by {table.name}, starting with {ids[0]!r}."
     return replace(source, rosters=rosters).noting(note)
+
+
+def has_names(ids: list[str] | None) -> bool:
+    return bool(ids) and not counts_up(ids or [])
+
+
+def listed_ids(table: Table, labels: Table | None, name: str, sizes: tuple[int, int]) -> list[str]:
+    """The column that the labels know best; or the whole lines, if the IDs have spaces in them."""
+    known = {cell for column in labels.plain for cell in column.distinct} if labels else set()
+    columns = sorted(table.plain, key=lambda column: not column.is_text)
+    lines = list(map(" ".join, zip(*(column.text for column in table.plain), strict=True)))
+    offers = [
+        cells for cells in [*(c.text for c in columns), lines] if len(set(cells)) == len(table)
+    ]
+    if not offers:
+        raise InputError(f"{table.name} has no column of distinct IDs; make its IDs unique")
+    ids = max(offers, key=lambda cells: len(known.intersection(cells)))
+    title = ids[0].lstrip("#")
+    is_title = (
+        ID_NAMES.fullmatch(title) or OBJECT_NAMES.fullmatch(title) or title in ("0", "x", "ids")
+    )
+    if len(ids) - 1 in sizes and (is_title or (ids[0] not in known and known.issuperset(ids[1:]))):
+        return ids[1:]
+    if len(ids) not in sizes:
+        raise InputError(f"{table.name} has {len(ids)} IDs, but {name} has {sizes[0]} rows")
+    return ids

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from simgood.core.errors import InputError
-from simgood.core.types import Indices, Vector
+from simgood.core.types import Indices
 from simgood.data.build.joins import match, same_index, same_number
 from simgood.data.cells import counts_up
 from simgood.data.decide.roles import assign_roles, role_cells
@@ -51,15 +51,15 @@ def gather_roles(
     return roles, notes
 
 
-def without_answers(source: Source, y: Vector) -> Source:
+def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
     """Without any feature that is the label itself under another name."""
-    X = source.values
+    X, classes = source.values, np.unique(codes)
     is_dense = source.kind == "features" and isinstance(X, np.ndarray)
-    if not is_dense or len(y) < 20:  # on fewer rows, that could be chance
+    if not is_dense or len(codes) < max(20, 3 * len(classes)):  # on fewer, that could be chance
         return source
-    positive, negative = X[y > 0], X[y < 0]
-    is_constant_by_class = (np.ptp(positive, axis=0) == 0) & (np.ptp(negative, axis=0) == 0)
-    repeats = is_constant_by_class & (positive[0] != negative[0])
+    repeats = np.ptp(X[rows], axis=0) > 0
+    for code in classes:
+        repeats &= np.ptp(X[rows[codes == code]], axis=0) == 0
     if not repeats.any() or repeats.all():
         return source
     names = ", ".join(dict.fromkeys(np.array(source.features)[repeats]))
@@ -69,7 +69,7 @@ def without_answers(source: Source, y: Vector) -> Source:
 
 def without_unused_categories(source: Source, kept: Indices) -> Source:
     """A row that is left out, such as one of totals, must not leave a column behind."""
-    if len(kept) == source.values.shape[0] or not source.features:
+    if len(kept) == source.values.shape[0] or source.kind != "features" or not source.features:
         return source
     counts = Counter(source.features)
     is_numeric = np.array([counts[name] == 1 for name in source.features])
@@ -86,6 +86,13 @@ def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Ro
     ids = table.columns[layout.ids].text if layout.ids else None
     if key:
         ids = key.text
+    elif not ids and not rows.ids:  # numbers that may be IDs, and would be ignored
+        spare = (
+            c for c in columns if c.name not in layout.roles.values() and c.count == len(table)
+        )
+        ids = next((column.text for column in spare if column.is_whole), None)
+    if not key and counts_up(rows.ids or []):
+        rows = replace(rows, ids=None)
     only_counts = not key and counts_up(ids or [])
     is_the_index = same_index(rows, table.index) and (not key or key.name == ROW_NAME)
     if only_counts or is_the_index:

@@ -11,7 +11,7 @@ from simgood.data.cells import counts_up, number
 from simgood.data.decide.matrices import serial_numbers, spelling
 from simgood.data.decide.tables import from_condensed
 from simgood.data.limits import check_limit
-from simgood.data.source import Layout, Request
+from simgood.data.source import Layout, Outline, Request
 from simgood.data.table import Table
 
 
@@ -27,8 +27,13 @@ class Scores:
     lacks_diagonal: bool = False
     notes: tuple[str, ...] = ()
 
+    @property
+    def outline(self) -> Outline:
+        lowest, highest = float(np.nanmin(self.M)), float(np.nanmax(self.M))
+        return Outline(self.name, len(self.M), self.rows, lowest, highest)
 
-def scores_in(table: Table, layout: Layout, request: Request) -> Scores:
+
+def scores_in(table: Table, layout: Layout, request: Request, may_be_condensed: bool) -> Scores:
     if layout.pair:
         return _listed(table, layout)
     if not layout.values:
@@ -42,7 +47,7 @@ def scores_in(table: Table, layout: Layout, request: Request) -> Scores:
     else:
         M = np.column_stack([table.numbers(name, finite=False) for name in layout.values])
         titles = list(layout.values) if table.has_header else None
-    if min(M.shape) == 1 and not ids:
+    if min(M.shape) == 1 and not ids and may_be_condensed:
         return Scores(table.name, from_condensed(table.name, M.ravel()))
     return Scores(table.name, M, ids, titles)
 
@@ -59,7 +64,8 @@ def _listed(table: Table, layout: Layout) -> Scores:
     M, is_distance = np.full((len(ids), len(ids)), np.nan), layout.kind == "distance"
     best = np.fmin if is_distance else np.fmax
     best.at(M, ([place[name] for name in first], [place[name] for name in second]), scores)
-    notes = [f"{table.name} has {len(scores)} lines about {len(ids)} objects."]
+    order = ", which are in the order of their numbers" if ids[0].isdecimal() else ""
+    notes = [f"{table.name} has {len(scores)} lines about {len(ids)} objects{order}."]
     if repeats := np.count_nonzero(~np.isnan(scores)) - np.count_nonzero(~np.isnan(M)):
         notes.append(
             f"{table.name}: {repeats} lines repeat a pair, and the best score of each pair, the "
@@ -107,13 +113,16 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
             f"{name} has {n} rows and {m} columns, but a {kind} matrix is square; {remedy}"
         )
     check_limit(name, n, "rows of a matrix")
-    ids = found.rows or (None if counts_up(found.columns or ["0"]) else found.columns)
+    is_pandas_default = found.columns == list(map(str, range(n)))
+    ids = found.rows or (None if is_pandas_default else found.columns)
     M, above = _in_column_order(found, found.rows), np.triu(np.ones((n, n), dtype=bool), 1)
     upper_is_empty, lower_is_empty = (not np.nan_to_num(half[above]).any() for half in (M, M.T))
-    if upper_is_empty != lower_is_empty or found.is_list:
-        M = np.where(np.isnan(M) & found.is_list, M.T, M)
-        if upper_is_empty != lower_is_empty:
-            M = np.where(above if upper_is_empty else above.T, M.T, M)
+    given = M
+    if found.is_list:
+        M = np.where(np.isnan(M), M.T, M)
+    if upper_is_empty != lower_is_empty:
+        M = np.where(above if upper_is_empty else above.T, M.T, M)
+    if M is not given and not np.array_equal(M, given, equal_nan=True):
         notes.append(f"{name}: a pair that is given in one direction holds in both.")
     if np.isnan(M).all():
         raise InputError(f"{name} holds no score")
@@ -122,25 +131,25 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
         own = 0.0 if kind == "distance" else max(float(np.nanmax(M)), 1.0)
         whole = replace(whole, M=np.where(np.diag(absent), own, M), lacks_diagonal=all(absent))
         notes.append(f"{name}: where the diagonal is not given, it is {own:g}.")
-    return _filled(replace(whole, notes=tuple(notes)), missing_pairs, whole.M)
+    return _filled(replace(whole, notes=tuple(notes)), missing_pairs, whole.outline)
 
 
-def test_scores(found: Scores, train: Scores, missing_pairs: str | None) -> Scores:
+def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Scores:
     """One row per test object, and the columns of the training matrix."""
-    n = len(train.M)
-    if found.is_list and found.rows and found.rows is found.columns and train.rows:
+    n = train.size
+    if found.is_list and found.rows and found.rows is found.columns and train.ids:
         M = np.pad(np.where(np.isnan(found.M), found.M.T, found.M), (0, 1), constant_values=np.nan)
-        place, known = {name: i for i, name in enumerate(found.rows)}, set(train.rows)
+        place, known = {name: i for i, name in enumerate(found.rows)}, set(train.ids)
         new = [name for name in found.rows if name not in known]
-        M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in train.rows])]
-        found = replace(found, M=M, rows=new, columns=train.rows)
+        M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in train.ids])]
+        found = replace(found, M=M, rows=new, columns=train.ids)
     if found.M.shape[1] != n or not len(found.M):
         raise InputError(
             f"{found.name} has {len(found.M)} new rows and {found.M.shape[1]} columns; it needs a "
             f"column for each of the {n} rows of {train.name}"
         )
-    ordered = replace(found, M=_in_column_order(found, train.rows), columns=train.rows)
-    return _filled(ordered, missing_pairs, train.M)
+    ordered = replace(found, M=_in_column_order(found, train.ids), columns=train.ids)
+    return _filled(ordered, missing_pairs, train)
 
 
 def _in_column_order(found: Scores, ids: list[str] | None) -> Matrix:
@@ -157,7 +166,7 @@ def _in_column_order(found: Scores, ids: list[str] | None) -> Matrix:
     raise InputError(f"{found.name}: the ID {odd!r} must name one row and one column; correct it")
 
 
-def _filled(found: Scores, rule: str | None, train: Matrix) -> Scores:
+def _filled(found: Scores, rule: str | None, train: Outline) -> Scores:
     """Absent pairs get a value only by the user's `rule`."""
     absent = np.isnan(found.M)
     wrong = np.isinf(found.M) | (absent & (rule is None))
@@ -173,7 +182,7 @@ def _filled(found: Scores, rule: str | None, train: Matrix) -> Scores:
         )
     if rule is None or not absent.any():
         return found
-    value = {"min": np.nanmin(train), "max": np.nanmax(train)}.get(rule, number(rule))
+    value = {"min": train.lowest, "max": train.highest}.get(rule, number(rule))
     if value is None or not np.isfinite(value):
         raise InputError(f"--missing-pairs must be min, max or a number, and not {rule!r}")
     note = f"{found.name}: the {absent.sum()} cells of absent pairs were given {value:g}."

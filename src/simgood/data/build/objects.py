@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Matrix, Rows
+from simgood.core.types import Indices, Matrix, Rows
 from simgood.data.cells import some
-from simgood.data.decide.objects import category_names, is_biological
+from simgood.data.decide.objects import category_names
 from simgood.data.limits import check_limit
 from simgood.data.source import Layout
 from simgood.data.table import BLOCK, Table
@@ -27,10 +27,15 @@ def object_values(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]
                 f"{table.name} lacks {some(absent)}; give it the format and the columns of "
                 f"{train.name}"
             )
+        if not table.has_header and len(table.columns) > len(train.columns):
+            raise InputError(
+                f"{table.name} has {len(table.columns)} columns, but {train.name} has "
+                f"{len(train.columns)}; give them the same ones, or give both a header"
+            )
     if layout.kind == "sequences":
-        return _sequences(tables, layout.values[0])
+        return _sequences(tables, layout)
     if any(sparse.issparse(table.columns[layout.values[0]].cells) for table in tables):
-        X, notes = _sparse_features(tables)
+        X, notes = _sparse_features(tables, layout.indices)
         if layout.kind == "features":
             return X, notes
         check_limit(train.name, X.shape[0] * X.shape[1], "feature values")
@@ -77,36 +82,53 @@ def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[s
 def _block(table: Table, name: str, layout: Layout) -> Any:
     if name not in layout.categories:
         return table.numbers(name)
-    column = table.columns[name]
+    if (column := table.columns[name]).is_vectors:
+        raise InputError(f"{table.name} has vectors in {name!r}, and no categories")
     matches = np.equal.outer(category_names(column), layout.categories[name])
     return matches[column.coded[0]]
 
 
-def _sparse_features(tables: list[Table]) -> tuple[Any, list[str]]:
+def _sparse_features(tables: list[Table], indices: Indices | None) -> tuple[Any, list[str]]:
     parts, notes = [sparse.csr_array(table.columns[BLOCK].cells) for table in tables], []
     for table, X in zip(tables, parts, strict=True):
         if len(wrong := np.flatnonzero(~np.isfinite(X.data))):
             row = np.searchsorted(X.indptr, wrong[0], side="right")
             raise InputError(f"{table.name}, row {row}: a value is NaN or infinite; correct it")
-    if tables[0].format == "svmlight":  # the features are the indices that either file uses
-        notes = [
-            f"{table.name} is in svmlight format, with the indices {X.indices.min()} to "
-            f"{X.indices.max()}."
-            for table, X in zip(tables, parts, strict=True)
-        ]
-        used = np.unique(np.concatenate([X.indices for X in parts]))
+    if indices is not None:
         if len(parts) > 1 and _is_shifted(*parts):
             notes.append(
                 f"{WARNING}the indices of {tables[1].name} look shifted by one from those of "
                 f"{tables[0].name}. If one counts from 0 and one from 1, save both alike."
             )
-        for i, X in enumerate(parts):
-            columns = np.searchsorted(used, X.indices)
-            parts[i] = sparse.csr_array((X.data, columns, X.indptr), (X.shape[0], len(used)))
+        for place, (table, X) in enumerate(zip(tables, parts, strict=True)):
+            notes += _about_indices(table.name, X.indices, indices)
+            entries, is_known = X.tocoo(), np.isin(X.indices, indices)
+            cells = entries.row[is_known], np.searchsorted(indices, entries.col[is_known])
+            parts[place] = sparse.csr_array((X.data[is_known], cells), (len(table), len(indices)))
     _check_widths(tables, parts)
     X = sparse.vstack(parts, format="csr")
     X.eliminate_zeros()
     return X, notes
+
+
+def svmlight_indices(tables: list[Table]) -> Indices | None:
+    """In that format, the features are the indices that either file uses."""
+    if tables[0].format != "svmlight":
+        return None
+    blocks = [table.columns[BLOCK].cells for table in tables if BLOCK in table.columns]
+    return np.unique(np.concatenate([sparse.csr_array(X).indices for X in blocks]))
+
+
+def _about_indices(name: str, found: Indices, known: Indices) -> list[str]:
+    if not len(found):
+        raise InputError(f"{name} has no entry other than 0")
+    notes = [f"{name} is in svmlight format, with the indices {found.min()} to {found.max()}."]
+    if unseen := np.setdiff1d(found, known).tolist():
+        notes.append(
+            f"{WARNING}{name} has indices that training never saw, which were ignored: "
+            f"{some(unseen)}. Both files must count from the same number."
+        )
+    return notes
 
 
 def _is_shifted(train: Any, test: Any) -> bool:
@@ -127,11 +149,14 @@ def _check_widths(tables: list[Table], parts: list[Any]) -> None:
         raise InputError(f"the features must be the same, and not none, but {' and '.join(sizes)}")
 
 
-def _sequences(tables: list[Table], column: str) -> tuple[Rows, list[str]]:
+def _sequences(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]:
     """DNA and protein lose their case and their gaps. Other strings stay as they are."""
-    name, notes = tables[0].name, []
-    texts = [text for table in tables for text in table.columns[column].text]
-    if tables[0].format == "FASTA" or is_biological(texts) or "".join(texts).isalpha():
+    name, notes, texts = tables[0].name, [], list[str]()
+    for table in tables:
+        if (column := table.columns[layout.values[0]]).is_vectors:
+            raise InputError(f"{table.name} has numbers in {column.name!r}, and no sequences")
+        texts += column.text
+    if layout.is_biological:
         if any(text != text.upper() for text in texts):
             notes.append(f"{name}: the letters were put in upper case.")
         if gaps := sum(text.count("-") + text.count(".") for text in texts):

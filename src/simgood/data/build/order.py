@@ -1,5 +1,6 @@
-"""An order of the rows that depends on their contents alone, and which rows are copies."""
+"""Orders of the rows that do not depend on the file's, and which rows are copies."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,12 @@ from simgood.data.source import MATRIX_KINDS
 
 SINGLE = float(np.finfo(np.float32).eps)
 EMBEDDING = 8  # with fewer features than this, two rows can agree to the last digit by chance
+
+
+def id_ranks(ids: list[str]) -> Indices:
+    """In the order in which people count, where s2 comes before s10."""
+    padded = [re.sub("[0-9]+", lambda digits: digits[0].zfill(30), name) for name in ids]
+    return np.unique(padded, return_inverse=True)[1]
 
 
 def sort_keys(values: Rows, kind: str) -> list[Any]:
@@ -29,12 +36,12 @@ def sort_keys(values: Rows, kind: str) -> list[Any]:
     return [weighted, sums[:, 1], sums[:, 0]]
 
 
-def objects(values: Rows, kind: str, ranks: Indices) -> Indices:
-    """A number for each row, which copies share. Exact copies have equal `ranks`."""
+def objects(values: Rows, kind: str) -> Indices:
+    """A number for each row, which copies share."""
     if kind in MATRIX_KINDS:
         return _copies_in_matrix(values)
-    is_embedding = isinstance(values, np.ndarray) and values.ndim == 2
-    if not is_embedding or values.shape[1] < EMBEDDING:
+    ranks = row_ranks(np.nan_to_num(values, nan=1e150) if _is_dense(values) else values)
+    if not _is_dense(values) or values.shape[1] < EMBEDDING:
         return ranks
     _, firsts, exact = np.unique(ranks, return_index=True, return_inverse=True)
     X = np.nan_to_num(values[firsts])
@@ -42,6 +49,10 @@ def objects(values: Rows, kind: str, ranks: Indices) -> Indices:
     if np.count_nonzero(tolerance) < EMBEDDING:
         return ranks
     return _copies(X, lambda row: tolerance)[exact]
+
+
+def _is_dense(values: Rows) -> bool:
+    return isinstance(values, np.ndarray) and values.ndim == 2
 
 
 def _by_column_sums(X: Any) -> Any:

@@ -5,17 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from simgood.core.rows import is_sparse
+from simgood.core.types import Rows
+from simgood.data.build.joins import has_names, listed_ids, with_ids
 from simgood.data.build.matrices import Scores, completed, scores_in, test_scores
-from simgood.data.build.objects import feature_names, object_values
+from simgood.data.build.objects import feature_names, object_values, svmlight_indices
 from simgood.data.decide.matrices import matrix_layout
 from simgood.data.decide.objects import object_layout
-from simgood.data.decide.pairs import pair_layout
+from simgood.data.decide.pairs import new_pair_layout, pair_layout
 from simgood.data.decide.roles import role_cells
 from simgood.data.decide.tables import as_table
 from simgood.data.limits import check_magnitude
 from simgood.data.parse.files import parse
-from simgood.data.source import MATRIX_KINDS, Layout, Request, Roster, Source
-from simgood.data.table import Table
+from simgood.data.source import MATRIX_KINDS, Encoding, Layout, Request, Roster, Source
+from simgood.data.table import BLOCK, Table
 
 
 def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
@@ -28,11 +31,10 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
     if layout.kind in MATRIX_KINDS:
         source = _of_matrix(name, tables, layout, request)
     else:
-        values, notes = object_values(tables, layout)
-        rosters = [_roster(table, layout) for table in tables]
-        features = feature_names(train, layout) if isinstance(values, np.ndarray) else []
-        source = Source(name, layout.kind, values, rosters, tuple(notes), features)
+        source = _of_objects(name, tables, layout, request)
     check_magnitude(train.name, source.values)
+    if request.ids:
+        source = with_ids(source, request.ids, request.labels)
     return replace(
         source,
         notes=(*(note for table in tables for note in table.notes), *layout.reasons, *source.notes),
@@ -42,16 +44,57 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
     )
 
 
+def _of_objects(name: str, tables: list[Table], layout: Layout, request: Request) -> Source:
+    layout = replace(layout, indices=svmlight_indices(tables))
+    values, notes = object_values(tables, layout)
+    rosters = [_roster(table, layout) for table in tables]
+    features = feature_names(tables[0], layout) if isinstance(values, np.ndarray) else []
+    encoding = _encoding(tables[0], layout, request, values)
+    return Source(name, layout.kind, values, rosters, encoding, tuple(notes), features)
+
+
 def _of_matrix(name: str, tables: list[Table], layout: Layout, request: Request) -> Source:
-    train = completed(scores_in(tables[0], layout, request), layout.kind, request.missing_pairs)
+    given = scores_in(tables[0], layout, request, may_be_condensed=True)
+    train = completed(given, layout.kind, request.missing_pairs)
     values, rosters, notes = train.M, [_matrix_roster(tables[0], layout, train)], train.notes
+    outline = train.outline
+    if request.ids and not has_names(outline.ids):  # they also name the columns of new rows
+        sizes = len(values), len(values) + sum(map(len, tables[1:]))
+        ids = listed_ids(request.ids, request.labels, outline.name, sizes)
+        outline = replace(outline, ids=ids[: len(values)])
+    encoding = replace(_encoding(tables[0], layout, request, values), matrix=outline)
     for table in tables[1:]:
-        named = replace(request, kind=layout.kind)
-        own = layout if layout.pair else matrix_layout(table, named) or layout
-        test = test_scores(scores_in(table, own, named), train, request.missing_pairs)
+        test, roster = new_scores(table, encoding, request)
         values, notes = np.vstack([values, test.M]), (*notes, *test.notes)
-        rosters.append(_matrix_roster(table, own, test))
-    return Source(name, layout.kind, values, rosters, notes, lacks_diagonal=train.lacks_diagonal)
+        rosters.append(roster)
+    source = Source(name, layout.kind, values, rosters, encoding, notes)
+    return replace(source, lacks_diagonal=train.lacks_diagonal)
+
+
+def new_scores(table: Table, encoding: Encoding, roles: Request) -> tuple[Scores, Roster]:
+    """The scores of test rows, or of rows to predict, against the training rows."""
+    assert encoding.matrix
+    layout = encoding.layout
+    request = replace(roles, kind=layout.kind, missing_pairs=encoding.missing_pairs)
+    if not (layout.pair and set(layout.pair) <= table.columns.keys()):
+        listed = new_pair_layout(table, encoding)
+        layout = listed or matrix_layout(table, request) or layout
+    given = scores_in(table, layout, request, may_be_condensed=False)
+    scores = test_scores(given, encoding.matrix, encoding.missing_pairs)
+    return scores, _matrix_roster(table, layout, scores)
+
+
+def _encoding(table: Table, layout: Layout, request: Request, values: Rows) -> Encoding:
+    return Encoding(
+        replace(layout, doubt="", reasons=()),
+        titles=list(table.columns),
+        has_names=table.has_header and BLOCK not in table.columns,
+        transpose=request.transpose,
+        width=values.shape[1] if values.ndim == 2 else 1,
+        is_sparse=is_sparse(values),
+        missing_pairs=request.missing_pairs,
+        score_column=request.score_column,
+    )
 
 
 def _roster(table: Table, layout: Layout) -> Roster:

@@ -2,31 +2,35 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.data.cells import NO_NUMBER, counts_up, decimal_mark, is_fraction, is_number, some
+from simgood.data.decide.roles import OBJECT_NAMES
 from simgood.data.decide.triangles import padded_triangle
 from simgood.data.decide.vectors import text_column
 from simgood.data.parse.contents import Grid
-from simgood.data.table import ROW_NAME, Table, by_name
+from simgood.data.table import ROW_NAME, Column, Table, by_name
 
 Rows = list[list[str]]
 
 
-def grid_table(grid: Grid, transpose: bool) -> Table:
+def grid_table(grid: Grid, transpose: bool, known: Collection[str] | None = None) -> Table:
+    """For new rows, the titles that training used are `known`. There are none if it had none."""
     if grid.format in ("text", "xlsx"):
         grid = _without(grid, _comments(grid.rows), "a comment")
     grid = padded_triangle(grid) or _without(grid, _titles(grid.rows), "a title or remark")
-    rows, lines = _rectangle(grid), list(grid.lines)
+    rows, lines, notes = _rectangle(grid), list(grid.lines), list(grid.notes)
     if transpose and not grid.is_matrix:
-        rows = [list(cells) for cells in zip(*rows, strict=True) if any(cells)]
+        rows, notes = _transposed(grid.name, rows, notes)
         lines = list(range(1, len(rows) + 1))
 
-    titles, notes = [""] * len(rows[0]), list(grid.notes)
-    if has_header := grid.is_matrix or any(rule(rows[0], rows[1:]) for rule in HEADER_RULES):
+    titles = [""] * len(rows[0])
+    if has_header := grid.is_matrix or _has_header(rows, known):
         titles = [title.lstrip("#").strip() for title in rows[0]]
         titles[0] = titles[0] or ROW_NAME
         data = [i for i, row in enumerate(rows) if row != rows[0]]  # pasted files repeat it
@@ -43,8 +47,27 @@ def grid_table(grid: Grid, transpose: bool) -> Table:
     ]
     while not titles[len(columns) - 1] and columns[-1].is_empty:  # from a delimiter at the end
         columns.pop()
+    if mark == "." and (grouped := next(filter(_may_have_thousands, columns), None)):
+        notes.append(
+            f"{WARNING}the points in {grouped.name!r} of {grid.name} were read as decimal points. "
+            "If they mark thousands, save the numbers without them."
+        )
     table = Table(grid.name, by_name(columns), lines, grid.format, tuple(notes))
     return replace(table, has_header=has_header, is_matrix=grid.is_matrix)
+
+
+def _transposed(name: str, rows: Rows, notes: list[str]) -> tuple[Rows, list[str]]:
+    """Among samples of numbers, a column of words describes the features, as a taxonomy does."""
+    first, *others = (list(cells) for cells in zip(*rows, strict=True) if any(cells))
+    is_wordy = [sum(map(is_number, cells[1:100])) < len(cells[1:100]) / 2 for cells in others]
+    if not 0 < sum(is_wordy) < len(others) / 2:
+        return [first, *others], notes
+    dropped = some([cells[0] for cells in compress(others, is_wordy)])
+    samples = [cells for cells, wordy in zip(others, is_wordy, strict=True) if not wordy]
+    return [first, *samples], [
+        *notes,
+        f"{name}: not taken for samples, as they are text: {dropped}.",
+    ]
 
 
 def _without(grid: Grid, skipped: set[int], what: str) -> Grid:
@@ -54,6 +77,14 @@ def _without(grid: Grid, skipped: set[int], what: str) -> Grid:
     note = f"{grid.name}: skipped as {what}: line {some([grid.lines[i] for i in sorted(skipped)])}."
     rows, lines = [grid.rows[i] for i in kept], [grid.lines[i] for i in kept]
     return replace(grid, rows=rows, lines=lines, notes=(*grid.notes, note))
+
+
+def _may_have_thousands(column: Column) -> bool:
+    """Whole numbers below 1,000, among several like 2.894."""
+    cells = [] if column.is_vectors else list(column.cells[:300])
+    if not all(re.fullmatch(r"\d{1,3}|[1-9]\d{0,2}\.\d{3}", cell) for cell in cells):
+        return False
+    return sum("." in cell for cell in cells) > 2 and any(len(cell) == 3 for cell in cells)
 
 
 def _usual_width(rows: Rows) -> int:
@@ -81,7 +112,8 @@ def _titles(rows: Rows) -> set[int]:
 
     def is_lone_word(row: list[str]) -> bool:
         first, *others = filter(None, row)
-        return fullest > 1 and not others and not is_number(first)
+        heads_a_series = row == ["", first] and width == 2
+        return fullest > 1 and not others and not is_number(first) and not heads_a_series
 
     def is_title(row: list[str]) -> bool:
         first, *others = filter(None, row)
@@ -110,6 +142,14 @@ def _rectangle(grid: Grid) -> Rows:
                 "add the missing cells, or quote text that contains the delimiter"
             )
     return [row if len(row) == width else row[:width] for row in rows]
+
+
+def _has_header(rows: Rows, known: Collection[str] | None) -> bool:
+    """A few new rows are too few for the weaker rules."""
+    if known and set(known) <= set(rows[0]):
+        return True
+    rules = (*HEADER_RULES, *WEAKER_RULES) if known is None else HEADER_RULES
+    return any(rule(rows[0], rows[1:]) for rule in rules)
 
 
 def _columns(first: list[str], below: Rows) -> dict[int, list[str]]:
@@ -142,12 +182,17 @@ def numbered_columns(first: list[str], below: Rows) -> bool:
 def corner_above_names(first: list[str], below: Rows) -> bool:
     """The corner is blank or says "id", or the rest of the row repeats the first column."""
     names = [row[0] for row in below]
+    repeats_the_names = len(names) > 2 and sorted(first[1:]) == sorted(set(names)) == sorted(names)
+    if repeats_the_names and not (first[0] and is_number(first[0])):
+        return True
     if len(first) < 2 or not all(names) or any(map(is_fraction, names[:300])):
         return False
     above_distinct_names = not first[0] and len(set(names)) == len(names)
     above_two_levels = first[:2] == ["", ""] and not any(map(is_fraction, first))
-    repeats_the_names = len(names) > 2 and sorted(first[1:]) == sorted(set(names)) == sorted(names)
-    return first[0].lower() == "id" or above_distinct_names or above_two_levels or repeats_the_names
+    is_titled = first[0].lower() == "id" or (
+        OBJECT_NAMES.fullmatch(first[0]) and first[0] not in names
+    )
+    return bool(is_titled or above_distinct_names or above_two_levels or repeats_the_names)
 
 
 def ids_above_a_square(first: list[str], below: Rows) -> bool:
@@ -166,7 +211,5 @@ def words_that_never_recur(first: list[str], below: Rows) -> bool:
     return {first[j] for j in few}.isdisjoint(row[j] for row in below for j in few)
 
 
-HEADER_RULES = (
-    *(only_words, words_above_numbers, numbered_columns),
-    *(corner_above_names, ids_above_a_square, words_that_never_recur),
-)
+HEADER_RULES = (words_above_numbers, numbered_columns, corner_above_names, ids_above_a_square)
+WEAKER_RULES = (only_words, words_that_never_recur)

@@ -12,6 +12,7 @@ from simgood.data.source import Layout, Request
 from simgood.data.table import BLOCK, Column, Table
 
 MOST_CATEGORIES = 100
+TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 def object_layout(table: Table, request: Request) -> Layout:
@@ -20,7 +21,10 @@ def object_layout(table: Table, request: Request) -> Layout:
         layout, _ = assign_roles(table, others, request, "sequences")
         unused = [column.name for column in others if column.name not in layout.roles.values()]
         reasons = _not_used(table, {f"the sequences are in {sequence.name!r}": unused})
-        return replace(layout, values=[sequence.name], reasons=(*layout.reasons, *reasons))
+        texts = sequence.text
+        are_letters = table.format == "FASTA" or is_biological(texts) or "".join(texts).isalpha()
+        layout = replace(layout, values=[sequence.name], is_biological=are_letters)
+        return replace(layout, reasons=(*layout.reasons, *reasons))
     if request.kind == "sequences":
         raise InputError(f"{table.name} has no column of strings; pass --kind features")
 
@@ -51,6 +55,8 @@ def object_layout(table: Table, request: Request) -> Layout:
     reasons += _not_used(table, dropped)
     if categories:
         reasons.append(f"{table.name}: one-hot encoded as categories: {some(list(categories))}.")
+    if vectors := [c.name for c in features if c.is_vectors and c.name != BLOCK]:
+        reasons.append(f"{table.name}: each entry of the vectors in {some(vectors)} is a feature.")
     values = [column.name for column in features]
     return replace(
         layout, values=values, categories=categories, reasons=(*layout.reasons, *reasons)
@@ -75,7 +81,9 @@ def _sequence_column(table: Table, kind: str | None) -> Column | None:
     if not asked and (kind or has_vectors):
         return None
     for column in table.plain:
-        if column.name.lower() in ("sequence", "seq") and (asked or column.is_text):
+        is_named = column.name.lower() in ("sequence", "seq")
+        is_category = len(table.columns) > 3 and is_named and column.classes
+        if is_named and (asked or (column.is_text and not is_category)):
             return column
     varied = [c for c in table.plain if c.is_text and c.count > min(len(table) / 4, 20)]
     unlike_ids = [column for column in varied if not ID_NAMES.fullmatch(column.name)]
@@ -98,7 +106,7 @@ def _is_ucr(table: Table) -> bool:
 
 def _why_dropped(table: Table, column: Column, ids: list[str], request: Request) -> str | None:
     if column.is_vectors:
-        return None
+        return "they are a tokeniser's" if column.name in TOKENS else None
     if column.is_empty:
         return "they are empty"
     if column.name in ids:

@@ -7,7 +7,7 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.data.cells import is_fraction, some
 from simgood.data.decide.roles import LABEL_NAMES, no_such_column
-from simgood.data.source import MATRIX_KINDS, Layout, Request
+from simgood.data.source import MATRIX_KINDS, Encoding, Layout, Request
 from simgood.data.table import Column, Table
 
 NAME_COLUMNS = 5  # the two names stand among this many at the left
@@ -27,6 +27,19 @@ def pair_layout(table: Table, request: Request) -> Layout | None:
     names = [column.name for column in pair]
     kind = request.kind or "similarity"
     return Layout(kind, [score.name], pair=names, doubt=doubt, reasons=(reason,))
+
+
+def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
+    """New rows are listed in pairs if the training IDs recur in one column of a narrow table."""
+    assert encoding.matrix
+    known, names = set(encoding.matrix.ids or ()), table.plain[:NAME_COLUMNS]
+    is_narrow = 2 < len(table.columns) < encoding.matrix.size
+    for first, second in combinations(names if is_narrow else (), 2):
+        are_names = not any(is_fraction(str(column.cells[0])) for column in (first, second))
+        if are_names and any(known.issuperset(c.distinct) and c.count > 2 for c in (first, second)):
+            score = _score(table, (first, second), encoding.score_column)
+            return Layout(encoding.layout.kind, [score.name], pair=[first.name, second.name])
+    return None
 
 
 def _pair(table: Table) -> tuple[Column, Column] | None:

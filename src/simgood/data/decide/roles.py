@@ -13,6 +13,9 @@ ID_NAMES = re.compile(
     r"(?i:(.*[ _.-])?id|(sample|patient|subject|row)id|name|row name|index|unnamed: 0)"
     r"|.*[a-z]I[dD]|[FI]ID"
 )
+OBJECT_NAMES = re.compile(  # of IDs, if no two cells are alike
+    r"(?i)#?(sample|patient|subject|specimen|accession|genome|gene|entrez|otu|probe)s?([ _.]?name)?"
+)
 
 
 def assign_roles(
@@ -24,7 +27,8 @@ def assign_roles(
     roles = {role: column for role, column in asked.items() if column and column in columns}
     if not wants_label:
         roles.pop("label", None)
-    ids = id_columns([c for c in columns if c not in (roles.get("label"), roles.get("weight"))])
+    free = [c for c in columns if c not in (roles.get("label"), roles.get("weight"))]
+    ids = id_columns(free, request.labels)
     reasons = [f"{table.name}: the {role} is in {c.name!r}." for role, c in roles.items()]
     doubt = ""
     if wants_label and "label" in request.roles and "label" not in roles:
@@ -67,9 +71,19 @@ def role_cells(table: Table, roles: dict[str, str]) -> dict[str, list[str]]:
     return cells
 
 
-def id_columns(columns: list[Column]) -> list[Column]:
-    """Those that name the rows, by their title or by their cells. The best is first."""
-    found = [c for c in columns if ID_NAMES.fullmatch(c.name) or _holds_names(c)]
+def id_columns(columns: list[Column], labels: Table | None = None) -> list[Column]:
+    """Those that name the rows: by their title, by their cells, or because the labels have the same
+    ones. The best is first."""
+    listed = [set(c.distinct) for c in labels.plain if c.count == len(labels)] if labels else []
+
+    def is_listed(column: Column) -> bool:
+        may_be = column.cells.dtype.kind != "f" and any(
+            str(column.cells[0]) in ids for ids in listed
+        )
+        is_distinct = may_be and column.count == len(column.cells) > 3
+        return is_distinct and any(ids.issuperset(column.distinct) for ids in listed)
+
+    found = [c for c in columns if ID_NAMES.fullmatch(c.name) or _holds_names(c) or is_listed(c)]
 
     def flaws(column: Column) -> tuple[bool, bool]:
         repeats = column.count < len(column.cells)
@@ -87,7 +101,7 @@ def _holds_names(column: Column) -> bool:
     are_whole = all(map(str.isdecimal, start))
     if not (are_words or are_whole) or not column.count == n > 3:
         return False
-    if are_words or np.ptp(column.parsed[0]) == n - 1:
+    if are_words or OBJECT_NAMES.fullmatch(column.name) or np.ptp(column.parsed[0]) == n - 1:
         return True
     lengths = set(map(len, column.distinct))
     return column.name == "column 1" and n > 20 and len(lengths) == 1 and min(lengths) > 5
@@ -96,6 +110,8 @@ def _holds_names(column: Column) -> bool:
 def _label(columns: list[Column], positive: str | None) -> tuple[Column | None, str]:
     """The label and the reason; or None, and why not."""
     named = [c for c in columns if LABEL_NAMES.fullmatch(c.name) and (c.classes or c.is_text)]
+    if any(column.name.lower() == "x" for column in columns):  # then y may be a coordinate
+        named = [c for c in named if c.name.lower() != "y" or c.classes == 2 or c is columns[-1]]
     if len(named) == 1:
         return named[0], "by its name"
     if len(columns) == 1:

@@ -1,6 +1,7 @@
 """Any contents as a table. A frame or an array keeps its types, and never goes through text."""
 
 import os
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -18,11 +19,11 @@ from simgood.data.parse.files import parse
 from simgood.data.table import BLOCK, ROW_NAME, Column, Table, by_name
 
 
-def as_table(contents: Contents, transpose: bool = False) -> Table:
+def as_table(contents: Contents, transpose: bool, known: Collection[str] | None = None) -> Table:
     if transpose and contents.format in ("svmlight", "FASTA"):
         raise InputError(f"{contents.name} has a record for each object; leave out --transpose")
     if isinstance(contents, Grid):
-        table = grid_table(contents, transpose)
+        table = grid_table(contents, transpose, known)
     elif isinstance(contents, Frame):
         table = _frame_table(contents, transpose)
     else:

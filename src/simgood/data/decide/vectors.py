@@ -15,6 +15,9 @@ LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
 def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
     """Cells such as [0.1, 0.2, 0.3] are vectors. A few ranges such as [10, 20] are categories."""
     first = next(filter(None, cells), "")
+    if first.startswith("[np."):  # as NumPy 2 prints its numbers in a list
+        cells = np.array([re.sub(r"np\.\w+\(|\)", "", cell) for cell in cells], object)
+        first = next(filter(None, cells))
     if not LIST_OF_NUMBERS.fullmatch(first):
         return Column(name, cells, mark)
     lists = [re.findall(r"[^\s,;\[\]]+", cell) or None for cell in cells]

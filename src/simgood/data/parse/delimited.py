@@ -14,6 +14,7 @@ from simgood.data.limits import FIRST_ROWS, LIMITS, check_length, check_limit
 from simgood.data.parse.contents import Grid
 
 DELIMITERS = ("\t", ";", "|", ",", " ")  # in order of preference; " " is any run of white space
+DATABASE_ID = r"\b(sp|tr|gi|ref|gb|emb|dbj|pdb|lcl|gnl)\|[\w.|-]+"  # its bars delimit nothing
 Lines = dict[int, list[str]]
 
 
@@ -107,6 +108,7 @@ def _delimiter(text: str) -> str:
     """The one that splits most lines, and leaves the fewest cells with another inside."""
     lines = [line for line in text[:500_000].split("\n") if line.strip()]
     sample = "\n".join(([line for line in lines if not line.startswith("#")] or lines)[:80])
+    sample = re.sub(DATABASE_ID, "id", sample)
 
     def merit(delimiter: str) -> tuple[bool, float, bool]:
         try:
@@ -117,7 +119,11 @@ def _delimiter(text: str) -> str:
         if len(split) <= (0.8 if delimiter == " " else 0.6) * len(rows):
             return False, 0, False
         cells = [cell.strip() for row in split for cell in row[:200] if not _is_list(cell)]
-        mixed = [c for c in cells if re.search(r"[\t;|,]|\d\s+[-\d]", c) and not is_number(c)]
+        mixed = [
+            c
+            for c in cells
+            if re.search(r"[\t;|]|,(?! [^\W\d])|\d\s+[-\d]", c) and not is_number(c)
+        ]
         is_even = max(Counter(map(len, split)).values()) > 0.8 * len(split)
         return True, round(1 - len(mixed) / max(len(cells), 1), 1), is_even
 

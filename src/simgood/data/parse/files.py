@@ -41,7 +41,9 @@ REFUSED_TEXTS = {
     "read; save one series per row, with its channels end to end",
     r"\A\s*\d+[ \t]+\d\d+.{0,9}\n\s*\S+[ \t]+[A-Za-z?-]{10}": "a PHYLIP alignment, which is not "
     "read; convert it to FASTA",
-    r"\A\s*(CLUSTAL |# STOCKHOLM|#NEXUS)": "an alignment in blocks; convert it to FASTA",
+    r"\A\s*(CLUSTAL |# STOCKHOLM|#NEXUS|PileUp|!![AN]A_MULT)": "an alignment in blocks; convert "
+    "it to FASTA",
+    r"\A@.*\n[A-Za-z]+\n\+": "FASTQ; convert it to FASTA",
 }
 TEXT_PARSERS = (  # each gives None for a text of another format
     *(records.fasta, frames.arff, frames.json_lines, arrays.matrix_market),
@@ -54,8 +56,8 @@ def parse(item: Any, name: str) -> Contents:
     """A path is opened. A DataFrame, an array or a list of strings is taken as it is."""
     if isinstance(item, str | os.PathLike):
         return _parse_file(Path(item))
-    if isinstance(item, pd.Series):
-        item = item.to_frame("sequence")
+    if isinstance(item, pd.Series):  # of sequences, or of pairs as `stack` makes them
+        item = item.to_frame("sequence") if item.index.nlevels == 1 else item.reset_index()
     if isinstance(item, pd.DataFrame):
         return Frame(item, name=name, format="pandas")
     if isinstance(item, Sequence | np.ndarray) and len(item) and isinstance(item[0], str):
@@ -115,7 +117,7 @@ def _parse_text(path: Path, start: bytes) -> Contents:
             raise InputError(f"{name} is {cause}")
     attempts = (parser(name, text) for parser in TEXT_PARSERS)
     contents = next(filter(None, attempts), None) or delimited.text_grid(name, text)
-    if "1252" in encoding:
+    if "1252" in encoding and not text.isascii():
         return replace(contents, notes=(f"{name} was read as Windows-1252.", *contents.notes))
     return contents
 

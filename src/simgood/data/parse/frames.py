@@ -24,7 +24,8 @@ def parquet(path: Path) -> Frame:
         if about.num_rows > LIMITS["rows"]:
             first = next(file.iter_batches(FIRST_ROWS, columns=file.schema_arrow.names[:4]))
             check_length(path.name, about.num_rows, first.to_pandas().to_numpy(object).tolist())
-    return Frame(pd.read_parquet(path), name=path.name, format="Parquet")
+        (table := file.read(use_pandas_metadata=True)).validate(full=True)
+    return Frame(table.to_pandas(), name=path.name, format="Parquet")
 
 
 def arff(name: str, text: str) -> Frame | None:
@@ -51,7 +52,9 @@ def arff(name: str, text: str) -> Frame | None:
 
 
 def json_lines(name: str, text: str) -> Frame | None:
-    """One record on each line, or one list of records."""
+    """One record on each line, or one list of records, or one list of labels."""
+    if re.fullmatch(r"\s*\[[^][{]*,[^][{]*\]\s*", text):
+        return Frame(pd.DataFrame({"column 1": json.loads(text)}), name=name, format="JSON")
     if not re.search(r'\A\s*\{\s*"|^\s?\[\s*\{\s*"|^\{".*\}$', text[:100_000], re.MULTILINE):
         return None
     check_limit(name, text.count(","), "cells of text")

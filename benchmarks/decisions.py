@@ -1,0 +1,188 @@
+"""How often `assess` finds a real difference, raises a false alarm, and covers the true error.
+
+Each draw has several views of the same rows. In a view, a class is a Gaussian cloud, and the noise
+is independent between the views. The good views are equally good, so any difference found between
+them is a false alarm. The true error is that of the refitted model, on fresh rows.
+
+The peer is the usual practice: an SVM tuned by a nested search, under five folds drawn three times,
+with Nadeau and Bengio's corrected t test on the errors of the folds.
+"""
+
+import argparse
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from joblib import cpu_count
+from scipy.special import stdtr
+
+from simgood.assessment.assess import entrants_of
+from simgood.assessment.choices import parse_choices
+from simgood.assessment.lineup import lineup
+from simgood.assessment.measure import Measured, held_out_errors
+from simgood.assessment.method import Method
+from simgood.assessment.tables import Ranking
+from simgood.assessment.workers import Workers
+from simgood.core.seeds import random_stream
+from simgood.core.types import Indices, Matrix, Record, Vector
+from simgood.data.sample import Sample, read_sample
+from simgood.learning.evaluation import refit
+from simgood.learning.folds import splits
+from simgood.learning.intervals import ALPHA
+
+FEATURES, FRESH_ROWS = 5, 5000
+METHOD = Method(parse_choices({"name": "gaussian", "width": 1}), standardize=False)
+CS = (0.1, 1.0, 10.0)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """`good` and `poor` are the distances between the classes, set for errors near 10% and 20%."""
+
+    sizes: tuple[int, ...] = (75, 75)
+    good: float = 2.68
+    poor: float = 1.8
+    good_views: int = 2
+    group_size: int = 1  # the rows of a group share their class, and half of their noise's variance
+    has_test_rows: bool = False  # as many again
+
+
+SCENARIOS = {
+    "150 rows": Scenario(),
+    "5% positives of 300": Scenario((285, 15), good=2.85, poor=2.0),
+    "30 groups of 5": Scenario(good=2.8, poor=1.95, group_size=5),
+    "150 test rows": Scenario(has_test_rows=True),
+    "5% positives of 300 test rows": Scenario((285, 15), 2.85, 2.0, has_test_rows=True),
+    "8 candidates": Scenario(good_views=7),
+    "5 classes of 30": Scenario((30,) * 5, good=3.9, poor=3.15),
+    "no signal": Scenario(good=0, poor=0),
+}
+
+
+def ranked_only(sample: Sample, method: Method) -> dict[str, Measured]:
+    """The part of `assess` that decides, without the curves."""
+    alone, found = Workers(1), {}
+    entrants = entrants_of(lineup(sample.views, method).contenders, sample, method, alone)
+    for name, held_out in held_out_errors(entrants, alone).items():
+        each = entrants[name]
+        setting, final = each.settings[held_out.setting], each.protocol.final
+        model = refit(each.protocol.rows, setting, method.learner, held_out.place, final)
+        found[name] = Measured(each.input, held_out, "", np.nan, model, ())
+    return found
+
+
+def cloud(codes: Indices, distance: float, group_size: int, rng: np.random.Generator) -> Matrix:
+    noise = rng.normal(size=(len(codes), FEATURES))
+    if group_size > 1:
+        shared = rng.normal(size=(len(codes) // group_size, FEATURES)).repeat(group_size, axis=0)
+        noise = (noise + shared) / np.sqrt(2)
+    return np.asarray(noise + np.eye(FEATURES)[codes] * distance / np.sqrt(2))
+
+
+def draw(name: str, number: int) -> tuple[Sample, dict[str, Measured], dict[str, float]]:
+    """A sample, its candidates, and the true error of each one's model."""
+    scenario, rng = SCENARIOS[name], random_stream(number, "decisions", name)
+    classes, size = np.arange(len(scenario.sizes)), scenario.group_size
+    codes, fresh = classes.repeat(scenario.sizes), classes.repeat(FRESH_ROWS // len(classes))
+    distances = {f"good {i + 1}": scenario.good for i in range(scenario.good_views)}
+    distances["poor"] = scenario.poor
+    views = {view: cloud(codes, distance, size, rng) for view, distance in distances.items()}
+    options: Record = {"groups": np.arange(len(codes)) // size} if size > 1 else {}
+    if scenario.has_test_rows:
+        test = {view: cloud(codes, distance, size, rng) for view, distance in distances.items()}
+        options |= {"test": test, "test_labels": codes}
+    sample = read_sample(views, codes, to_compare=True, **options)
+    measured = {m.input: m for m in ranked_only(sample, replace(METHOD, seed=number)).values()}
+    truth = {}
+    for view, each in measured.items():
+        assert each.model
+        predicted = each.model.predict(cloud(fresh, distances[view], 1, rng)).clip(0)
+        truth[view] = float(np.mean(predicted != fresh))
+    return sample, measured, truth
+
+
+def judged(sample: Sample, measured: dict[str, Measured], truth: dict[str, float]) -> Record:
+    """No score depends on the other candidates, so any of them can be ranked on their own."""
+    good = [name for name in measured if name != "poor"]
+    summary, _ = Ranking(sample, measured).standings()
+    _, among_good = Ranking(sample, {name: measured[name] for name in good}).standings()
+    rivals = [*good[:-1], "poor"] if len(good) == 2 else list(measured)
+    _, pairs = Ranking(sample, {name: measured[name] for name in rivals}).standings()
+    pair = pairs[pairs["better"].isin([good[0], "poor"]) & pairs["worse"].isin([good[0], "poor"])]
+    better, worse, _, low, high, p_value, _ = pair.iloc[0]
+    covered = {}
+    for name in (good[0], "poor"):
+        alone = Ranking(sample, {name: measured[name]}).standings()[0].iloc[0]
+        covered[name] = alone["balanced_error_low"] <= truth[name] <= alone["balanced_error_high"]
+    best = summary.iloc[0]
+    return {
+        "true_good": truth[good[0]],
+        "true_poor": truth["poor"],
+        "found": worse == "poor" and p_value < ALPHA,
+        "false_alarm": (among_good["p_value"] < ALPHA).any(),
+        "covers_error": np.mean(list(covered.values())),
+        "covers_winner": best["balanced_error_low"]
+        <= truth[best["similarity"]]
+        <= best["balanced_error_high"],
+        "covers_difference": low <= truth[worse] - truth[better] <= high,
+        "beats_chance": summary["beats_chance"].any(),
+    }
+
+
+def peer(sample: Sample, number: int) -> Record:
+    rng, rows = random_stream(number, "peer"), np.arange(len(sample.codes))
+    groups = rows if sample.groups is None else sample.groups
+    outer = [split for _ in range(3) for split in splits(rows, sample.codes, groups, 5, rng)]
+    inner = [splits(train, sample.codes, groups, 3, rng) for train, _ in outer]
+    errors = {}
+    for view in (sample.views[0], sample.views[1], sample.views[-1]):
+        error = partial(_svm_error, view.values, sample.codes)
+        best = [min(CS, key=lambda C: sum(error(C, *split) for split in each)) for each in inner]
+        errors[view.name] = np.array(
+            [error(C, *split) for C, split in zip(best, outer, strict=True)]
+        )
+    gaps = errors["poor"] - errors["good 1"]
+    return {
+        "peer_found": gaps.mean() > 0 and _corrected_t_test(gaps) < ALPHA,
+        "peer_false_alarm": _corrected_t_test(errors["good 2"] - errors["good 1"]) < ALPHA,
+    }
+
+
+def _svm_error(X: Matrix, codes: Indices, C: float, train: Indices, test: Indices) -> float:
+    from sklearn.svm import SVC
+
+    svm = SVC(C=C, class_weight="balanced").fit(X[train], codes[train])
+    wrong = svm.predict(X[test]) != codes[test]
+    return float(np.mean([wrong[codes[test] == code].mean() for code in np.unique(codes[test])]))
+
+
+def _corrected_t_test(gaps: Vector) -> float:
+    """The variance of the mean is (1/folds + test rows/training rows) times that of the folds."""
+    spread = np.sqrt((1 / len(gaps) + 1 / 4) * gaps.var(ddof=1))
+    return float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) / spread)) if spread else 1.0
+
+
+def one_row(name: str, number: int) -> Record:
+    sample, measured, truth = draw(name, number)
+    row = {"scenario": name, "draw": number} | judged(sample, measured, truth)
+    has_peer = not SCENARIOS[name].has_test_rows and SCENARIOS[name].good_views == 2
+    return row | peer(sample, number) if has_peer else row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", type=Path)
+    parser.add_argument("--draws", type=int, default=300)
+    parser.add_argument("--jobs", type=int, default=cpu_count())
+    options = parser.parse_args()
+    calls = {(n, i): partial(one_row, n, i) for n in SCENARIOS for i in range(options.draws)}
+    table = pd.DataFrame(row for _, row in Workers(options.jobs).run("decisions", calls))
+    table.to_csv(options.table, index=False, float_format="%.4g")
+    rates = table.set_index("scenario").drop(columns="draw").astype(float)
+    print((100 * rates.groupby("scenario", sort=False).mean()).round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Which candidate wins, and whether any beats chance; or why these rows cannot tell."""
+
+import numpy as np
+import pandas as pd
+
+from simgood.assessment.tables import Ranking, rounded_up
+from simgood.learning.intervals import ALPHA
+from simgood.reporting.assessment_tables import leaders, p_text, points
+
+USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size
+NAMED_RIVALS = 3
+FEW_GROUPS, FEW_ROWS = 15, 20
+
+
+def decision(ranking: Ranking, summary: pd.DataFrame, comparisons: pd.DataFrame) -> list[str]:
+    best = summary.iloc[0]
+    name, is_alone = best["similarity"], len(summary) == 1
+    measured = (
+        f"a balanced error of {best['balanced_error']:.1%} on held-out rows (between "
+        f"{best['balanced_error_low']:.1%} and {best['balanced_error_high']:.1%}), where chance is "
+        f"{100 * best['chance']:.3g}%"
+    )
+    subject = name if is_alone else f"the best candidate, {name},"
+    if best["beats_chance"]:
+        lead = "is better than chance for these labels" if is_alone else "ranks first"
+        sentences = [
+            f"{name} {lead}, with {measured}. It gets {best['error']:.1%} of the rows wrong; "
+            f"always guessing the largest class gets {best['majority_error']:.1%} wrong."
+        ]
+    elif _is_like_chance(summary).all():
+        subject = name if is_alone else f"The best candidate, {name},"
+        sentences = [f"{subject} is no better than chance: it has {measured}."]
+    elif _is_like_chance(summary).iloc[0]:
+        sentences = [f"No candidate is shown to beat chance. The best, {name}, has {measured}."]
+    else:
+        reach = best["balanced_error_high"] - best["balanced_error"]
+        gain = max(best["chance"] - best["balanced_error"], USEFUL)
+        needed = rounded_up(len(ranking.scored) * max((1.4 * reach / gain) ** 2, 1.5))
+        sentences = [
+            f"These rows cannot tell whether {subject} beats chance: it has {measured}. "
+            f"{_why_unsure(ranking, needed, name)}"
+        ]
+    if is_alone or not summary["beats_chance"].any():
+        return sentences
+
+    sentences += _against_rivals(ranking, summary, comparisons[comparisons["better"] == name])
+    if len(useless := summary[_is_like_chance(summary)]):
+        sentences.append(f"No better than chance: {', '.join(useless['similarity'])}.")
+    return sentences
+
+
+def _is_like_chance(summary: pd.DataFrame) -> "pd.Series[bool]":
+    return ~summary["beats_chance"] & (summary["balanced_error_low"] >= summary["chance"] - USEFUL)
+
+
+def _against_rivals(ranking: Ranking, summary: pd.DataFrame, pairs: pd.DataFrame) -> list[str]:
+    """With several inputs, the rivals are the best candidates of the others."""
+    best, rivals = summary.iloc[0], leaders(summary)["similarity"].tolist()[1:]
+    name, tied = best["similarity"], summary[summary["tied_with_best"]].iloc[1:]
+    by_rival, sentences = pairs.set_index("worse"), []
+    if tied.empty:
+        sentences.append(f"{name} is the sole winner: it beats every other candidate.")
+    elif summary["input"].nunique() > 1 and set(tied["input"]) == {best["input"]}:
+        sentences.append(
+            f"{best['input']} is the best input: {name} beats all that the others offer."
+        )
+
+    for rival in rivals[:NAMED_RIVALS]:
+        pair = by_rival.loc[rival].to_dict()
+        evidence = (
+            f"{points(pair['difference'])} points (95% interval {points(pair['low'])} to "
+            f"{points(pair['high'])}, {p_text(pair['p_value'], 'p ')})"
+        )
+        if pair["p_value"] < ALPHA:
+            sentences.append(f"{name} beats {rival} by {evidence}.")
+        else:
+            why = _why_unsure(ranking, int(pair["rows_needed"]), name, rival)
+            sentences.append(
+                f"These rows cannot tell {name} from {rival}. It leads by {evidence}. {why}"
+            )
+
+    unnamed = summary[~summary["similarity"].isin([name, *rivals[:NAMED_RIVALS]])]
+    if len(close := unnamed.loc[unnamed["tied_with_best"], "similarity"]):
+        sentences.append(f"It is not shown to beat {', '.join(close)}.")
+    if len(far := unnamed.loc[~unnamed["tied_with_best"], "similarity"]) and len(tied):
+        sentences.append(f"It also beats {', '.join(far)}.")
+    return sentences
+
+
+def _why_unsure(ranking: Ranking, needed: int, *names: str) -> str:
+    """The reason, and about how many rows would settle it if the true gap is as it seems."""
+    scoring, rows = ranking.scoring(*names), len(ranking.scored)
+    sizes, groups = np.bincount(scoring.codes), len(np.unique(scoring.groups))
+    settle = f"about {needed:,} rows, where there are {rows:,}, would settle it."
+    if groups < min(FEW_GROUPS, rows / 2):
+        wanted = int(np.clip(np.ceil(groups * needed / rows), 2 * groups, None))
+        if groups < 5:  # too few to estimate even their spread
+            wanted = FEW_GROUPS
+        return (
+            f"The rows fall into only {groups} groups, whose rows may err together; about "
+            f"{wanted:,} groups, or {rounded_up(wanted * rows / groups):,} rows, may settle it."
+        )
+    if sizes.min() < min(FEW_ROWS, sizes.mean() / 2):
+        return f"The smallest class has only {sizes.min()} rows; in the same proportions, {settle}"
+    return f"There are too few rows to tell so small a gap; {settle}"

@@ -1,0 +1,78 @@
+"""What the folds say of one candidate. The ranking rests on this alone."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.candidate import Candidate
+from simgood.learning.evaluation import evaluate
+from simgood.learning.folds import Fold
+from simgood.learning.labelled import mistakes_of, votes
+
+
+@dataclass(frozen=True, eq=False)
+class FoldResult:
+    """The part of an evaluation that is worth sending back from another process."""
+
+    scores: Matrix
+    setting: int = 0
+    place: int = 0  # of the margin, in the learner's grid
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """The vectors have an entry for each scored row, which is its mean over the repeats."""
+
+    errors: Vector
+    scores: Matrix  # for each class
+    groups: Indices
+    confusion: Matrix  # the share of each class that is taken for each class
+    auc: float
+    setting: int  # the one that the folds chose most often,
+    place: int  # and their median margin for it
+
+    @classmethod
+    def of(cls, results: Mapping[FoldKey, FoldResult], protocol: Protocol) -> Self:
+        rows, scored = protocol.rows, protocol.scored
+        codes, masses = rows.codes[scored], rows.balanced(scored)
+        repeats = [
+            protocol.row_means(
+                {key: r.scores for key, r in results.items() if key.repeat == repeat}
+            )
+            for repeat in sorted({key.repeat for key in results})
+        ]
+        members = (codes == np.arange(rows.count)[:, None]) * masses * rows.classes_among(scored)
+        usual = Counter(result.setting for result in results.values()).most_common(1)[0][0]
+        places = sorted(result.place for result in results.values() if result.setting == usual)
+        return cls(
+            errors=np.mean([mistakes_of(scores, codes) for scores in repeats], axis=0),
+            scores=np.mean(repeats, axis=0),
+            groups=protocol.groups[scored],
+            confusion=members @ np.mean([votes(scores) for scores in repeats], axis=0),
+            auc=float(np.mean([_auc(scores, codes, masses) for scores in repeats])),
+            setting=usual,
+            place=places[(len(places) - 1) // 2],
+        )
+
+
+def score_fold(candidate: Candidate, protocol: Protocol, fold: Fold) -> FoldResult:
+    found = evaluate(protocol.rows, candidate, protocol.method.learner, fold)
+    if found.tuning is None:
+        return FoldResult(found.scores)
+    return FoldResult(found.scores, found.tuning.setting, found.tuning.place)
+
+
+def _auc(scores: Matrix, codes: Indices, masses: Vector) -> float:
+    """The chance that a row of a class outscores a row of the rest, in the mean over the classes.
+    A tie counts half."""
+    areas = []
+    for code in np.unique(codes):
+        ranks = np.unique(scores[:, code].round(7), return_inverse=True)[1]
+        own, rest = (np.bincount(ranks, masses * side) for side in (codes == code, codes != code))
+        areas.append(own @ (np.cumsum(rest) - rest / 2) / (own.sum() * rest.sum()))
+    return round(float(np.mean(areas)), 12)

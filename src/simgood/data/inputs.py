@@ -1,0 +1,45 @@
+"""One input or several, each under its name, with its test rows and its kind."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from simgood.core.errors import InputError
+
+
+def named_inputs(data: Any) -> dict[str, Any]:
+    """One input or several, each under its name: a file's stem, or a dictionary's key."""
+    if isinstance(data, Mapping):
+        if not data:
+            raise InputError("there is no data to read")
+        return {str(name): item for name, item in data.items()}
+    if isinstance(data, str | os.PathLike):
+        data = [Path(data)]
+    if not (isinstance(data, list | tuple) and any(map(_is_path, data[:20]))):
+        return {"data": data}
+    stems = [Path(re.sub(r"\.(gz|bz2|xz)$", "", Path(path).name)).stem for path in data]
+    named = zip(stems, data, strict=True)
+    return {stem if stems.count(stem) == 1 else str(path): path for stem, path in named}
+
+
+def _is_path(item: Any) -> bool:
+    return isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))  # noqa: PTH113
+
+
+def tests_for(test: Any, items: dict[str, Any]) -> dict[str, Any]:
+    tests = dict.fromkeys(items) if test is None else named_inputs(test)
+    if len(tests) != len(items) or (isinstance(test, Mapping) and tests.keys() != items.keys()):
+        raise InputError(f"the test data must be one for each of: {', '.join(items)}")
+    return tests if isinstance(test, Mapping) else dict(zip(items, tests.values(), strict=True))
+
+
+def one_for_each(given: Any, names: Collection[str], flag: str) -> dict[str, Any]:
+    """From one for all, or a list with one for each, or a dictionary by name."""
+    if isinstance(given, Mapping) and given.keys() <= set(names):
+        given = [given.get(name) for name in names]
+    values = list(given) if isinstance(given, list | tuple) else [given]
+    if isinstance(given, Mapping) or len(values) not in (1, len(names)):
+        raise InputError(f"give {flag} once for all, or once for each of: {', '.join(names)}")
+    return dict(zip(names, values * len(names), strict=False))

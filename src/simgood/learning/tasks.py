@@ -1,0 +1,67 @@
+"""What a learner is given: a block of similarities, and two classes of equal mass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from simgood.core.distribution import Distribution
+from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.candidate import Block
+from simgood.learning.labelled import Labelled
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Training rows as their similarities S to the references, which are its rows `references`.
+
+    The classes have equal mass, so that ignoring the smaller one does not pay.
+    """
+
+    S: Matrix
+    references: Indices
+    rows: Distribution
+    columns: Distribution
+
+    @property
+    def weights(self) -> Vector:
+        """The masses, scaled to average 1."""
+        return len(self.S) * self.rows.p
+
+
+def tasks(
+    block: Block, sample: Labelled, train: Indices, hides_selves: bool
+) -> Iterator[tuple[int, Task]]:
+    """One for each class that has some of the block's references among the training rows."""
+    references = np.intersect1d(block.references, train)
+    S, columns = block.part(train, references), np.tile(references, block.layers)
+    if hides_selves:
+        S = _without_selves(S, sample, train, columns)
+    places = np.searchsorted(train, columns)
+    for code in np.intersect1d(sample.targets, sample.codes[references]).tolist():
+        of_columns = _in_layers(sample.against_rest(code, references), block.layers)
+        yield code, Task(S, places, sample.against_rest(code, train), of_columns)
+
+
+def _without_selves(S: Matrix, sample: Labelled, rows: Indices, columns: Indices) -> Matrix:
+    """S(x, x) becomes the mean of its column over the other objects of the row's class.
+
+    A new row has no such entry. With it, a training row could reach any margin on its own vote.
+    """
+    is_self = sample.selves[rows][:, None] == sample.selves[columns]
+    masses = (sample.codes[rows] == np.arange(sample.count)[:, None]) * sample.p[rows]
+    totals, others = masses @ np.where(is_self, 0, S), masses @ ~is_self
+    i, j = np.nonzero(is_self & (others > 0)[sample.codes[rows]])
+    S[i, j] = totals[sample.codes[rows[i]], j] / others[sample.codes[rows[i]], j]
+    return S
+
+
+def _in_layers(references: Distribution, layers: int) -> Distribution:
+    """In a combination, a reference has a weight of its own under each similarity."""
+    if layers == 1:
+        return references
+    offsets = (references.objects.max() + 1) * np.arange(layers)
+    objects = np.add.outer(offsets, references.objects).ravel()
+    return Distribution(
+        np.tile(references.y, layers), np.tile(references.p, layers) / layers, objects
+    )

@@ -1,0 +1,118 @@
+"""A model with the way in which its inputs were read."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from simgood.core.errors import WARNING, InputError
+from simgood.data.inputs import named_inputs
+from simgood.data.new_rows import read_new
+from simgood.data.source import Encoding
+from simgood.learning.labelled import by_class, margins_for
+from simgood.learning.model import Model
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictor:
+    """The winner of an assessment, as `result.model` and `simgood.load` give it.
+
+    Attributes
+    ----------
+    similarity : str
+        The winner's name in the ranking.
+    classes : array
+        The labels that it can predict.
+    inputs : list of str
+        The names of the inputs that it needs. Only a combination has more than one.
+    """
+
+    similarity: str
+    model: Model
+    encodings: dict[str, Encoding]
+    assessed: list[str]  # all the inputs of the assessment
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return self.model.classes
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(self.encodings)
+
+    def predict(self, data: Any) -> NDArray[Any]:
+        """The classes of new rows.
+
+        Parameters
+        ----------
+        data : path, array, sparse matrix, DataFrame, list of str, list of paths, or dict
+            New rows, in the form that the training rows had. For a matrix, each row has its scores
+            against the training rows. Several inputs go in a dictionary by name.
+
+        Returns
+        -------
+        array
+            One of `classes` for each row.
+        """
+        frame = self.predictions(data)
+        return np.asarray(frame["predicted"].to_numpy(), dtype=self.classes.dtype)
+
+    def predictions(self, data: Any) -> pd.DataFrame:
+        """The same with each row's ID and margin, as `simgood predict` writes them.
+
+        Parameters
+        ----------
+        data : like that of `predict`
+            New rows.
+
+        Returns
+        -------
+        DataFrame
+            It has the columns id, predicted and margin. A margin of 1 or more is as clear as the
+            model was fitted to be, and 0 is a tie. `attrs["notes"]` says how the rows were read.
+        """
+        values, ids, notes = read_new(self._by_input(data), self.encodings)
+        for note in (note for note in notes if note.startswith(WARNING)):
+            warnings.warn(note.removeprefix(WARNING), stacklevel=2)
+        scores = by_class(self.model.scores(values) / self.model.rule.margin)
+        codes = scores.argmax(axis=1)
+        columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
+        frame = pd.DataFrame({"id": ids} | columns)
+        frame.attrs["notes"] = notes
+        return frame
+
+    def __repr__(self) -> str:
+        return f"<simgood model: {self.similarity}, for {len(self.classes)} classes>"
+
+    def _by_input(self, data: Any) -> Mapping[str, Any]:
+        """Files are known by having an input's name in theirs, or else by their order."""
+        items = list(named_inputs(data).values())
+        if isinstance(data, Mapping):
+            found = dict(data)
+        elif len(items) not in (len(self.inputs), len(self.assessed)):
+            found = {}
+        else:
+            found = dict(zip(map(self._input_named_in, items), items, strict=True))
+            in_order = self.inputs if len(items) == len(self.inputs) else self.assessed
+            is_clear = None not in found and len(found) == len(items)
+            if len(self.assessed) == 1 or not is_clear:
+                found = dict(zip(in_order, items, strict=True))
+        if not set(self.inputs) <= found.keys():
+            raise InputError(
+                f"the model is {self.similarity}, and needs new rows like those of "
+                f"{' and of '.join(self.inputs)}; give "
+                + ("those" if len(self.inputs) == 1 else "them in that order, or by name")
+            )
+        return found
+
+    def _input_named_in(self, item: Any) -> str | None:
+        if not isinstance(item, str | os.PathLike):
+            return None
+        named = [name for name in self.assessed if name in Path(item).stem]
+        return max(named, key=len, default=None)

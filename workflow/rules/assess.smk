@@ -1,0 +1,75 @@
+# The config's assessments: what `simgood assess` does, as one job for each candidate.
+
+
+rule candidate:
+    """Held-out errors, certified curves and a model, none of which depends on other candidates."""
+    input:
+        files=candidate_files,
+    output:
+        candidate="<results>/candidates/{assessment}/{candidate}.npz",
+        checksums="<results>/checksums/candidates/{assessment}/{candidate}.sha256",
+    log:
+        "<results>/logs/candidates/{assessment}/{candidate}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=candidate_memory,
+        runtime=candidate_minutes,
+    params:
+        input_name=candidate_input,
+        options=candidate_options,
+        file_contents=candidate_checksums,
+        code=candidate_code,  # includes the user's similarity
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline candidate'
+        " --input-name={params.input_name:q} --options {params.options:q}"
+        " --out {output.candidate:q} --checksums {output.checksums:q} 2> {log:q}"
+
+
+rule assessment:
+    """The ranking, the decision, the report and the winner's model."""
+    input:
+        files=assessment_files,
+        candidates=assessment_candidates,
+    output:
+        report="<results>/assessments/{assessment}/report.html",
+        tables=expand("<results>/assessments/{{assessment}}/{table}.csv", table=ASSESSMENT_TABLES),
+    log:
+        "<results>/logs/assessments/{assessment}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=assessment_memory,
+        runtime=2 * cost.BASE_MINUTES,
+    params:
+        about=about_assessment,
+        file_contents=assessment_checksums,
+        code=code_hash("assessment"),
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline assessment'
+        " --candidates {input.candidates:q} --about {params.about:q}"
+        " --out {output.report:q} 2> {log:q}"
+
+
+rule leaderboard:
+    """The rankings of all the assessments. The rule `figure` draws them."""
+    input:
+        summaries=expand("<results>/assessments/{name}/summary.csv", name=plan.assessments),
+    output:
+        table="<results>/tables/leaderboard.csv",
+    log:
+        "<results>/logs/leaderboard.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
+    params:
+        code=code_hash("leaderboard"),
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline leaderboard'
+        " --summaries {input.summaries:q} --out {output.table:q} 2> {log:q}"
