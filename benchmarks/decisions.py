@@ -32,7 +32,7 @@ from simgood.learning.evaluation import refit
 from simgood.learning.folds import splits
 from simgood.learning.intervals import ALPHA
 
-FEATURES, FRESH_ROWS = 5, 5000
+FRESH_ROWS = 5000
 METHOD = Method(parse_choices({"name": "gaussian", "width": 1}), standardize=False)
 CS = (0.1, 1.0, 10.0)
 
@@ -45,6 +45,7 @@ class Scenario:
     good: float = 2.68
     poor: float = 1.8
     good_views: int = 2
+    features: int = 5
     group_size: int = 1  # the rows of a group share their class, and half of their noise's variance
     has_test_rows: bool = False  # as many again
 
@@ -57,6 +58,8 @@ SCENARIOS = {
     "5% positives of 300 test rows": Scenario((285, 15), 2.85, 2.0, has_test_rows=True),
     "8 candidates": Scenario(good_views=7),
     "5 classes of 30": Scenario((30,) * 5, good=3.9, poor=3.15),
+    "100 features": Scenario(good=3.3, poor=2.4, features=100),
+    "weak signal": Scenario(good=1.25, poor=0.7),
     "no signal": Scenario(good=0, poor=0),
 }
 
@@ -73,12 +76,13 @@ def ranked_only(sample: Sample, method: Method) -> dict[str, Measured]:
     return found
 
 
-def cloud(codes: Indices, distance: float, group_size: int, rng: np.random.Generator) -> Matrix:
-    noise = rng.normal(size=(len(codes), FEATURES))
+def cloud(codes: Indices, distance: float, scenario: Scenario, rng: np.random.Generator) -> Matrix:
+    features, group_size = scenario.features, scenario.group_size
+    noise = rng.normal(size=(len(codes), features))
     if group_size > 1:
-        shared = rng.normal(size=(len(codes) // group_size, FEATURES)).repeat(group_size, axis=0)
+        shared = rng.normal(size=(len(codes) // group_size, features)).repeat(group_size, axis=0)
         noise = (noise + shared) / np.sqrt(2)
-    return np.asarray(noise + np.eye(FEATURES)[codes] * distance / np.sqrt(2))
+    return np.asarray(noise + np.eye(features)[codes] * distance / np.sqrt(2))
 
 
 def draw(name: str, number: int) -> tuple[Sample, dict[str, Measured], dict[str, float]]:
@@ -88,17 +92,19 @@ def draw(name: str, number: int) -> tuple[Sample, dict[str, Measured], dict[str,
     codes, fresh = classes.repeat(scenario.sizes), classes.repeat(FRESH_ROWS // len(classes))
     distances = {f"good {i + 1}": scenario.good for i in range(scenario.good_views)}
     distances["poor"] = scenario.poor
-    views = {view: cloud(codes, distance, size, rng) for view, distance in distances.items()}
+    views = {view: cloud(codes, distance, scenario, rng) for view, distance in distances.items()}
     options: Record = {"groups": np.arange(len(codes)) // size} if size > 1 else {}
     if scenario.has_test_rows:
-        test = {view: cloud(codes, distance, size, rng) for view, distance in distances.items()}
+        test = {view: cloud(codes, distance, scenario, rng) for view, distance in distances.items()}
         options |= {"test": test, "test_labels": codes}
     sample = read_sample(views, codes, to_compare=True, **options)
     measured = {m.input: m for m in ranked_only(sample, replace(METHOD, seed=number)).values()}
     truth = {}
     for view, each in measured.items():
         assert each.model
-        predicted = each.model.predict(cloud(fresh, distances[view], 1, rng)).clip(0)
+        predicted = each.model.predict(
+            cloud(fresh, distances[view], replace(scenario, group_size=1), rng)
+        ).clip(0)
         truth[view] = float(np.mean(predicted != fresh))
     return sample, measured, truth
 

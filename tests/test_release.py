@@ -20,6 +20,12 @@ from simgood.cli import main
 RELEASE = Path(__file__).parent / "release"
 RECORDED = json.loads((RELEASE / "recorded.json").read_text())
 CERTIFIED = 2e-6  # two brackets of 1e-6
+DRAWN_OR_TUNED = (
+    "pairs",
+    "gaussian",
+    "polynomial",
+    "edit",
+)  # landmarks or settings follow the folds
 CURVES = "study/tables/goodness_curves.csv"
 CASE = ["problem", "similarity", "case"]
 KEYS = {
@@ -76,13 +82,71 @@ def test_released_parameters_keep_their_names_order_and_defaults(function):
         ("package", 0),
         ("optima", CERTIFIED),
         ("classifiers", 1e-3),  # a separator is only as exact as the root of its duality gap
-        ("assessments", CERTIFIED),
-        ("commands", CERTIFIED),
     ],
 )
 def test_a_program_for_the_release_gets_the_same_answers(part, tolerance, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())  # module:function adds its folder
     assert_kept(getattr(program, part)(), RECORDED[part], tolerance)
+
+
+@pytest.mark.parametrize("part", ["assessments", "commands"])
+def test_an_assessment_keeps_its_tables_and_its_certified_values(part, monkeypatch):
+    """The release's held-out errors depended on the other candidates and on the diagonal, and were
+    corrected. None may be worse than the interval that the release gave it allows."""
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    found = getattr(program, part)()
+    for case, then in RECORDED[part].items():
+        now = found[case]
+        for name, value in then.items():
+            if name in program.TABLES:
+                assert kinds_of(value).items() <= kinds_of(now[name]).items(), (case, name)
+            else:
+                assert now[name] == value, (case, name)
+        for name in then["summary"]["similarity"]:
+            assert_candidate_kept(rows_of(now, name), rows_of(then, name), name in DRAWN_OR_TUNED)
+
+
+def kinds_of(table):
+    kinds = {name: column.dtype.kind for name, column in pd.DataFrame(table).items()}
+    return {name: "number" if kind in "if" else kind for name, kind in kinds.items()}
+
+
+def rows_of(tables, candidate):
+    frames = {name: pd.DataFrame(tables[name]) for name in program.TABLES if name in tables}
+    return {name: frame[frame["similarity"] == candidate] for name, frame in frames.items()}
+
+
+def in_sample(tables):
+    return program.columns(tables["goodness"].query("split == 'in_sample'"))
+
+
+def assert_candidate_kept(now, then, is_drawn_or_tuned):
+    assert {name: len(rows) for name, rows in now.items()} == {n: len(r) for n, r in then.items()}
+    for table in {"summary", "baselines"} & then.keys():
+        errors, old = now[table]["balanced_error"].to_numpy(), then[table]
+        assert all(errors <= old["balanced_error_high"])
+        assert all(now[table]["balanced_error_high"].to_numpy() >= old["balanced_error"])
+    exact = {"summary": ["positive", "majority_error"], "weights": ["id", "label"]}
+    for table, names in exact.items():
+        assert_kept(program.columns(now[table]), program.columns(then[table][names]))
+    if not is_drawn_or_tuned:
+        assert_kept(in_sample(now), in_sample(then))
+        assert_kept(program.columns(now["diagnosis"]), program.columns(then["diagnosis"]))
+
+
+@pytest.mark.parametrize(
+    ("case", "entry"),
+    [
+        ("features", {"name": "gaussian", "width": 0.6}),
+        ("on request", {"name": "polynomial", "degree": 2}),
+        ("sequences", {"name": "edit", "conversion": "laplacian", "width": 1}),
+    ],
+)
+def test_the_setting_that_the_release_chose_keeps_its_certified_values(case, entry):
+    rows = program.SEQUENCES if case == "sequences" else pd.concat([program.TRAIN, program.TEST])
+    now = program.assessed(rows[:24], test=rows[24:], similarity=entry)
+    then = RECORDED["assessments"][case]
+    assert_kept(*(in_sample(rows_of(tables, entry["name"])) for tables in (now, then)))
 
 
 def test_the_command_tells_its_version(capsys):

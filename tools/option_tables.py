@@ -55,6 +55,8 @@ def _place_of_kind(similarity: Similarity) -> int:
 
 def _tried(similarity: Similarity) -> str:
     settings = "<br>".join(filter(None, map(options_text, similarity.settings)))
+    if "is_usual_for" in vars(type(similarity)):
+        return _summary(similarity.is_usual_for)
     if similarity.on_request:
         return f"on request<br>{settings}".removesuffix("<br>")
     return settings or "as it is"

@@ -34,6 +34,7 @@ rule assessment:
         candidates=assessment_candidates,
     output:
         report="<results>/assessments/{assessment}/report.html",
+        model="<results>/assessments/{assessment}/model.npz",
         tables=expand("<results>/assessments/{{assessment}}/{table}.csv", table=ASSESSMENT_TABLES),
     log:
         "<results>/logs/assessments/{assessment}.log",

@@ -15,9 +15,8 @@ from simgood.assessment.verdict import findings, next_steps
 from simgood.core.errors import WARNING
 from simgood.data.sample import Sample
 from simgood.learning.model import Model, SideBySide
+from simgood.prediction.model_file import NO_MODEL
 from simgood.prediction.predictor import Predictor
-
-NO_MODEL = "No model was kept: a transformed matrix needs each new row's similarity to itself."
 
 
 def conclude(
@@ -38,9 +37,9 @@ def conclude(
         used = [view for view in sample.views if view.name in best.model.similarities.inputs]
         model = Predictor(
             similarity=winner,
-            model=Model(best.model.similarities, best.model.rule, _typed(sample, given_labels)),
-            encodings={view.name: view.encoding for view in used},
-            assessed=[view.name for view in sample.views],
+            _model=Model(best.model.similarities, best.model.rule, _typed(sample, given_labels)),
+            _encodings={view.name: view.encoding for view in used},
+            _assessed=[view.name for view in sample.views],
         )
     else:
         notes.append(NO_MODEL)

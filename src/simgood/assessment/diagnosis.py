@@ -21,8 +21,7 @@ def diagnose(
     objects, p = rows.objects[known], rows.p[known]
     with_each_label = np.unique(np.c_[objects, rows.codes[known]], axis=0)[:, 0]
     positive_mass = p[rows.codes[known] == 1].sum() / p.sum() if rows.count == 2 else np.nan
-    Y = codes[:, None] == np.arange(rows.count)
-    within_less_between = 2 * np.sum(S @ Y * Y) - S.sum()
+    ideal = np.where(codes[:, None] == codes, 1, -1 / (rows.count - 1))
     return {
         "kernel": is_kernel,
         "asymmetry": float(np.abs(S - S.T).max()) * (not is_kernel),
@@ -34,5 +33,5 @@ def diagnose(
         "duplicate_rows": len(objects) - len(np.unique(objects)),
         "conflicting_objects": int(np.sum(np.bincount(with_each_label) > 1)),
         "positive_mass": float(positive_mass),
-        "alignment": float(within_less_between / (len(S) * np.linalg.norm(S) or 1)),
+        "alignment": float(np.vdot(ideal, S) / (np.linalg.norm(ideal) * np.linalg.norm(S) or 1)),
     }

@@ -12,7 +12,7 @@ import pandas as pd
 
 from simgood.assessment.folder import write_folder
 from simgood.core.archive import NotStorableError
-from simgood.prediction.model_file import MODEL_FILE, model_bytes
+from simgood.prediction.model_file import MODEL_FILE, NO_MODEL, model_bytes
 from simgood.prediction.predictor import Predictor
 from simgood.reporting.assessment_tables import leaders, ranking_table
 from simgood.reporting.spreadsheet import csv_text
@@ -91,14 +91,15 @@ class Assessment:
         from simgood.reporting.assessment_page import assessment_page
 
         files: dict[str, str | bytes] = {f"{n}.csv": csv_text(t) for n, t in self._tables.items()}
+        model = self.model
         try:
-            if self.model:
-                files[MODEL_FILE] = model_bytes(self.model)
+            files[MODEL_FILE] = model_bytes(model or NO_MODEL)
         except NotStorableError as error:
-            warnings.warn(f"the model was not saved, because {error}", stacklevel=2)
+            why, model = f"No model was saved, because {error}.", None
+            warnings.warn(why, stacklevel=2)
+            files[MODEL_FILE] = model_bytes(why)
         about = {name: getattr(self, name) for name in ("notes", "verdict", "next_steps")}
-        about |= {"command": self.command, "seed": self.seed, "files": list(files)}
-        about["model"] = self.model if MODEL_FILE in files else None
+        about |= {"command": self.command, "seed": self.seed, "files": list(files), "model": model}
         write_folder(Path(folder), files | {"report.html": assessment_page(self._tables, about)})
 
     def plot(self, what: str = "errors") -> "Figure":

@@ -55,7 +55,7 @@ class CandidateJob:
 class PlannedAssessment:
     def __init__(self, entry: Options, seed: int) -> None:
         self.name = entry["name"]
-        self.options = {"seed": seed} | {
+        self.options: Options = {"seed": seed} | {
             key: value for key, value in entry.items() if key != "name"
         }
         self.files, self.user_codes = files_in(self.options), user_codes_in(self.options)
@@ -71,7 +71,7 @@ class PlannedAssessment:
 
     @property
     def published(self) -> list[str]:
-        names = ["report.html", *(f"{table}.csv" for table in TABLES)]
+        names = ["report.html", "model.npz", *(f"{table}.csv" for table in TABLES)]
         return [f"<results>/assessments/{self.name}/{name}" for name in names]
 
     @property

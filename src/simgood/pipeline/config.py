@@ -102,6 +102,10 @@ def _check_assessment(entry: Settings, where: str) -> None:
 
 def _check_files(files: Iterable[str], where: str) -> None:
     for file in files:
+        if "{" in file:
+            raise InputError(
+                f"{where}: Snakemake takes the braces in {file!r} for a wildcard; rename it"
+            )
         if not Path(file).is_file():
             raise InputError(f"{where}: there is no file {file!r} in {Path.cwd()}")
 

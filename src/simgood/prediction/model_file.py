@@ -7,7 +7,7 @@ and translate the older files in `load`; tests/formats has a sample of each vers
 import os
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from simgood.core.archive import Format
 from simgood.core.errors import InputError
@@ -24,6 +24,7 @@ from simgood.similarities.transformed import Transformed
 from simgood.similarities.transforms import Transform
 
 MODEL_FILE = "model.npz"
+NO_MODEL = "No model was kept: a transformed matrix needs each new row's similarity to itself."
 CLASSES = (
     *(Predictor, Encoding, Layout, Outline),
     *(model.Model, model.SideBySide, model.ReferenceMap, model.RawScores, model.Columns),
@@ -35,7 +36,8 @@ CLASSES = (
 FORMAT = Format("simgood model", 1, CLASSES)
 
 
-def model_bytes(predictor: Predictor) -> bytes:
+def model_bytes(predictor: Predictor | str) -> bytes:
+    """Where there is no model, the file has the reason."""
     return FORMAT.dumps(predictor, own_code.without_code)
 
 
@@ -80,8 +82,10 @@ def load(folder: str | os.PathLike[str], similarity: Any = None) -> Predictor:
         saved.append(item)
         return item
 
-    predictor: Predictor = FORMAT.load(path, noted)
+    predictor = FORMAT.load(path, noted)
+    if not isinstance(predictor, Predictor):
+        raise InputError(f"{path}: {predictor}")
     if names := list(dict.fromkeys(s.name for s in saved if isinstance(s, own_code.Saved))):
         codes = own_code.codes_for(names, similarity)
-        predictor = FORMAT.load(path, partial(own_code.with_code, codes=codes))
+        return cast(Predictor, FORMAT.load(path, partial(own_code.with_code, codes=codes)))
     return predictor

@@ -1,6 +1,7 @@
 """A model with the way in which its inputs were read."""
 
 import os
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,17 +35,17 @@ class Predictor:
     """
 
     similarity: str
-    model: Model
-    encodings: dict[str, Encoding]
-    assessed: list[str]  # all the inputs of the assessment
+    _model: Model
+    _encodings: dict[str, Encoding]
+    _assessed: list[str]  # all the inputs of the assessment
 
     @property
     def classes(self) -> NDArray[Any]:
-        return self.model.classes
+        return self._model.classes
 
     @property
     def inputs(self) -> list[str]:
-        return list(self.encodings)
+        return list(self._encodings)
 
     def predict(self, data: Any) -> NDArray[Any]:
         """The classes of new rows.
@@ -77,10 +78,10 @@ class Predictor:
             It has the columns id, predicted and margin. A margin of 1 or more is as clear as the
             model was fitted to be, and 0 is a tie. `attrs["notes"]` says how the rows were read.
         """
-        values, ids, notes = read_new(self._by_input(data), self.encodings)
+        values, ids, notes = read_new(self._by_input(data), self._encodings)
         for note in (note for note in notes if note.startswith(WARNING)):
             warnings.warn(note.removeprefix(WARNING), stacklevel=2)
-        scores = by_class(self.model.scores(values) / self.model.rule.margin)
+        scores = by_class(self._model.scores(values) / self._model.rule.margin)
         codes = scores.argmax(axis=1)
         columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
         frame = pd.DataFrame({"id": ids} | columns)
@@ -91,17 +92,17 @@ class Predictor:
         return f"<simgood model: {self.similarity}, for {len(self.classes)} classes>"
 
     def _by_input(self, data: Any) -> Mapping[str, Any]:
-        """Files are known by having an input's name in theirs, or else by their order."""
+        """A file is known by a word that only one input's name has too, or else by its place."""
         items = list(named_inputs(data).values())
         if isinstance(data, Mapping):
             found = dict(data)
-        elif len(items) not in (len(self.inputs), len(self.assessed)):
+        elif len(items) not in (len(self.inputs), len(self._assessed)):
             found = {}
         else:
             found = dict(zip(map(self._input_named_in, items), items, strict=True))
-            in_order = self.inputs if len(items) == len(self.inputs) else self.assessed
+            in_order = self.inputs if len(items) == len(self.inputs) else self._assessed
             is_clear = None not in found and len(found) == len(items)
-            if len(self.assessed) == 1 or not is_clear:
+            if len(self._assessed) == 1 or not is_clear:
                 found = dict(zip(in_order, items, strict=True))
         if not set(self.inputs) <= found.keys():
             raise InputError(
@@ -114,5 +115,15 @@ class Predictor:
     def _input_named_in(self, item: Any) -> str | None:
         if not isinstance(item, str | os.PathLike):
             return None
-        named = [name for name in self.assessed if name in Path(item).stem]
-        return max(named, key=len, default=None)
+        own_words = {
+            name: _words(name).difference(
+                *(_words(other) for other in self._assessed if other != name)
+            )
+            for name in self._assessed
+        }
+        named = [name for name in self._assessed if own_words[name] & _words(Path(item).stem)]
+        return named[0] if len(named) == 1 else None
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name.casefold()))

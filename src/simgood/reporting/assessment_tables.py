@@ -110,7 +110,7 @@ def diagnosis_table(diagnosis: pd.DataFrame) -> pd.DataFrame:
             "Duplicate rows": diagnosis["duplicate_rows"].astype(str),
             "Objects with two labels": diagnosis["conflicting_objects"].astype(str),
             "Positive class": diagnosis["positive_mass"].map("{:.0%}".format),
-            "Alignment": diagnosis["alignment"].map("{:.3f}".format),
+            "Alignment": [f"{a:z.3f}".replace("-", "−") for a in diagnosis["alignment"]],
         }
     )
     return (

@@ -61,6 +61,7 @@ class Tanimoto(OnRawValues):
     kernel = True
 
     def is_usual_for(self, rows: Rows) -> bool:
+        """on bits, and on request"""
         return are_bits(rows)
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
@@ -96,6 +97,7 @@ class BrayCurtis(OnRawValues):
     kernel = True
 
     def is_usual_for(self, rows: Rows) -> bool:
+        """on counts or shares, and on request"""
         return are_counts(rows) and not are_bits(rows)
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:

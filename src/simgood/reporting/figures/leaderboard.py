@@ -10,7 +10,7 @@ MOST_CANDIDATES = 8
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    rankings = dict(iter(table.groupby("assessment", sort=False)))
+    rankings = {str(name): rows for name, rows in table.groupby("assessment", sort=False)}
     columns = 1 if len(rankings) < 4 else 2
     height = 0.8 + 0.2 * min(max(map(len, rankings.values())), MOST_CANDIDATES)
     title = "Error on held-out rows; blue marks the best, and any that cannot be told from it"
