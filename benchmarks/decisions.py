@@ -43,7 +43,7 @@ class Scenario:
 
     sizes: tuple[int, ...] = (75, 75)
     good: float = 2.68
-    poor: float = 1.8
+    poor: float = 1.76
     good_views: int = 2
     features: int = 5
     group_size: int = 1  # the rows of a group share their class, and half of their noise's variance

@@ -605,3 +605,10 @@ def test_columns_that_are_not_what_they_are_called(file):
     assert_reads(read_sample(file(printed.to_csv())), X)
     german = "n;label\n" + lines(zip(["226", "2.894", "77"] * 10, LABELS, strict=True), ";")
     assert "thousands" in warnings_in(read_sample(file(german)))
+
+
+@pytest.mark.parametrize("header", [[], ["intent"], ["label"]])
+@pytest.mark.parametrize("names", [("card lost", "card stolen"), ("(A) very low", "grade 2")])
+def test_labels_of_several_words(names, header, file):
+    labels = [names[int(y > 0)] for y in Y]
+    assert read_sample(X, file("\n".join(header + labels))).labels == labels

@@ -93,7 +93,7 @@ def read_sample(
     }
     request = Request(
         roles=columns,
-        labels=None if labels is None else side_table(labels, "label"),
+        labels=None if labels is None else side_table(labels, "label", bool(columns)),
         label_name=label_column if isinstance(label_column, str) else getattr(labels, "name", None),
         positive=None if positive is None else str(positive),
         ids=None if ids is None else side_table(ids, "ID"),
@@ -109,7 +109,7 @@ def read_sample(
         raise InputError("--score-column is for a list of pairs, with two columns of IDs")
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
     sources = [aligned(source, lead) for source in sources]
-    later = None if test_labels is None else side_table(test_labels, "label")
+    later = None if test_labels is None else side_table(test_labels, "label", bool(columns))
     roles, notes = gather_roles(sources, request, later, apart)
     rows = _rows(sources[0], roles, request.positive, to_compare)
     sources = [_without_leftovers(source, rows) for source in sources]

@@ -10,8 +10,9 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from simgood.core.errors import InputError
-from simgood.data.cells import some
+from simgood.data.cells import is_number, some
 from simgood.data.decide.header import grid_table
+from simgood.data.decide.roles import LABEL_NAMES
 from simgood.data.decide.vectors import stacked, text_column
 from simgood.data.limits import check_limit, check_shape
 from simgood.data.parse.contents import Arrays, Contents, Frame, Grid
@@ -36,7 +37,7 @@ def as_table(contents: Contents, transpose: bool, known: Collection[str] | None 
     return table
 
 
-def side_table(item: Any, what: str) -> Table:
+def side_table(item: Any, what: str, has_named_columns: bool = False) -> Table:
     """Labels, IDs, groups or weights, from a file, a table, a mapping or a sequence."""
     if isinstance(item, dict):
         item = pd.Series(item).rename_axis("id")
@@ -46,6 +47,8 @@ def side_table(item: Any, what: str) -> Table:
         contents = parse(item, f"the {what}s")
     else:
         contents = Arrays({what: np.asarray(item, object)}, name=f"the {what}s", format="array")
+    if isinstance(contents, Grid) and not has_named_columns and _has_phrases(contents):
+        contents = replace(contents, rows=[[" ".join(row)] for row in contents.rows])
     if not isinstance(contents, Arrays):
         rows = contents.rows if isinstance(contents, Grid) else []
         return as_table(contents, transpose=len(rows) == 1 and len(rows[0]) > 3)
@@ -57,6 +60,20 @@ def side_table(item: Any, what: str) -> Table:
         )
     columns = by_name(_vector_columns(contents.name, vectors))
     return Table(contents.name, columns, range(1, shapes[0][0] + 1), "array")
+
+
+def _has_phrases(grid: Grid) -> bool:
+    """Labels of several words, and no table: no column has IDs, and no header names the label."""
+    first, *rows = grid.rows
+    if (
+        not grid.by_spaces
+        or not rows
+        or (len(first) > 1 and any(map(LABEL_NAMES.fullmatch, first)))
+    ):
+        return False
+    columns = list(zip(*rows, strict=False))
+    has_ids = any(len(set(cells)) == len(rows) for cells in columns)
+    return not has_ids and not all(is_number(cell) for cell in rows[0])
 
 
 def _frame_table(contents: Frame, transpose: bool) -> Table:

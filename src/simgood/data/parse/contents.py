@@ -20,6 +20,7 @@ class Grid(Contents):
     """The rows that are not blank, as trimmed cells of text. They may differ in length."""
 
     rows: list[list[str]]
+    by_spaces: bool = False  # whether that is how its lines were split
     is_matrix: bool = False  # by its format, which has then given it a header
 
 

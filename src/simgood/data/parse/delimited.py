@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ def text_grid(name: str, text: str) -> Grid:
     last = next(reversed(rows), 0)
     if text.count('"') % 2 and "\n" in "".join(rows[last]).strip():
         raise InputError(f"{name}, line {last}: a quotation mark is never closed; close it")
-    return _grid(name, rows, "text", [])
+    return replace(_grid(name, rows, "text", []), by_spaces=delimiter == " ")
 
 
 def spreadsheet(path: Path) -> Grid:
