@@ -28,6 +28,23 @@ rule benchmark:
         " > {log:q} 2>&1"
 
 
+rule decisions:
+    """Power, false alarms and coverage of `simgood assess`, on simulated data."""
+    output:
+        "<results>/benchmarks/decisions.csv",
+    log:
+        "<results>/logs/decisions.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=2000,
+        runtime=180,
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.decisions {output:q} --jobs {threads} 2>&1 | tee {log:q}'
+
+
 rule shuffles:
     """False alarms of `simgood assess`, on sonar with its labels shuffled."""
     output:
