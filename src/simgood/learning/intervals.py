@@ -5,8 +5,12 @@ A balanced error is a mean over the classes, so its variance is a sum over them:
     Var = Σ_c Var(class c) / k²,
 
 and a small class can make up nearly all of it. Under cross-validation the rows' errors depend on
-each other, because each row is also a reference for the rest. A constant factor allows for that,
-and benchmarks/decisions.py measures how well. Repeating the folds earns no narrower interval.
+each other, because each row is also a reference for the rest. The weaker the signal, the more a
+model leans on the accidents of its sample, so the variance is raised by the factor
+
+    1 + DEPENDENCE × error/chance.
+
+The constant was set by simulation, and benchmarks/decisions.py checks it on other draws.
 Rows of one group may err together, which the spread between the groups measures.
 """
 
@@ -20,7 +24,7 @@ from scipy.special import ndtr, ndtri, stdtr, stdtrit
 from simgood.core.types import Indices, Vector
 
 ALPHA, POWER = 0.05, 0.8
-DEPENDENCE = 1.25  # the factor on the variance under cross-validation
+DEPENDENCE = 0.6
 SMALLEST_DIFFERENCE = 0.01  # that is worth finding
 
 
@@ -53,16 +57,20 @@ class Scoring:
         """Price and Bonett's interval for a mean of proportions: the classes share z²/2 imagined
         mistakes, and as many successes. The intervals of all the `candidates` hold together."""
         k, level = len(self._sizes), 1 - ALPHA / 2 / candidates
-        n = np.maximum(self._sizes - 1, 1) / self._inflation(errors)
+        error = float(self.masses @ errors)
+        inflation = self._grouping(errors) * self._dependence(error / self.chance)
+        n = np.maximum(self._sizes - 1, 1) / inflation
         imagined = float(ndtri(level)) ** 2 / k
         shrunk = (n * self._class_means(errors) + imagined / 2) / (n + imagined)
         variances = shrunk * (1 - shrunk) / (n + imagined) / k**2
         half = float(stdtrit(self._freedom(variances, pooled=True), level) * variances.sum() ** 0.5)
-        error, centre = float(self.masses @ errors), float(shrunk.mean())
+        centre = float(shrunk.mean())
         return max(min(centre - half, error), 0.0), min(max(centre + half, error), 1.0)
 
     def mean_interval(self, losses: Vector) -> tuple[float, float]:
-        mean, variances = float(self.masses @ losses), self._variances(losses)
+        """For hinge losses, which are 1 for a rule that ignores the rows."""
+        mean = float(self.masses @ losses)
+        variances = self._variances(losses) * self._dependence(mean)
         half = float(stdtrit(self._freedom(variances), 1 - ALPHA / 2) * variances.sum() ** 0.5)
         return mean - half, mean + half
 
@@ -73,7 +81,9 @@ class Scoring:
         to agree do not make a variance of zero.
         """
         gaps, k = worse - better, len(self._sizes)
-        variances = self._variances(gaps) + self._inflation(gaps) / k / (k * self._sizes) ** 2
+        least = float(min(self.masses @ worse, self.masses @ better))
+        imagined = self._grouping(gaps) / k / (k * self._sizes) ** 2
+        variances = (self._variances(gaps) + imagined) * self._dependence(least / self.chance)
         value, spread = float(self.masses @ gaps), float(variances.sum() ** 0.5)
         freedom = self._freedom(variances)
         z = -float(ndtri(stdtr(freedom, -abs(value) / spread)))
@@ -103,21 +113,23 @@ class Scoring:
         """Each class's part of the variance of the mean."""
         unbiased = self._sizes / np.maximum(self._sizes - 1, 1)
         squares = np.bincount(self.codes, self._residuals(values) ** 2)
-        return np.asarray(squares * unbiased * self._inflation(values))
+        return np.asarray(squares * unbiased * self._grouping(values))
 
-    def _inflation(self, values: Vector) -> float:
+    def _dependence(self, share_of_chance: float) -> float:
+        return 1 + DEPENDENCE * min(share_of_chance, 1) if self.cross_validated else 1.0
+
+    def _grouping(self, values: Vector) -> float:
         """The variance over that of independent rows. One imagined group errs as a whole, so that
         groups with no mistakes at all do not pass for independent rows."""
-        dependence = DEPENDENCE if self.cross_validated else 1.0
         totals = np.bincount(self.groups, self.masses)
         count = len(np.unique(self.groups))
         if count == len(self.groups):
-            return dependence
+            return 1.0
         residuals = self._residuals(values)
         by_group = np.bincount(self.groups, residuals)
         together = by_group @ by_group * count / max(count - 1, 1) + totals @ totals / count / 4
         apart = residuals @ residuals + self.masses @ self.masses / count / 4
-        return dependence * max(float(together / apart), 1.0)
+        return max(float(together / apart), 1.0)
 
     def _freedom(self, variances: Vector, pooled: bool = False) -> float:
         """Satterthwaite's degrees of freedom, and at most those of the groups. An interval that has
