@@ -26,7 +26,7 @@ from running import (
 )
 from scipy.spatial.distance import cdist
 
-from simgood import similarity_goodness
+from simgood import assess, similarity_goodness
 from simgood.pipeline import store
 from simgood.pipeline.config_file import read_config
 
@@ -94,12 +94,16 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
     run([installed, "init", "mon étude"], tmp_path)
     study = tmp_path / "mon étude"
     (study / "mine.py").write_text(blocks("docs/tutorial.md", "python")[0])
+    X, y = np.random.default_rng(0).normal(size=(24, 2)), np.arange(24) % 3
+    pd.DataFrame({"a": X[:, 0] + y, "b": X[:, 1], "label": y}).to_csv(study / "a.csv", index=False)
 
     def ours(states):
         listed = run(["squeue", "--me", "-h", "-t", states, "-o", "%i|%m|%Z"], study).splitlines()
         return [line.split("|")[:2] for line in listed if line.endswith(str(study))]
 
-    command = ["run", "results/quick/tables/claims.tex", "--profile", "profiles/slurm", *LEARNING]
+    targets = [f"results/quick/tables/{name}" for name in ("claims.tex", "leaderboard.csv")]
+    assessments = "assessments=[{name: a, files: [a.csv], similarity: [cosine], repeats: 1}]"
+    command = ["run", *targets, "--profile", "profiles/slurm", *LEARNING, assessments]
     with started([installed, *command], study) as process:
         wait_for(lambda: any(study.glob("results/quick/matrices/*/*.npz")), process)
         job, memory = wait_for(lambda: ours("running"), process)[0]
@@ -119,6 +123,10 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
     sweep = pd.read_csv(study / "results/quick/tables/sweep_moons.csv")
     found = sweep.query("quantity == 'similarity_loss' and option_value == 2 and at == 0.1")
     assert found["value"].item() == pytest.approx(expected, abs=2e-6)
+
+    local = assess(study / "a.csv", similarity="cosine", repeats=1, jobs=1).summary
+    leaderboard = pd.read_csv(study / "results/quick/tables/leaderboard.csv")
+    assert leaderboard["auc"].item() == pytest.approx(local["auc"].item(), abs=1e-9)
 
 
 def test_one_core_killed_at_every_stage(request, tmp_path):
