@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from running import planned
+from running import ROOT, planned
 from running import simgood as run_simgood
 
 import simgood
@@ -112,6 +113,13 @@ def test_the_workflow_gives_the_commands_numbers_and_computes_only_what_is_new(s
     leaderboard = pd.read_csv("results/tables/leaderboard.csv")
     assert leaderboard.drop(columns="assessment").equals(pd.read_csv("trees/summary.csv"))
     assert Path("results/figures/leaderboard.png").stat().st_size > 5000
+
+
+def test_a_second_config_of_assessments_alone_skips_the_study(study):
+    shutil.copy(ROOT / "config/config.yaml", "config/config.yaml")
+    Path("mine.yaml").write_text(CONFIG)
+    jobs = planned(run_simgood(study, "run", "-n", "--configfile", "mine.yaml"))
+    assert jobs.keys() == {"candidate", "assessment", "leaderboard", "figure", "provenance"}
 
 
 def jobs_of(**entry):

@@ -67,6 +67,20 @@ def test_folds_groups_and_rivals_each_widen_an_interval():
     assert scoring([50, 50], np.arange(100) // 10).interval(0 * errors)[1] > 0.2
 
 
+@pytest.mark.parametrize("rate", [0.03, 0.15, 0.3, 0.5])
+@pytest.mark.parametrize("groups", [4, 10])
+def test_intervals_cover_when_a_few_groups_err_as_wholes(groups, rate):
+    rows = scoring([5 * groups] * 2, np.arange(groups).repeat(10))
+    draws = (np.random.default_rng(3).random((400, groups)) < rate).repeat(10, axis=1)
+    low, high = np.transpose([rows.interval(1.0 * errors) for errors in draws])
+    assert np.mean((low <= rate) & (rate <= high)) >= 0.93
+
+
+def test_ten_groups_without_a_mistake_beat_chance():
+    rows = scoring([50, 50], np.arange(10).repeat(10), cross_validated=True)
+    assert rows.interval(np.zeros(100), candidates=5) == pytest.approx((0, 1 - 0.005**0.1))
+
+
 def test_a_difference_is_a_paired_t_test():
     worse, better = 1.0 * (np.random.default_rng(2).random((2, 4000)) < [[0.21], [0.2]])
     found, expected = (

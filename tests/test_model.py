@@ -12,6 +12,7 @@ import saved_models
 from reading import lines
 from saved_models import CASES, OWN, D, X, Y
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 import simgood
 from simgood.cli import main
@@ -96,7 +97,7 @@ def test_an_unseen_category_matches_none(on_table):
         (TABLE.rename(columns={"b": "B2"}), "lacks the columns 'b'"),
         (TABLE.assign(a="high"), "'high' in the numeric column 'a'"),
         (X, "fitted on 4"),
-        (X[0], "one row per object"),
+        (X[0], "fitted on 4"),
         ({"other": TABLE}, "needs new rows like those of data"),
     ],
 )
@@ -111,6 +112,7 @@ def test_arrays_may_come_as_sparse_rows_or_tables_but_no_wider():
         assert_as_scored(result.model, rows, result)
     with pytest.raises(ValueError, match="has 4 features, but the model was fitted on 3"):
         result.model.predict(np.c_[X, Y])
+    assert result.model.predictions(X[12]).equals(result.model.predictions(X[12:13]))
 
 
 def test_svmlight_rows_keep_their_indices(file):
@@ -140,6 +142,28 @@ def test_rows_of_scores_go_by_id_or_in_the_order_of_the_training_file(file):
     assert result.model.predict(D[12:13]).tolist() == ["0"]
     with pytest.raises(ValueError, match="a column for each of the 12 rows"):
         result.model.predict(D[12:, :11])
+
+
+def test_a_matrix_over_old_and_new_rows_together(file):
+    whole = pd.DataFrame(cdist(X, X), IDS, IDS)
+    old, labels = whole.iloc[:12, :12], pd.Series(Y, IDS)
+    result = assess(old, labels, test=whole.iloc[12:, :12], kind="distance")
+    mixed = whole.iloc[np.r_[12:15, :12, 15:18], ::-1]
+    triangle = lines([[18], *([name, *whole.iloc[i, :i]] for i, name in enumerate(IDS))])
+    zeros_below = whole * np.triu(np.ones((18, 18)))
+    for rows in (whole, whole[12:], file(mixed.to_csv()), file(triangle, "phylip"), zeros_below):
+        assert_as_scored(result.model, rows, result)
+        assert result.model.predictions(rows)["id"].tolist() == IDS[12:]
+    assert assess(old, labels, test=whole, kind="distance").rows.equals(result.rows)
+    with pytest.raises(ValueError, match="no column for 'r17' of data"):
+        result.model.predict(whole.drop(columns="r17"))
+
+
+def test_a_header_of_numbers_is_not_a_row_to_predict(file):
+    wide = pd.DataFrame(np.c_[X > 0, X > 1, X > -1] * 1)
+    model = assess(file(wide.to_csv(index=False)), Y, similarity="cosine", repeats=1).model
+    with pytest.raises(ValueError, match="lacks the columns '4'"):
+        model.predict(file(wide.rename(columns={4: 12}).to_csv(index=False), "new"))
 
 
 @pytest.fixture

@@ -612,3 +612,30 @@ def test_columns_that_are_not_what_they_are_called(file):
 def test_labels_of_several_words(names, header, file):
     labels = [names[int(y > 0)] for y in Y]
     assert read_sample(X, file("\n".join(header + labels))).labels == labels
+
+
+def test_fingerprints_as_bit_strings_or_as_true_and_false(file):
+    bits = np.random.default_rng(0).random((len(Y), 40)) < 0.3
+    strings = pd.DataFrame({"fp": ["".join(map(str, row)) for row in 1 * bits], "label": LABELS})
+    flags = pd.DataFrame(bits).add_prefix("bit").assign(label=LABELS)
+    for frame in (strings, flags):
+        assert_reads(read_sample(frame), 1.0 * bits)
+        assert_reads(read_sample(file(frame.to_csv(index=False))), 1.0 * bits)
+
+
+def test_an_input_without_ids_beside_files_in_two_orders(file):
+    table = pd.DataFrame(X).add_prefix("x").assign(id=[f"m{row}" for row in range(len(Y))])
+    labels = file(table[["id"]].assign(label=LABELS).to_csv(index=False), "labels.csv")
+    alike = read_sample({"bare": X, "named": table}, labels)
+    assert "bare has no IDs, so its rows were taken to be in the order of named" in said(alike)
+    assert "different orders" not in said(alike)
+    inputs = {"bare": X, "named": table[::-1]}
+    assert "labels.csv have their rows in different orders" in said(read_sample(inputs, labels))
+    settled = read_sample(inputs, labels, ids=labels)
+    assert not warnings_in(settled)
+    assert np.array_equal(settled.views[0].values, settled.views[1].values)
+
+
+def test_texts_beside_the_labels_are_no_ids():
+    texts = [f"please close my account number {row}" for row in range(len(Y))]
+    assert not warnings_in(read_sample(X, pd.DataFrame({"text": texts, "intent": LABELS})))

@@ -23,10 +23,10 @@ from simgood.pipeline.plan import LEADERBOARD, MEASUREMENTS, TRIALS, Plan, modul
 from simgood.pipeline.software import software
 
 
-def or_stop(function, argument):
+def or_stop(function, *arguments):
     """Report a user's mistake as a message, with no traceback."""
     try:
-        return function(argument)
+        return function(*arguments)
     except InputError as error:
         raise WorkflowError(str(error)) from None
 
@@ -37,7 +37,8 @@ configfile: or_stop(plain_config, "config/config.yaml")
 for path in workflow.configfiles:
     or_stop(read_config, Path(path))  # Snakemake itself lets a repeated key pass
 or_stop(check_results, Path(workflow.pathvars.apply("<results>/provenance.json")))
-settings = or_stop(resolve, config)  # the config, checked and with its defaults
+overrides = workflow.config_settings.overwrite_config
+settings = or_stop(resolve, config, overrides)  # the config, checked and with its defaults
 plan = or_stop(Plan, settings)
 
 # `simgood.pipeline NAME` is simgood/pipeline/stages/NAME.py, run by Snakemake's own interpreter.

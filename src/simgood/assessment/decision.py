@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.tables import Ranking, rounded_up
-from simgood.learning.intervals import ALPHA
-from simgood.reporting.assessment_tables import leaders, p_text, points
+from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE
+from simgood.reporting.assessment_tables import USEFUL, is_like_chance, leaders, p_text, points
 
-USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size
 NAMED_RIVALS = 3
 FEW_GROUPS, FEW_ROWS = 15, 20
 
@@ -27,10 +26,10 @@ def decision(ranking: Ranking, summary: pd.DataFrame, comparisons: pd.DataFrame)
             f"{name} {lead}, with {measured}. It gets {best['error']:.1%} of the rows wrong; "
             f"always guessing the largest class gets {best['majority_error']:.1%} wrong."
         ]
-    elif _is_like_chance(summary).all():
+    elif is_like_chance(summary).all():
         subject = name if is_alone else f"The best candidate, {name},"
         sentences = [f"{subject} is no better than chance: it has {measured}."]
-    elif _is_like_chance(summary).iloc[0]:
+    elif is_like_chance(summary).iloc[0]:
         sentences = [f"No candidate is shown to beat chance. The best, {name}, has {measured}."]
     else:
         reach = best["balanced_error_high"] - best["balanced_error"]
@@ -38,19 +37,15 @@ def decision(ranking: Ranking, summary: pd.DataFrame, comparisons: pd.DataFrame)
         needed = rounded_up(len(ranking.scored) * max((1.4 * reach / gain) ** 2, 1.5))
         sentences = [
             f"These rows cannot tell whether {subject} beats chance: it has {measured}. "
-            f"{_why_unsure(ranking, needed, name)}"
+            f"{_why_unsure(ranking, needed, 'would settle it', name)}"
         ]
     if is_alone or not summary["beats_chance"].any():
         return sentences
 
     sentences += _against_rivals(ranking, summary, comparisons[comparisons["better"] == name])
-    if len(useless := summary[_is_like_chance(summary)]):
+    if len(useless := summary[is_like_chance(summary)]):
         sentences.append(f"No better than chance: {', '.join(useless['similarity'])}.")
     return sentences
-
-
-def _is_like_chance(summary: pd.DataFrame) -> "pd.Series[bool]":
-    return ~summary["beats_chance"] & (summary["balanced_error_low"] >= summary["chance"] - USEFUL)
 
 
 def _against_rivals(ranking: Ranking, summary: pd.DataFrame, pairs: pd.DataFrame) -> list[str]:
@@ -74,31 +69,35 @@ def _against_rivals(ranking: Ranking, summary: pd.DataFrame, pairs: pd.DataFrame
         if pair["p_value"] < ALPHA:
             sentences.append(f"{name} beats {rival} by {evidence}.")
         else:
-            why = _why_unsure(ranking, int(pair["rows_needed"]), name, rival)
+            aim = "would settle it"
+            if pair["difference"] < SMALLEST_DIFFERENCE:
+                aim = "would find a gap of one point"
+            why = _why_unsure(ranking, int(pair["rows_needed"]), aim, name, rival)
             sentences.append(
                 f"These rows cannot tell {name} from {rival}. It leads by {evidence}. {why}"
             )
 
     unnamed = summary[~summary["similarity"].isin([name, *rivals[:NAMED_RIVALS]])]
+    others = []
     if len(close := unnamed.loc[unnamed["tied_with_best"], "similarity"]):
-        sentences.append(f"It is not shown to beat {', '.join(close)}.")
+        others.append(f"{name} is not shown to beat {', '.join(close)}.")
     if len(far := unnamed.loc[~unnamed["tied_with_best"], "similarity"]) and len(tied):
-        sentences.append(f"It also beats {', '.join(far)}.")
-    return sentences
+        others.append(f"{name} beats {', '.join(far)}.")
+    return [*sentences, " ".join(others)] if others else sentences
 
 
-def _why_unsure(ranking: Ranking, needed: int, *names: str) -> str:
+def _why_unsure(ranking: Ranking, needed: int, aim: str, *names: str) -> str:
     """The reason, and about how many rows would settle it if the true gap is as it seems."""
     scoring, rows = ranking.scoring(*names), len(ranking.scored)
     sizes, groups = np.bincount(scoring.codes), len(np.unique(scoring.groups))
-    settle = f"about {needed:,} rows, where there are {rows:,}, would settle it."
+    settle = f"about {needed:,} rows, where there are {rows:,}, {aim}."
     if groups < min(FEW_GROUPS, rows / 2):
-        wanted = int(np.clip(np.ceil(groups * needed / rows), 2 * groups, None))
+        wanted = rounded_up(groups * needed / rows)
         if groups < 5:  # too few to estimate even their spread
             wanted = FEW_GROUPS
         return (
             f"The rows fall into only {groups} groups, whose rows may err together; about "
-            f"{wanted:,} groups, or {rounded_up(wanted * rows / groups):,} rows, may settle it."
+            f"{wanted:,} such groups {aim}."
         )
     if sizes.min() < min(FEW_ROWS, sizes.mean() / 2):
         return f"The smallest class has only {sizes.min()} rows; in the same proportions, {settle}"

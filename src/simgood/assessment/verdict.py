@@ -19,7 +19,7 @@ def findings(tables: Tables, method: Method) -> Iterator[str]:
     best = summary[summary["similarity"].isin(facts.index)].iloc[0]
     name, has_two_classes = best["similarity"], summary["positive"].notna().all()
     if "members" in tables:
-        yield from map(_what_it_adds, tables["members"].to_dict("records"))
+        yield " ".join(map(_what_it_adds, tables["members"].to_dict("records")))
     if summary["beats_chance"].iloc[0] and not has_two_classes:
         yield from _hardest_classes(tables["classes"], summary["similarity"].iloc[0])
     if best["beats_chance"] and facts["kernel"][name] and has_two_classes:
@@ -106,7 +106,8 @@ def _learners(baselines: pd.DataFrame) -> str:
         f"A classifier built on landmarks does best with {ours['similarity']}: a balanced error of "
         f"{ours['balanced_error']:.1%}, and {more}. The best baseline is "
         f"{theirs['method'].replace('_', ' with ')} on {theirs['similarity']}, at "
-        f"{theirs['balanced_error']:.1%}. Each is the best of several, and so a little optimistic."
+        f"{theirs['balanced_error']:.1%}. Each is the best of several, and so a little optimistic. "
+        "Neither is the saved model, which is the paper's weighted vote."
     )
 
 

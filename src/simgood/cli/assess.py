@@ -125,9 +125,10 @@ def run(options: argparse.Namespace) -> None:
         show(baseline_table(result.baselines))
     say(result.verdict)
     if result.model:
-        new = " ".join(f"NEW_{name}" for name in result.model.inputs)
-        folder = shlex.quote(str(options.out))
-        say(["", f"To use the winner: simgood predict {folder} {new} --out predictions.csv"])
+        files = " ".join("FILE" for _ in result.model.inputs)
+        command = f"simgood predict {shlex.quote(str(options.out))} {files} --out predictions.csv"
+        inputs = " and of ".join(result.model.inputs)
+        say(["", f"To use the winner on new rows of {inputs}: {command}"])
     print(f"\nThe report is {options.out / 'report.html'}")
 
 

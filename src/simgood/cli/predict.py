@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
         predictions = model.predictions(options.data)
     write_text(options.out, csv_text(predictions))
     say(predictions.attrs["notes"])
-    say([f"{len(predictions)} rows were predicted by {model.similarity}, into {options.out}"])
+    say([f"{options.out} has the predictions of {model.similarity}, {len(predictions)} in all."])
 
 
 def _check_out(path: Path) -> None:

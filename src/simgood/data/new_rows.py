@@ -10,7 +10,7 @@ from scipy import sparse
 from simgood.core.errors import InputError
 from simgood.core.rows import dense
 from simgood.core.types import Rows
-from simgood.data.build.joins import match
+from simgood.data.build.joins import in_order_of
 from simgood.data.build.objects import object_values
 from simgood.data.build.sources import new_scores
 from simgood.data.cells import some
@@ -18,6 +18,7 @@ from simgood.data.decide.objects import object_layout
 from simgood.data.decide.roles import id_columns
 from simgood.data.decide.tables import as_table
 from simgood.data.limits import check_magnitude
+from simgood.data.parse.contents import Arrays, Contents
 from simgood.data.parse.files import parse
 from simgood.data.source import Encoding, Layout, Request, Roster
 from simgood.data.table import BLOCK, Table, by_name
@@ -26,24 +27,23 @@ from simgood.data.table import BLOCK, Table, by_name
 def read_new(
     items: Mapping[str, Any], encodings: Mapping[str, Encoding]
 ) -> tuple[dict[str, Rows], list[str], list[str]]:
-    """The values of each input, in the order of the first; the IDs of the rows; and the notes."""
-    values, rosters, notes = {}, list[Roster](), []
+    """Each input's values, in the order of the first that has IDs; those IDs; and the notes."""
+    values, rosters, notes = {}, dict[str, Roster](), []
     for name, encoding in encodings.items():
-        values[name], roster, said = _read(name, items[name], encoding)
+        values[name], rosters[name], said = _read(name, items[name], encoding)
         notes += said
-        if rosters:
-            places, note = match(rosters[0], roster, "row")
+    lead = max(rosters.values(), key=lambda roster: bool(roster.ids))
+    for name, roster in rosters.items():
+        if roster is not lead:
+            places, note = in_order_of(lead, roster)
             values[name] = values[name][places]
             notes.append(note)
-        rosters.append(roster)
-    return values, rosters[0].ids or [str(row + 1) for row in range(rosters[0].size)], notes
+    return values, lead.ids or [str(row + 1) for row in range(lead.size)], notes
 
 
 def _read(name: str, item: Any, encoding: Encoding) -> tuple[Rows, Roster, list[str]]:
-    if isinstance(item, np.ndarray) and item.ndim == 1 and item.dtype.kind in "biuf":
-        raise InputError(f"{name} must have one row per object; reshape one object to (1, -1)")
     known = encoding.layout.values if encoding.has_names else ()
-    table = as_table(parse(item, name), encoding.transpose, known)
+    table = as_table(_as_rows(parse(item, name), encoding), encoding.transpose, known)
     if encoding.matrix:
         scores, roster = new_scores(table, encoding, Request())
         values, notes = scores.M, list(scores.notes)
@@ -53,6 +53,15 @@ def _read(name: str, item: Any, encoding: Encoding) -> tuple[Rows, Roster, list[
     if encoding.kept is not None:
         values = values[:, encoding.kept]
     return values, roster, [*table.notes, *notes]
+
+
+def _as_rows(contents: Contents, encoding: Encoding) -> Contents:
+    """A lone vector is one row, unless the rows have only one number each."""
+    if not isinstance(contents, Arrays) or [a.ndim for a in contents.arrays.values()] != [1]:
+        return contents
+    is_column = (encoding.width == 1) != encoding.transpose
+    shape = (-1, 1) if is_column else (1, -1)
+    return replace(contents, arrays={key: a.reshape(shape) for key, a in contents.arrays.items()})
 
 
 def _objects(table: Table, encoding: Encoding) -> tuple[Rows, Roster, list[str]]:
@@ -92,8 +101,9 @@ def _matched(table: Table, encoding: Encoding) -> tuple[Table, Layout, list[str]
     if has_names and encoding.has_names:
         absent = [name for name in layout.values if name not in table.columns]
         raise InputError(
-            f"{table.name} lacks the columns {some(absent)}, on which the model was fitted; its "
-            f"own are {some(list(table.columns))}"
+            f"{table.name} lacks the {'rows' if encoding.transpose else 'columns'} {some(absent)}, "
+            f"on which the model was fitted; its own are {some(list(table.columns))}. Add them, "
+            "as zeros if they count what did not occur"
         )
     note = f"{table.name}: the columns were matched to the training ones by position."
     if BLOCK in table.columns and not layout.categories:

@@ -12,7 +12,12 @@ from simgood.core.types import Indices, Mask, Rows, Vector
 from simgood.data.build.classes import classes_of, masses, part_codes, without_rare
 from simgood.data.build.direction import check_direction
 from simgood.data.build.joins import aligned, rows_of
-from simgood.data.build.labels import gather_roles, without_answers, without_unused_categories
+from simgood.data.build.labels import (
+    about_orders,
+    gather_roles,
+    without_answers,
+    without_unused_categories,
+)
 from simgood.data.build.order import id_ranks, objects, sort_keys
 from simgood.data.build.sources import read_source
 from simgood.data.cells import some
@@ -108,6 +113,7 @@ def read_sample(
     if score_column is not None and not any(source.is_list for source in sources):
         raise InputError("--score-column is for a list of pairs, with two columns of IDs")
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
+    doubts = about_orders(sources, lead, request.labels)
     sources = [aligned(source, lead) for source in sources]
     later = None if test_labels is None else side_table(test_labels, "label", bool(columns))
     roles, notes = gather_roles(sources, request, later, apart)
@@ -125,7 +131,7 @@ def read_sample(
             notes += check_direction(source, view.values[:known], rows.codes[:known])
     described = [*map(_about_view, views), _about_rows(rows)]
     read = [note for source in sources for note in source.notes]
-    notes = list(dict.fromkeys([*described, *read, *notes, *rows.notes]))
+    notes = list(dict.fromkeys([*described, *read, *doubts, *notes, *rows.notes]))
     return replace(rows, views=views, leading=_leading(sources, lead), notes=tuple(notes))
 
 
@@ -251,7 +257,8 @@ def _about_rows(rows: Sample) -> str:
     names, sizes = rows.classes, np.bincount(rows.codes)
     among = f", with {rows.is_test.sum()} test rows among them" if rows.is_test.any() else ""
     if len(names) > 2:
-        found = f"{len(names)} classes of {sizes.min()} to {sizes.max()} rows, {some(names)}"
+        span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
+        found = f"{len(names)} classes of {span} rows, {some(names)}"
     else:
         found = (
             f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"

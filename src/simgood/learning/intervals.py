@@ -19,7 +19,7 @@ from functools import cache, cached_property
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betaincinv, ndtr, ndtri, stdtr, stdtrit
 
 from simgood.core.types import Indices, Vector
 
@@ -54,18 +54,37 @@ class Scoring:
         return 1 - 1 / len(self._sizes)
 
     def interval(self, errors: Vector, candidates: int = 1) -> tuple[float, float]:
-        """Price and Bonett's interval for a mean of proportions: the classes share z²/2 imagined
-        mistakes, and as many successes. The intervals of all the `candidates` hold together."""
-        k, level = len(self._sizes), 1 - ALPHA / 2 / candidates
-        error = float(self.masses @ errors)
+        """For the balanced error. The intervals of all the `candidates` hold together.
+
+        Estimating how far the groups err together costs degrees of freedom. With few groups, it
+        can be narrower to suppose the worst.
+        """
+        level = 1 - ALPHA / 2 / candidates
+        low, high = self._price_bonett(errors, level)
+        if self._group_count == len(self.groups):
+            return low, high
+        lowest, highest = self._if_groups_err_as_wholes(float(self.masses @ errors), level)
+        return max(low, lowest), min(high, highest)
+
+    def _price_bonett(self, errors: Vector, level: float) -> tuple[float, float]:
+        """Their interval for a mean of proportions: the classes share z²/2 imagined mistakes, and
+        as many successes."""
+        k, error = len(self._sizes), float(self.masses @ errors)
         inflation = self._grouping(errors) * self._dependence(error / self.chance)
-        n = np.maximum(self._sizes - 1, 1) / inflation
-        imagined = float(ndtri(level)) ** 2 / k
+        n, imagined = np.maximum(self._sizes - 1, 1) / inflation, float(ndtri(level)) ** 2 / k
         shrunk = (n * self._class_means(errors) + imagined / 2) / (n + imagined)
-        variances = shrunk * (1 - shrunk) / (n + imagined) / k**2
-        half = float(stdtrit(self._freedom(variances, pooled=True), level) * variances.sum() ** 0.5)
-        centre = float(shrunk.mean())
+        variance = float(np.sum(shrunk * (1 - shrunk) / (n + imagined))) / k**2
+        centre, half = shrunk.mean(), stdtrit(self._group_freedom, level) * variance**0.5
         return max(min(centre - half, error), 0.0), min(max(centre + half, error), 1.0)
+
+    def _if_groups_err_as_wholes(self, error: float, level: float) -> tuple[float, float]:
+        """Clopper and Pearson's interval, with each group as one trial."""
+        totals = np.bincount(self.groups, self.masses)
+        n = 1 / float(totals @ totals) / self._dependence(error / self.chance)
+        wrong, right = n * error, n * (1 - error)
+        low = betaincinv(wrong, right + 1, 1 - level) if wrong > 0 else 0
+        high = betaincinv(wrong + 1, right, level) if right > 0 else 1
+        return float(low), float(high)
 
     def mean_interval(self, losses: Vector) -> tuple[float, float]:
         """For hinge losses, which are 1 for a rule that ignores the rows."""
@@ -99,6 +118,14 @@ class Scoring:
         return np.bincount(self.codes, self.masses) ** 2 / np.bincount(self.codes, self.masses**2)
 
     @cached_property
+    def _group_count(self) -> int:
+        return len(np.unique(self.groups))
+
+    @property
+    def _group_freedom(self) -> int:
+        return max(self._group_count - 1, 1)
+
+    @cached_property
     def groups_by_class(self) -> Indices:
         pairs = np.unique(np.c_[self.codes, self.groups], axis=0)
         return np.bincount(pairs[:, 0])
@@ -122,23 +149,22 @@ class Scoring:
         """The variance over that of independent rows. One imagined group errs as a whole, so that
         groups with no mistakes at all do not pass for independent rows."""
         totals = np.bincount(self.groups, self.masses)
-        count = len(np.unique(self.groups))
+        count = self._group_count
         if count == len(self.groups):
             return 1.0
         residuals = self._residuals(values)
         by_group = np.bincount(self.groups, residuals)
-        together = by_group @ by_group * count / max(count - 1, 1) + totals @ totals / count / 4
+        together = by_group @ by_group * count / self._group_freedom + totals @ totals / count / 4
         apart = residuals @ residuals + self.masses @ self.masses / count / 4
         return max(float(together / apart), 1.0)
 
-    def _freedom(self, variances: Vector, pooled: bool = False) -> float:
-        """Satterthwaite's degrees of freedom, and at most those of the groups. An interval that has
-        imagined rows needs only the second."""
-        of_groups = max(len(np.unique(self.groups)) - 1, 1)
-        if pooled or not variances.any():
-            return of_groups
+    def _freedom(self, variances: Vector) -> float:
+        """Satterthwaite's degrees of freedom, and at most those of the groups."""
+        if not variances.any():
+            return self._group_freedom
         shares = variances / variances.sum()
-        return min(1 / float(shares**2 @ (1 / np.maximum(self.groups_by_class - 1, 1))), of_groups)
+        by_class = np.maximum(self.groups_by_class - 1, 1)
+        return min(1 / float(shares**2 @ (1 / by_class)), self._group_freedom)
 
 
 def _range_tail(z: float, m: int) -> float:

@@ -30,11 +30,15 @@ def schema() -> Settings:
     return dict(yaml.safe_load((BUNDLE / "workflow/schemas/config.schema.yaml").read_bytes()))
 
 
-def resolve(given: Mapping[str, Any]) -> Settings:
-    """The whole config. A mapping merges with its default key by key; a list replaces it."""
+def resolve(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
+    """The whole config. A mapping merges with its default key by key; a list replaces it.
+
+    `overrides` are the part of `given` that came from the command line.
+    """
     defaults = yaml.safe_load((PACKAGE / "pipeline/defaults.yaml").read_bytes())
-    if given.get("assessments") and "problems" not in given:  # then nothing else runs unasked
-        defaults |= {"studies": [], "problems": []}
+    asked = overrides if overrides and "assessments" in overrides else given
+    if given.get("assessments") and "problems" not in asked:  # then nothing else runs unasked
+        given = {**given, "studies": asked.get("studies", []), "problems": []}
     config: Settings = defaults | json.loads(json.dumps(dict(given), default=str))
     for key in ("grids", "figures"):
         if config[key] is None or isinstance(config[key], dict):

@@ -41,10 +41,9 @@ def png(figure: Figure) -> bytes:
 
 
 def draw_errors(ax: Axes, summary: pd.DataFrame) -> None:
-    """Blue for the best and those that cannot be told from it, if they beat chance."""
-    colours = [
-        BLUE if good else GREY for good in summary["tied_with_best"] & summary["beats_chance"]
-    ]
+    """Blue for the best and those that cannot be told from it, unless nothing beats chance."""
+    is_blue = summary["tied_with_best"] & bool(summary["beats_chance"].any())
+    colours = [BLUE if good else GREY for good in is_blue]
     places, chance = np.arange(len(summary)), summary["chance"].iloc[0]
     ax.hlines(places, summary["balanced_error_low"], summary["balanced_error_high"], colours)
     ax.scatter(summary["balanced_error"], places, color=colours, zorder=3, clip_on=False)
@@ -88,7 +87,7 @@ def _confusion(tables: Tables) -> Figure:
         own = tables["confusion"][tables["confusion"]["similarity"] == name]
         shares = own.pivot_table("share", "label", "predicted").reindex(index=shown, columns=shown)
         squares.append(np.where(np.eye(len(shown)), np.nan, 100 * shares.fillna(0)))
-    top, ticks = max(np.nanmax(squares), 1), [_short(label, 20) for label in shown]
+    top, ticks = max(np.nanmax(squares), 20), [_short(label, 20) for label in shown]
     for ax, name, square in zip(axes, names, squares, strict=True):
         ax.set_facecolor("0.85")
         ax.imshow(square, cmap="Oranges", vmin=0, vmax=top)

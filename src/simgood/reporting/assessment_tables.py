@@ -3,12 +3,17 @@
 import pandas as pd
 
 SUSPECTS = 10
+USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size
 
 
 def leaders(summary: pd.DataFrame) -> pd.DataFrame:
     """Each input's best candidate and any combination; or with one input, all the candidates."""
     has_one_input = summary.loc[summary["input"] != "", "input"].nunique() == 1
     return summary if has_one_input else summary.drop_duplicates("input")
+
+
+def is_like_chance(summary: pd.DataFrame) -> "pd.Series[bool]":
+    return ~summary["beats_chance"] & (summary["balanced_error_low"] >= summary["chance"] - USEFUL)
 
 
 def points(difference: float) -> str:
@@ -23,6 +28,7 @@ def p_text(p_value: float, lead: str = "") -> str:
 
 def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
     intervals = zip(summary["balanced_error_low"], summary["balanced_error_high"], strict=True)
+    is_settled = summary["beats_chance"] | is_like_chance(summary)
     return pd.DataFrame(
         {
             "Rank": summary["rank"].astype(str),
@@ -31,7 +37,9 @@ def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
             "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in intervals],
             "Error": summary["error"].map("{:.1%}".format),
             "AUC": summary["auc"].map("{:.3f}".format),
-            "Beats chance": summary["beats_chance"].map(_yes_or_no),
+            "Beats chance": summary["beats_chance"]
+            .map(_yes_or_no)
+            .where(is_settled, "cannot tell"),
             "Setting": summary["setting"],
         }
     )

@@ -46,6 +46,17 @@ def match(wanted: Roster, offered: Roster, what: str) -> tuple[list[int], str]:
     return list(range(wanted.size)), note
 
 
+def in_order_of(lead: Roster, other: Roster) -> tuple[list[int], str]:
+    """`match` for two inputs, of which the lead has IDs if either has."""
+    places, note = match(lead, other, "row")
+    if has_names(lead.ids) and not other.ids and not same_index(lead, other.index):
+        note = (
+            f"{WARNING}{other.name} has no IDs, so its rows were taken to be in the order of "
+            f"{lead.name}. If they are not, all that follows is wrong for it."
+        )
+    return places, note
+
+
 def same_index(roster: Roster, index: list[str] | None) -> bool:
     return bool(roster.index and index and sorted(roster.index) == sorted(index))
 
@@ -82,11 +93,11 @@ def aligned(source: Source, lead: Source) -> Source:
         return source
     order, rosters, notes = list[int](), [], list(source.notes)
     for own, wanted in zip(source.rosters, lead.rosters, strict=True):
-        _, note = match(own, wanted, "row")  # neither may have a row to spare
-        places, other_note = match(wanted, own, "row")
+        match(own, wanted, "row")  # neither may have a row to spare
+        places, note = in_order_of(wanted, own)
         order += [len(order) + place for place in places]
         rosters.append(replace(wanted, name=own.name, roles=own.roles_at(places)))
-        notes.append(note if note.startswith(WARNING) else other_note)
+        notes.append(note)
     values = rows_of(source, np.array(order))
     if source.kind in MATRIX_KINDS:
         source = source.keeping(np.array(order[: rosters[0].size]))

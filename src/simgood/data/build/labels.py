@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices
-from simgood.data.build.joins import match, same_index, same_number
+from simgood.data.build.joins import has_names, match, same_index, same_number
 from simgood.data.cells import counts_up
 from simgood.data.decide.roles import assign_roles, role_cells
 from simgood.data.source import MATRIX_KINDS, Request, Roles, Roster, Source
@@ -49,6 +49,23 @@ def gather_roles(
         roles[role] = found["label"]
         notes.append(said[-1])
     return roles, notes
+
+
+def about_orders(sources: list[Source], lead: Source, labels: Table | None) -> list[str]:
+    """Rows without IDs follow the lead. That is a coin toss if another file has another order."""
+    first, rosters = lead.rosters[0], [source.rosters[0] for source in sources]
+    orders = {roster.name: roster.ids for roster in rosters if roster.ids and roster.ordered}
+    if labels is not None and (key := _key_column(labels, first)):
+        orders[labels.name] = key.text
+    bare = [roster.name for roster in rosters if not roster.ids]
+    known = set(first.ids or ())
+    rivals = [name for name, ids in orders.items() if [i for i in ids if i in known] != first.ids]
+    if not bare or not rivals or not has_names(first.ids):
+        return []
+    return [
+        f"{WARNING}{first.name} and {rivals[0]} have their rows in different orders, and "
+        f"{', '.join(bare)} may follow either. Say which, with --ids and the name of that file."
+    ]
 
 
 def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
@@ -95,7 +112,8 @@ def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Ro
         rows = replace(rows, ids=None)
     only_counts = not key and counts_up(ids or [])
     is_the_index = same_index(rows, table.index) and (not key or key.name == ROW_NAME)
-    if only_counts or is_the_index:
+    are_sentences = not rows.ids and np.median([cell.count(" ") for cell in ids or [""]]) > 2
+    if only_counts or is_the_index or are_sentences:
         ids = None
     offered = Roster(table.name, len(table), ids, table.index, role_cells(table, layout.roles))
     notes = [*table.notes, *layout.reasons] if len(table.columns) > 1 else [*table.notes]

@@ -7,7 +7,7 @@ from scipy.sparse import issparse
 
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix
-from simgood.data.cells import counts_up, number
+from simgood.data.cells import counts_up, number, some
 from simgood.data.decide.matrices import serial_numbers, spelling
 from simgood.data.decide.tables import from_condensed
 from simgood.data.limits import check_limit
@@ -115,13 +115,8 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
     check_limit(name, n, "rows of a matrix")
     is_pandas_default = found.columns == list(map(str, range(n)))
     ids = found.rows or (None if is_pandas_default else found.columns)
-    M, above = _in_column_order(found, found.rows), np.triu(np.ones((n, n), dtype=bool), 1)
-    upper_is_empty, lower_is_empty = (not np.nan_to_num(half[above]).any() for half in (M, M.T))
-    given = M
-    if found.is_list:
-        M = np.where(np.isnan(M), M.T, M)
-    if upper_is_empty != lower_is_empty:
-        M = np.where(above if upper_is_empty else above.T, M.T, M)
+    given = _in_column_order(found, found.rows)
+    M = _mirrored(given, found.is_list)
     if M is not given and not np.array_equal(M, given, equal_nan=True):
         notes.append(f"{name}: a pair that is given in one direction holds in both.")
     if np.isnan(M).all():
@@ -134,6 +129,16 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
     return _filled(replace(whole, notes=tuple(notes)), missing_pairs, whole.outline)
 
 
+def _mirrored(M: Matrix, is_list: bool) -> Matrix:
+    above = np.triu(np.ones(M.shape, dtype=bool), 1)
+    upper_is_empty, lower_is_empty = (not np.nan_to_num(half[above]).any() for half in (M, M.T))
+    if is_list:
+        M = np.where(np.isnan(M), M.T, M)
+    if upper_is_empty != lower_is_empty:
+        M = np.where(above if upper_is_empty else above.T, M.T, M)
+    return M
+
+
 def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Scores:
     """One row per test object, and the columns of the training matrix."""
     n = train.size
@@ -143,6 +148,8 @@ def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Sco
         new = [name for name in found.rows if name not in known]
         M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in train.ids])]
         found = replace(found, M=M, rows=new, columns=train.ids)
+    elif train.ids and not counts_up(train.ids) and (found.columns or _names_both(found)):
+        found = _against(found, train.ids, train.name)
     if found.M.shape[1] != n or not len(found.M):
         raise InputError(
             f"{found.name} has {len(found.M)} new rows and {found.M.shape[1]} columns; it needs a "
@@ -150,6 +157,42 @@ def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Sco
         )
     ordered = replace(found, M=_in_column_order(found, train.ids), columns=train.ids)
     return _filled(ordered, missing_pairs, train)
+
+
+def _names_both(found: Scores) -> bool:
+    """A square that has IDs only beside its rows, as PHYLIP's has."""
+    return bool(found.rows) and found.M.shape[0] == found.M.shape[1]
+
+
+def _against(found: Scores, ids: list[str], train: str) -> Scores:
+    """Of a matrix over old and new objects together, the new rows and the old columns."""
+    titles = found.columns or found.rows or []
+    spelled = str if set(ids) <= set(titles) else spelling
+    place = {spelled(title): j for j, title in enumerate(titles)}
+    absent = [name for name in ids if spelled(name) not in place]
+    if len(absent) == len(ids):  # these titles are something else, such as numbers
+        return found
+    if absent:
+        raise InputError(f"{found.name} has no column for {some(absent)} of {train}; add those")
+    if len(titles) == len(ids):
+        return found
+    if len(place) < len(titles):
+        raise InputError(f"{found.name} has two columns with one ID; make its IDs unique")
+
+    M, rows, known = found.M, found.rows, set(ids)
+    if len(M) == len(titles) and set(map(spelled, rows or titles)) == place.keys():
+        rows = rows or titles
+        M = _mirrored(M[:, [place[spelled(name)] for name in rows]], is_list=False)
+        place = {spelled(name): j for j, name in enumerate(rows)}
+    new = [i for i in range(len(M)) if not rows or rows[i] not in known]
+    note = f"{found.name}: its {len(new)} new rows were read, against the rows of {train}."
+    return replace(
+        found,
+        M=M[np.ix_(new, [place[spelled(name)] for name in ids])],
+        rows=rows and [rows[i] for i in new],
+        columns=ids,
+        notes=(*found.notes, note),
+    )
 
 
 def _in_column_order(found: Scores, ids: list[str] | None) -> Matrix:

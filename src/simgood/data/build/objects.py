@@ -9,7 +9,7 @@ from scipy import sparse
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices, Matrix, Rows
 from simgood.data.cells import some
-from simgood.data.decide.objects import category_names
+from simgood.data.decide.objects import BIT, category_names
 from simgood.data.limits import check_limit
 from simgood.data.source import Layout
 from simgood.data.table import BLOCK, Table
@@ -70,7 +70,8 @@ def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[s
     for table in tables:
         blocks = {name: _block(table, name, layout) for name in layout.values}
         parts.append(np.column_stack(list(blocks.values())).astype(np.float64, copy=False))
-        if unseen := [name for name in layout.categories if not blocks[name].any(axis=1).all()]:
+        one_hot = [name for name, known in layout.categories.items() if known != BIT]
+        if unseen := [name for name in one_hot if not blocks[name].any(axis=1).all()]:
             notes.append(f"{table.name}: categories that are new match none, in {some(unseen)}.")
         with_gaps = [name for name, known in layout.categories.items() if known[0] == ""]
         if gaps := sum(blocks[name][:, 0].sum() for name in with_gaps):

@@ -146,7 +146,9 @@ def _rectangle(grid: Grid) -> Rows:
 
 def _has_header(rows: Rows, known: Collection[str] | None) -> bool:
     """A few new rows are too few for the weaker rules."""
-    if known and set(known) <= set(rows[0]):
+    titles, shared = set(rows[0]), set(rows[0]).intersection(known or ())
+    has_most = len(shared) > max(len(known or ()) / 2, 3) and len(titles) == len(rows[0])
+    if known and (has_most or shared == set(known)):
         return True
     rules = (*HEADER_RULES, *WEAKER_RULES) if known is None else HEADER_RULES
     return any(rule(rows[0], rows[1:]) for rule in rules)

@@ -7,11 +7,12 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.data.cells import MISSING, some, word
-from simgood.data.decide.roles import ID_NAMES, LABEL_NAMES, assign_roles
+from simgood.data.decide.roles import ID_NAMES, LABEL_NAMES, SEQUENCE_NAMES, assign_roles
 from simgood.data.source import Layout, Request
 from simgood.data.table import BLOCK, Column, Table
 
 MOST_CATEGORIES = 100
+BIT = ["true"]  # the only category of a column that is one bit
 TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
@@ -53,7 +54,11 @@ def object_layout(table: Table, request: Request) -> Layout:
         )
     categories = {c.name: sorted(set(category_names(c))) for c in features if c.is_text}
     reasons += _not_used(table, dropped)
-    if categories:
+    are_flags = all({*names} <= {"true", "false"} for names in categories.values())
+    if are_flags and len(categories) == len(features):
+        categories = dict.fromkeys(categories, BIT)
+        reasons.append(f"{table.name}: true and false were read as 1 and 0.")
+    elif categories:
         reasons.append(f"{table.name}: one-hot encoded as categories: {some(list(categories))}.")
     if vectors := [c.name for c in features if c.is_vectors and c.name != BLOCK]:
         reasons.append(f"{table.name}: each entry of the vectors in {some(vectors)} is a feature.")
@@ -81,7 +86,7 @@ def _sequence_column(table: Table, kind: str | None) -> Column | None:
     if not asked and (kind or has_vectors):
         return None
     for column in table.plain:
-        is_named = column.name.lower() in ("sequence", "seq")
+        is_named = column.name.lower() in SEQUENCE_NAMES
         is_category = len(table.columns) > 3 and is_named and column.classes
         if is_named and (asked or (column.is_text and not is_category)):
             return column

@@ -9,6 +9,7 @@ from simgood.data.source import Layout, Request
 from simgood.data.table import ROW_NAME, Column, Table
 
 LABEL_NAMES = re.compile(r"(?i)labels?|class(es)?|class[ _]?label|target|outcome|y")
+SEQUENCE_NAMES = ("sequence", "seq")
 ID_NAMES = re.compile(
     r"(?i:(.*[ _.-])?id|(sample|patient|subject|row)id|name|row name|index|unnamed: 0)"
     r"|.*[a-z]I[dD]|[FI]ID"

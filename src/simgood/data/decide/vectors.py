@@ -7,9 +7,11 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix
+from simgood.data.decide.roles import SEQUENCE_NAMES
 from simgood.data.table import Column
 
 LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
+BIT_STRING = re.compile("[01]{32,}")  # a fingerprint, as RDKit prints it
 
 
 def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
@@ -18,6 +20,9 @@ def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
     if first.startswith("[np."):  # as NumPy 2 prints its numbers in a list
         cells = np.array([re.sub(r"np\.\w+\(|\)", "", cell) for cell in cells], object)
         first = next(filter(None, cells))
+    is_sequence = name.lower() in SEQUENCE_NAMES
+    if not is_sequence and all(BIT_STRING.fullmatch(c) and len(c) == len(first) for c in cells):
+        return Column(name, np.array([list(cell) for cell in cells], np.float64), mark)
     if not LIST_OF_NUMBERS.fullmatch(first):
         return Column(name, cells, mark)
     lists = [re.findall(r"[^\s,;\[\]]+", cell) or None for cell in cells]
