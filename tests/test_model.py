@@ -16,6 +16,7 @@ from scipy.spatial.distance import cdist
 
 import simgood
 from simgood.cli import main
+from simgood.data.inputs import by_file_name
 from simgood.prediction.model_file import FORMAT, model_bytes
 from simgood.similarities.catalogue import SIMILARITIES
 
@@ -96,6 +97,7 @@ def test_an_unseen_category_matches_none(on_table):
     [
         (TABLE.rename(columns={"b": "B2"}), "lacks the columns 'b'"),
         (TABLE.assign(a="high"), "'high' in the numeric column 'a'"),
+        (TABLE.T, "the other way round"),
         (X, "fitted on 4"),
         (X[0], "fitted on 4"),
         ({"other": TABLE}, "needs new rows like those of data"),
@@ -112,6 +114,8 @@ def test_arrays_may_come_as_sparse_rows_or_tables_but_no_wider():
         assert_as_scored(result.model, rows, result)
     with pytest.raises(ValueError, match="has 4 features, but the model was fitted on 3"):
         result.model.predict(np.c_[X, Y])
+    with pytest.warns(UserWarning, match="Check that the units agree"):
+        result.model.predict(X / 100)
     assert result.model.predictions(X[12]).equals(result.model.predictions(X[12:13]))
 
 
@@ -144,19 +148,36 @@ def test_rows_of_scores_go_by_id_or_in_the_order_of_the_training_file(file):
         result.model.predict(D[12:, :11])
 
 
-def test_a_matrix_over_old_and_new_rows_together(file):
-    whole = pd.DataFrame(cdist(X, X), IDS, IDS)
-    old, labels = whole.iloc[:12, :12], pd.Series(Y, IDS)
+@pytest.mark.parametrize("ids", [IDS, [f"10317.{row:05}0" for row in range(18)]])
+def test_a_matrix_over_old_and_new_rows_together(ids, file):
+    whole = pd.DataFrame(cdist(X, X), ids, ids)
+    old, labels = whole.iloc[:12, :12], pd.Series(Y, ids)
     result = assess(old, labels, test=whole.iloc[12:, :12], kind="distance")
     mixed = whole.iloc[np.r_[12:15, :12, 15:18], ::-1]
-    triangle = lines([[18], *([name, *whole.iloc[i, :i]] for i, name in enumerate(IDS))])
+    triangle = lines([[18], *([name, *whole.iloc[i, :i]] for i, name in enumerate(ids))])
     zeros_below = whole * np.triu(np.ones((18, 18)))
-    for rows in (whole, whole[12:], file(mixed.to_csv()), file(triangle, "phylip"), zeros_below):
+    pairs = whole.stack().reset_index()
+    forms = [file(mixed.to_csv()), file(triangle, "phylip"), file(pairs.to_csv(), "pairs")]
+    for rows in (whole, whole[12:], zeros_below, *forms):
         assert_as_scored(result.model, rows, result)
-        assert result.model.predictions(rows)["id"].tolist() == IDS[12:]
+        assert result.model.predictions(rows)["id"].tolist() == ids[12:]
     assert assess(old, labels, test=whole, kind="distance").rows.equals(result.rows)
-    with pytest.raises(ValueError, match="no column for 'r17' of data"):
-        result.model.predict(whole.drop(columns="r17"))
+    for rows, message in [
+        (whole.drop(columns=ids[1]), f"no column for '{ids[1]}' of data"),
+        (whole.iloc[:12, 12:], "make them its columns"),
+        (9 - whole, "point the other way"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            result.model.predict(rows)
+    with pytest.warns(UserWarning, match="the same measure"):
+        result.model.predict(whole**2)
+
+
+def test_files_go_to_the_inputs_that_they_are_named_after():
+    flat, nested = ["unifrac", "bray"], ["old/unifrac/dm.tsv", "old/bray/dm.tsv"]
+    for names, files in [(flat, ["new_bray.tsv", "unifrac.2.tsv"]), (nested, ["new/bray/dm.tsv"])]:
+        assert by_file_name(files, names)[names[1]] == files[0]
+    assert by_file_name(["a.tsv", "bray.tsv"], flat) is None
 
 
 def test_a_header_of_numbers_is_not_a_row_to_predict(file):

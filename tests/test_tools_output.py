@@ -639,3 +639,14 @@ def test_an_input_without_ids_beside_files_in_two_orders(file):
 def test_texts_beside_the_labels_are_no_ids():
     texts = [f"please close my account number {row}" for row in range(len(Y))]
     assert not warnings_in(read_sample(X, pd.DataFrame({"text": texts, "intent": LABELS})))
+
+
+@pytest.mark.parametrize("corner", ["#OTU ID", "Feature ID", "OTU_ID"])
+@pytest.mark.parametrize("prefix", ["S", "10317.00"])
+def test_a_biom_table_whose_taxa_are_numbers(corner, prefix, file):
+    ids = [f"{prefix}{row:02}" for row in range(len(Y))]
+    counts = np.random.default_rng(0).poisson(9, (len(Y), 6)).astype(float)
+    taxa = pd.DataFrame(counts.T, pd.Index(549656 + 17 * np.arange(6), name=corner), ids)
+    text = "# Constructed from biom file\n" + taxa.to_csv(sep="\t")
+    labels = pd.DataFrame({"#SampleID": ids, "site": LABELS})[::-1]
+    assert_reads(read_sample(file(text), labels, transpose=True), counts)

@@ -26,9 +26,10 @@ def findings(tables: Tables, method: Method) -> Iterator[str]:
         yield _as_a_kernel(name, tables["goodness"][tables["goodness"]["similarity"] == name])
     if "baselines" in tables:
         yield _learners(tables["baselines"])
-    firsts = summary.drop_duplicates("input")["similarity"]
-    for other, row in facts[~facts["kernel"] & facts.index.isin(firsts)].iterrows():
-        yield _no_kernel(str(other), row)
+    firsts = summary.drop_duplicates("input").set_index("similarity")["setting"]
+    for other, row in facts[~facts["kernel"] & facts.index.isin(firsts.index)].iterrows():
+        setting = firsts[str(other)]
+        yield _no_kernel(f"{other} ({setting})" if setting else str(other), row)
     conflicts = int(facts["conflicting_objects"][name])
     if conflicts and method.definition != "signed":
         yield (

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,30 @@ def tests_for(test: Any, items: dict[str, Any]) -> dict[str, Any]:
     tests = dict.fromkeys(items) if test is None else named_inputs(test)
     if len(tests) != len(items) or (isinstance(test, Mapping) and tests.keys() != items.keys()):
         raise InputError(f"the test data must be one for each of: {', '.join(items)}")
-    return tests if isinstance(test, Mapping) else dict(zip(items, tests.values(), strict=True))
+    if isinstance(test, Mapping):
+        return tests
+    files = list(tests.values())
+    return by_file_name(files, items) or dict(zip(items, files, strict=True))
+
+
+def by_file_name(files: list[Any], names: Collection[str]) -> dict[str, Any] | None:
+    """Each file under the one input with which it shares a word that no other input has; or None
+    if that is not clear. Folders count where the inputs' files differ in nothing else."""
+    counts = Counter(word for name in names for word in _words(name))
+    has_folders, found = any(os.sep in name for name in names), {}
+    for file in files:
+        if not isinstance(file, str | os.PathLike):
+            return None
+        words = _words(os.fspath(file) if has_folders else Path(file).stem)
+        named = [name for name in names if any(counts[w] == 1 for w in words & _words(name))]
+        if len(named) != 1 or named[0] in found:
+            return None
+        found[named[0]] = file
+    return found
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def one_for_each(given: Any, names: Collection[str], flag: str) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.rows import dense
 from simgood.core.types import Rows
 from simgood.data.build.joins import in_order_of
-from simgood.data.build.objects import object_values
+from simgood.data.build.objects import object_values, row_sizes
 from simgood.data.build.sources import new_scores
 from simgood.data.cells import some
 from simgood.data.decide.objects import object_layout
@@ -21,7 +21,9 @@ from simgood.data.limits import check_magnitude
 from simgood.data.parse.contents import Arrays, Contents
 from simgood.data.parse.files import parse
 from simgood.data.source import Encoding, Layout, Request, Roster
-from simgood.data.table import BLOCK, Table, by_name
+from simgood.data.table import BLOCK, ROW_NAME, Table, by_name
+
+OTHER_UNITS = 3  # the factor beyond the range of the training rows that gets a warning
 
 
 def read_new(
@@ -50,9 +52,21 @@ def _read(name: str, item: Any, encoding: Encoding) -> tuple[Rows, Roster, list[
     else:
         values, roster, notes = _objects(table, encoding)
     check_magnitude(table.name, values)
+    if encoding.sizes:
+        notes += _about_units(table.name, values, *encoding.sizes)
     if encoding.kept is not None:
         values = values[:, encoding.kept]
     return values, roster, [*table.notes, *notes]
+
+
+def _about_units(name: str, values: Rows, least: float, most: float) -> list[str]:
+    usual = float(np.median(row_sizes(values)))
+    if least / OTHER_UNITS <= usual <= most * OTHER_UNITS:
+        return []
+    return [
+        f"{WARNING}the absolute values in a row of {name} sum to about {usual:.3g}, and those of "
+        f"the training rows to between {least:.3g} and {most:.3g}. Check that the units agree."
+    ]
 
 
 def _as_rows(contents: Contents, encoding: Encoding) -> Contents:
@@ -94,12 +108,16 @@ def _matched(table: Table, encoding: Encoding) -> tuple[Table, Layout, list[str]
     layout, has_names = encoding.layout, table.has_header and BLOCK not in table.columns
     has_all = set(layout.values) <= table.columns.keys()
     if has_all and (BLOCK in layout.values or (has_names and encoding.has_names)):
-        extra = [name for name in table.columns if name not in encoding.titles]
+        expected = {*encoding.titles, ROW_NAME}
+        extra = [name for name in table.columns if name not in expected]
         return table, layout, [f"{table.name}: not used: {some(extra)}."] if extra else []
     if layout.kind == "sequences":
         return table, replace(layout, values=[_sequence_column(table)]), []
     if has_names and encoding.has_names:
         absent = [name for name in layout.values if name not in table.columns]
+        if any(set(layout.values) <= set(column.distinct) for column in table.plain[:1]):
+            samples = "columns" if encoding.transpose else "rows"
+            raise InputError(f"{table.name} is the other way round; make its objects the {samples}")
         raise InputError(
             f"{table.name} lacks the {'rows' if encoding.transpose else 'columns'} {some(absent)}, "
             f"on which the model was fitted; its own are {some(list(table.columns))}. Add them, "

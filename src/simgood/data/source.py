@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
-from simgood.core.types import Indices, Mask, Rows
+from simgood.core.types import Indices, Mask, Matrix, Rows
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.data.table import Table
@@ -48,7 +48,7 @@ class Layout:
     reasons: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     """What new rows of scores need of the training matrix."""
 
@@ -57,6 +57,7 @@ class Outline:
     ids: list[str] | None
     lowest: float
     highest: float
+    corner: Matrix  # the first few rows and columns, by which to know the same scores again
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,7 @@ class Encoding:
     matrix: Outline | None = None
     missing_pairs: str | None = None
     score_column: str | int | None = None
+    sizes: tuple[float, float] | None = None  # the least and the most `row_sizes` of features
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,8 @@
 """A model with the way in which its inputs were read."""
 
-import os
-import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
-from simgood.data.inputs import named_inputs
+from simgood.data.inputs import by_file_name, named_inputs
 from simgood.data.new_rows import read_new
 from simgood.data.source import Encoding
 from simgood.learning.labelled import by_class, margins_for
@@ -99,11 +96,8 @@ class Predictor:
         elif len(items) not in (len(self.inputs), len(self._assessed)):
             found = {}
         else:
-            found = dict(zip(map(self._input_named_in, items), items, strict=True))
             in_order = self.inputs if len(items) == len(self.inputs) else self._assessed
-            is_clear = None not in found and len(found) == len(items)
-            if len(self._assessed) == 1 or not is_clear:
-                found = dict(zip(in_order, items, strict=True))
+            found = by_file_name(items, self._assessed) or dict(zip(in_order, items, strict=True))
         if not set(self.inputs) <= found.keys():
             raise InputError(
                 f"the model is {self.similarity}, and needs new rows like those of "
@@ -111,19 +105,3 @@ class Predictor:
                 + ("those" if len(self.inputs) == 1 else "them in that order, or by name")
             )
         return found
-
-    def _input_named_in(self, item: Any) -> str | None:
-        if not isinstance(item, str | os.PathLike):
-            return None
-        own_words = {
-            name: _words(name).difference(
-                *(_words(other) for other in self._assessed if other != name)
-            )
-            for name in self._assessed
-        }
-        named = [name for name in self._assessed if own_words[name] & _words(Path(item).stem)]
-        return named[0] if len(named) == 1 else None
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", name.casefold()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import issparse
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Matrix
 from simgood.data.cells import counts_up, number, some
 from simgood.data.decide.matrices import serial_numbers, spelling
@@ -13,6 +13,8 @@ from simgood.data.decide.tables import from_condensed
 from simgood.data.limits import check_limit
 from simgood.data.source import Layout, Outline, Request
 from simgood.data.table import Table
+
+CORNER = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,9 @@ class Scores:
     @property
     def outline(self) -> Outline:
         lowest, highest = float(np.nanmin(self.M)), float(np.nanmax(self.M))
-        return Outline(self.name, len(self.M), self.rows, lowest, highest)
+        return Outline(
+            self.name, len(self.M), self.rows, lowest, highest, self.M[:CORNER, :CORNER].copy()
+        )
 
 
 def scores_in(table: Table, layout: Layout, request: Request, may_be_condensed: bool) -> Scores:
@@ -142,6 +146,8 @@ def _mirrored(M: Matrix, is_list: bool) -> Matrix:
 def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Scores:
     """One row per test object, and the columns of the training matrix."""
     n = train.size
+    if found.is_list or found.M.shape[1] > n:
+        found = replace(found, notes=(*found.notes, *_about_old_scores(found, train)))
     if found.is_list and found.rows and found.rows is found.columns and train.ids:
         M = np.pad(np.where(np.isnan(found.M), found.M.T, found.M), (0, 1), constant_values=np.nan)
         place, known = {name: i for i, name in enumerate(found.rows)}, set(train.ids)
@@ -159,6 +165,24 @@ def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Sco
     return _filled(ordered, missing_pairs, train)
 
 
+def _about_old_scores(found: Scores, train: Outline) -> list[str]:
+    """Any scores among the training rows that the file repeats show if its measure is theirs."""
+    ids = (train.ids or [])[: len(train.corner)]
+    rows, columns = found.rows or found.columns or [], found.columns or found.rows or []
+    is_named = (len(rows), len(columns)) == found.M.shape and not counts_up(train.ids or [])
+    if not ids or not is_named or not set(ids) <= set(rows) & set(columns):
+        return []
+    block = found.M[np.ix_(list(map(rows.index, ids)), list(map(columns.index, ids)))]
+    is_given = np.isfinite(block) & (block != 0) & ~np.eye(len(ids), dtype=bool)
+    new, old = block[is_given], train.corner[is_given]
+    if np.allclose(new, old, rtol=0, atol=(train.highest - train.lowest) / 100):
+        return []
+    differs = f"{found.name} has other scores among the training rows than {train.name} had"
+    if np.ptp(new) and np.ptp(old) and np.corrcoef(new, old)[0, 1] < -0.5:
+        raise InputError(f"{differs}, and they point the other way; give the same measure")
+    return [f"{WARNING}{differs}. Check that it is the same measure."]
+
+
 def _names_both(found: Scores) -> bool:
     """A square that has IDs only beside its rows, as PHYLIP's has."""
     return bool(found.rows) and found.M.shape[0] == found.M.shape[1]
@@ -170,6 +194,8 @@ def _against(found: Scores, ids: list[str], train: str) -> Scores:
     spelled = str if set(ids) <= set(titles) else spelling
     place = {spelled(title): j for j, title in enumerate(titles)}
     absent = [name for name in ids if spelled(name) not in place]
+    if len(absent) == len(ids) and set(ids) <= set(found.rows or ()):
+        raise InputError(f"{found.name} has the rows of {train} as its rows; make them its columns")
     if len(absent) == len(ids):  # these titles are something else, such as numbers
         return found
     if absent:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Indices, Matrix, Rows
+from simgood.core.types import Indices, Matrix, Rows, Vector
 from simgood.data.cells import some
 from simgood.data.decide.objects import BIT, category_names
 from simgood.data.limits import check_limit
@@ -61,6 +61,11 @@ def feature_names(table: Table, layout: Layout) -> list[str]:
         else:
             names += [column.name] * len(layout.categories.get(column.name, "1"))
     return names
+
+
+def row_sizes(X: Any) -> Vector:
+    """The sum of each row's absolute values, which shows a change of units."""
+    return np.asarray(abs(X).sum(axis=1) if sparse.issparse(X) else np.nansum(abs(X), axis=1))
 
 
 def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[str]]:

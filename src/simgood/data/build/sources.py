@@ -9,7 +9,7 @@ from simgood.core.rows import is_sparse
 from simgood.core.types import Rows
 from simgood.data.build.joins import has_names, listed_ids, with_ids
 from simgood.data.build.matrices import Scores, completed, scores_in, test_scores
-from simgood.data.build.objects import feature_names, object_values, svmlight_indices
+from simgood.data.build.objects import feature_names, object_values, row_sizes, svmlight_indices
 from simgood.data.decide.matrices import matrix_layout
 from simgood.data.decide.objects import object_layout
 from simgood.data.decide.pairs import new_pair_layout, pair_layout
@@ -50,6 +50,9 @@ def _of_objects(name: str, tables: list[Table], layout: Layout, request: Request
     rosters = [_roster(table, layout) for table in tables]
     features = feature_names(tables[0], layout) if isinstance(values, np.ndarray) else []
     encoding = _encoding(tables[0], layout, request, values)
+    if layout.kind != "sequences":
+        sizes = row_sizes(values)[: len(tables[0])]
+        encoding = replace(encoding, sizes=(float(sizes.min()), float(sizes.max())))
     return Source(name, layout.kind, values, rosters, encoding, tuple(notes), features)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from simgood.core.errors import WARNING, InputError
 from simgood.data.cells import NO_NUMBER, counts_up, decimal_mark, is_fraction, is_number, some
-from simgood.data.decide.roles import OBJECT_NAMES
+from simgood.data.decide.roles import ID_NAMES, OBJECT_NAMES
 from simgood.data.decide.triangles import padded_triangle
 from simgood.data.decide.vectors import text_column
 from simgood.data.parse.contents import Grid
@@ -187,13 +187,15 @@ def corner_above_names(first: list[str], below: Rows) -> bool:
     repeats_the_names = len(names) > 2 and sorted(first[1:]) == sorted(set(names)) == sorted(names)
     if repeats_the_names and not (first[0] and is_number(first[0])):
         return True
+    corner = first[0].lstrip("#")
+    says_id = ID_NAMES.fullmatch(corner) and corner.lower().endswith("id")
+    if says_id and len(first) > 1 and first[0] not in names:
+        return True
     if len(first) < 2 or not all(names) or any(map(is_fraction, names[:300])):
         return False
     above_distinct_names = not first[0] and len(set(names)) == len(names)
     above_two_levels = first[:2] == ["", ""] and not any(map(is_fraction, first))
-    is_titled = first[0].lower() == "id" or (
-        OBJECT_NAMES.fullmatch(first[0]) and first[0] not in names
-    )
+    is_titled = OBJECT_NAMES.fullmatch(first[0]) and first[0] not in names
     return bool(is_titled or above_distinct_names or above_two_levels or repeats_the_names)
 
 

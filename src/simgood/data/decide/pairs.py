@@ -15,7 +15,9 @@ NAME_COLUMNS = 5  # the two names stand among this many at the left
 
 def pair_layout(table: Table, request: Request) -> Layout | None:
     asked = request.score_column is not None
-    pair = _pair(table) if request.kind in (None, *MATRIX_KINDS) else None
+    pair = _pair(table, with_points=False) if request.kind in (None, *MATRIX_KINDS) else None
+    if not pair and request.kind in MATRIX_KINDS:
+        pair = _pair(table, with_points=True)
     if not pair or not (asked or request.kind or _lists_no_objects(table, pair, request)):
         return None
     score = _score(table, pair, request.score_column)
@@ -32,24 +34,38 @@ def pair_layout(table: Table, request: Request) -> Layout | None:
 def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
     """New rows are listed in pairs if the training IDs recur in one column of a narrow table."""
     assert encoding.matrix
-    known, names = set(encoding.matrix.ids or ()), table.plain[:NAME_COLUMNS]
-    is_narrow = 2 < len(table.columns) < encoding.matrix.size
-    for first, second in combinations(names if is_narrow else (), 2):
-        are_names = not any(is_fraction(str(column.cells[0])) for column in (first, second))
-        if are_names and any(known.issuperset(c.distinct) and c.count > 2 for c in (first, second)):
+    known, columns = set(encoding.matrix.ids or ()), table.plain[:NAME_COLUMNS]
+    if not 2 < len(table.columns) < encoding.matrix.size:
+        return None
+    if len(columns) > 3 and _numbers_rows(columns[0]):
+        columns = columns[1:]
+    may_have_points = any(map(is_fraction, known))
+    names = [c for c in columns if may_have_points or not is_fraction(str(c.cells[0]))]
+
+    def has_old(column: Column) -> bool:
+        old = len(known.intersection(column.distinct))
+        return old > 2 and (old == column.count or old > len(known) / 2)
+
+    for first, second in combinations(names, 2):
+        names_recur = min(first.count, second.count) < len(table)
+        if names_recur and (has_old(first) or has_old(second)):
             score = _score(table, (first, second), encoding.score_column)
             return Layout(encoding.layout.kind, [score.name], pair=[first.name, second.name])
     return None
 
 
-def _pair(table: Table) -> tuple[Column, Column] | None:
-    """Two columns that name the same objects, in pairs that seldom repeat."""
+def _pair(table: Table, with_points: bool) -> tuple[Column, Column] | None:
+    """Two columns that name the same objects, in pairs that seldom repeat.
+
+    Names `with_points`, such as 10317.000006, look like measurements.
+    """
     columns = table.plain
     is_long = len(table) > max(3, len(columns))
     if len(columns) < 3 or not is_long or any(c.is_vectors for c in table.columns.values()):
         return None
-    start = [c for c in columns[:NAME_COLUMNS] if c.cells.dtype.kind != "f"]
-    names = [c for c in start if c.is_text or not any(is_fraction(str(x)) for x in c.cells[:300])]
+    names = [c for c in columns[:NAME_COLUMNS] if c.cells.dtype.kind != "f"]
+    if not with_points:
+        names = [c for c in names if c.is_text or not any(map(is_fraction, c.text[:300]))]
 
     def shared(first: Column, second: Column) -> int:
         return len(set(first.distinct) & set(second.distinct))

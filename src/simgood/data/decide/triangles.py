@@ -62,9 +62,10 @@ def _stairs(rows: Rows) -> list[int]:
     stairs = []
     for i, row in enumerate(rows):
         is_in_step = abs(step) == 1 and len(row) == len(rows[middle]) + step * (i - middle)
+        has_blank_corner = i == 0 and not row[0]  # a header, whose IDs may look like fractions
         if is_in_step and row[0] and all(map(is_number, row[1:9])):
             stairs.append(i)
-        elif is_fraction(row[-1]):
+        elif is_fraction(row[-1]) and not has_blank_corner:
             return []
     return stairs
 
