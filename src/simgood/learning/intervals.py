@@ -6,11 +6,12 @@ A balanced error is a mean over the classes, so its variance is a sum over them:
 
 and a small class can make up nearly all of it. Under cross-validation the rows' errors depend on
 each other, because each row is also a reference for the rest. The weaker the signal, the more a
-model leans on the accidents of its sample, so the variance is raised by the factor
+model leans on the accidents of its sample, and each further class brings a model of its own. So the
+variance is raised by the factor
 
-    1 + DEPENDENCE × error/chance.
+    1 + FOR_ERROR × error/chance + FOR_CLASSES × (1 − 2/k).
 
-The constant was set by simulation, and benchmarks/decisions.py checks it on other draws.
+The constants were set by simulation, and benchmarks/decisions.py measures how well they serve.
 Rows of one group may err together, which the spread between the groups measures.
 """
 
@@ -24,7 +25,7 @@ from scipy.special import betaincinv, ndtr, ndtri, stdtr, stdtrit
 from simgood.core.types import Indices, Vector
 
 ALPHA, POWER = 0.05, 0.8
-DEPENDENCE = 0.6
+FOR_ERROR, FOR_CLASSES = 0.6, 0.3
 SMALLEST_DIFFERENCE = 0.01  # that is worth finding
 
 
@@ -143,7 +144,9 @@ class Scoring:
         return np.asarray(squares * unbiased * self._grouping(values))
 
     def _dependence(self, share_of_chance: float) -> float:
-        return 1 + DEPENDENCE * min(share_of_chance, 1) if self.cross_validated else 1.0
+        if not self.cross_validated:
+            return 1.0
+        return 1 + FOR_ERROR * min(share_of_chance, 1) + FOR_CLASSES * (1 - 2 / len(self._sizes))
 
     def _grouping(self, values: Vector) -> float:
         """The variance over that of independent rows. One imagined group errs as a whole, so that
