@@ -621,6 +621,8 @@ def test_fingerprints_as_bit_strings_or_as_true_and_false(file):
     for frame in (strings, flags):
         assert_reads(read_sample(frame), 1.0 * bits)
         assert_reads(read_sample(file(frame.to_csv(index=False))), 1.0 * bits)
+    strings.loc[0, "fp"] = None
+    assert "missing numbers, 40 in all" in said(read_sample(strings))
 
 
 def test_an_input_without_ids_beside_files_in_two_orders(file):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import issparse
 
-from simgood.core.errors import WARNING, InputError
+from simgood.core.errors import InputError
 from simgood.core.types import Matrix
-from simgood.data.cells import counts_up, number, some
+from simgood.data.cells import counts_up, number
 from simgood.data.decide.matrices import serial_numbers, spelling
 from simgood.data.decide.tables import from_condensed
 from simgood.data.limits import check_limit
@@ -119,8 +119,8 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
     check_limit(name, n, "rows of a matrix")
     is_pandas_default = found.columns == list(map(str, range(n)))
     ids = found.rows or (None if is_pandas_default else found.columns)
-    given = _in_column_order(found, found.rows)
-    M = _mirrored(given, found.is_list)
+    given = in_column_order(found, found.rows)
+    M = mirrored(given, found.is_list)
     if M is not given and not np.array_equal(M, given, equal_nan=True):
         notes.append(f"{name}: a pair that is given in one direction holds in both.")
     if np.isnan(M).all():
@@ -130,10 +130,10 @@ def completed(found: Scores, kind: str, missing_pairs: str | None) -> Scores:
         own = 0.0 if kind == "distance" else max(float(np.nanmax(M)), 1.0)
         whole = replace(whole, M=np.where(np.diag(absent), own, M), lacks_diagonal=all(absent))
         notes.append(f"{name}: where the diagonal is not given, it is {own:g}.")
-    return _filled(replace(whole, notes=tuple(notes)), missing_pairs, whole.outline)
+    return filled(replace(whole, notes=tuple(notes)), missing_pairs, whole.outline)
 
 
-def _mirrored(M: Matrix, is_list: bool) -> Matrix:
+def mirrored(M: Matrix, is_list: bool) -> Matrix:
     above = np.triu(np.ones(M.shape, dtype=bool), 1)
     upper_is_empty, lower_is_empty = (not np.nan_to_num(half[above]).any() for half in (M, M.T))
     if is_list:
@@ -143,85 +143,7 @@ def _mirrored(M: Matrix, is_list: bool) -> Matrix:
     return M
 
 
-def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Scores:
-    """One row per test object, and the columns of the training matrix."""
-    n = train.size
-    if found.is_list or found.M.shape[1] > n:
-        found = replace(found, notes=(*found.notes, *_about_old_scores(found, train)))
-    if found.is_list and found.rows and found.rows is found.columns and train.ids:
-        M = np.pad(np.where(np.isnan(found.M), found.M.T, found.M), (0, 1), constant_values=np.nan)
-        place, known = {name: i for i, name in enumerate(found.rows)}, set(train.ids)
-        new = [name for name in found.rows if name not in known]
-        M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in train.ids])]
-        found = replace(found, M=M, rows=new, columns=train.ids)
-    elif train.ids and not counts_up(train.ids) and (found.columns or _names_both(found)):
-        found = _against(found, train.ids, train.name)
-    if found.M.shape[1] != n or not len(found.M):
-        raise InputError(
-            f"{found.name} has {len(found.M)} new rows and {found.M.shape[1]} columns; it needs a "
-            f"column for each of the {n} rows of {train.name}"
-        )
-    ordered = replace(found, M=_in_column_order(found, train.ids), columns=train.ids)
-    return _filled(ordered, missing_pairs, train)
-
-
-def _about_old_scores(found: Scores, train: Outline) -> list[str]:
-    """Any scores among the training rows that the file repeats show if its measure is theirs."""
-    ids = (train.ids or [])[: len(train.corner)]
-    rows, columns = found.rows or found.columns or [], found.columns or found.rows or []
-    is_named = (len(rows), len(columns)) == found.M.shape and not counts_up(train.ids or [])
-    if not ids or not is_named or not set(ids) <= set(rows) & set(columns):
-        return []
-    block = found.M[np.ix_(list(map(rows.index, ids)), list(map(columns.index, ids)))]
-    is_given = np.isfinite(block) & (block != 0) & ~np.eye(len(ids), dtype=bool)
-    new, old = block[is_given], train.corner[is_given]
-    if np.allclose(new, old, rtol=0, atol=(train.highest - train.lowest) / 100):
-        return []
-    differs = f"{found.name} has other scores among the training rows than {train.name} had"
-    if np.ptp(new) and np.ptp(old) and np.corrcoef(new, old)[0, 1] < -0.5:
-        raise InputError(f"{differs}, and they point the other way; give the same measure")
-    return [f"{WARNING}{differs}. Check that it is the same measure."]
-
-
-def _names_both(found: Scores) -> bool:
-    """A square that has IDs only beside its rows, as PHYLIP's has."""
-    return bool(found.rows) and found.M.shape[0] == found.M.shape[1]
-
-
-def _against(found: Scores, ids: list[str], train: str) -> Scores:
-    """Of a matrix over old and new objects together, the new rows and the old columns."""
-    titles = found.columns or found.rows or []
-    spelled = str if set(ids) <= set(titles) else spelling
-    place = {spelled(title): j for j, title in enumerate(titles)}
-    absent = [name for name in ids if spelled(name) not in place]
-    if len(absent) == len(ids) and set(ids) <= set(found.rows or ()):
-        raise InputError(f"{found.name} has the rows of {train} as its rows; make them its columns")
-    if len(absent) == len(ids):  # these titles are something else, such as numbers
-        return found
-    if absent:
-        raise InputError(f"{found.name} has no column for {some(absent)} of {train}; add those")
-    if len(titles) == len(ids):
-        return found
-    if len(place) < len(titles):
-        raise InputError(f"{found.name} has two columns with one ID; make its IDs unique")
-
-    M, rows, known = found.M, found.rows, set(ids)
-    if len(M) == len(titles) and set(map(spelled, rows or titles)) == place.keys():
-        rows = rows or titles
-        M = _mirrored(M[:, [place[spelled(name)] for name in rows]], is_list=False)
-        place = {spelled(name): j for j, name in enumerate(rows)}
-    new = [i for i in range(len(M)) if not rows or rows[i] not in known]
-    note = f"{found.name}: its {len(new)} new rows were read, against the rows of {train}."
-    return replace(
-        found,
-        M=M[np.ix_(new, [place[spelled(name)] for name in ids])],
-        rows=rows and [rows[i] for i in new],
-        columns=ids,
-        notes=(*found.notes, note),
-    )
-
-
-def _in_column_order(found: Scores, ids: list[str] | None) -> Matrix:
+def in_column_order(found: Scores, ids: list[str] | None) -> Matrix:
     """R and pandas may have respelled the columns, or numbered them."""
     if not ids or not found.columns or found.columns == ids:
         return found.M
@@ -235,7 +157,7 @@ def _in_column_order(found: Scores, ids: list[str] | None) -> Matrix:
     raise InputError(f"{found.name}: the ID {odd!r} must name one row and one column; correct it")
 
 
-def _filled(found: Scores, rule: str | None, train: Outline) -> Scores:
+def filled(found: Scores, rule: str | None, train: Outline) -> Scores:
     """Absent pairs get a value only by the user's `rule`."""
     absent = np.isnan(found.M)
     wrong = np.isinf(found.M) | (absent & (rule is None))

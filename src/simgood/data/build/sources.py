@@ -8,7 +8,8 @@ import numpy as np
 from simgood.core.rows import is_sparse
 from simgood.core.types import Rows
 from simgood.data.build.joins import has_names, listed_ids, with_ids
-from simgood.data.build.matrices import Scores, completed, scores_in, test_scores
+from simgood.data.build.matrices import Scores, completed, scores_in
+from simgood.data.build.new_scores import test_scores
 from simgood.data.build.objects import feature_names, object_values, row_sizes, svmlight_indices
 from simgood.data.decide.matrices import matrix_layout
 from simgood.data.decide.objects import object_layout

@@ -21,8 +21,9 @@ def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
         cells = np.array([re.sub(r"np\.\w+\(|\)", "", cell) for cell in cells], object)
         first = next(filter(None, cells))
     is_sequence = name.lower() in SEQUENCE_NAMES
-    if not is_sequence and all(BIT_STRING.fullmatch(c) and len(c) == len(first) for c in cells):
-        return Column(name, np.array([list(cell) for cell in cells], np.float64), mark)
+    are_bits = all(BIT_STRING.fullmatch(c) and len(c) == len(first) for c in filter(None, cells))
+    if first and are_bits and not is_sequence:
+        return Column(name, stacked(table, name, [list(cell) or None for cell in cells]), mark)
     if not LIST_OF_NUMBERS.fullmatch(first):
         return Column(name, cells, mark)
     lists = [re.findall(r"[^\s,;\[\]]+", cell) or None for cell in cells]
