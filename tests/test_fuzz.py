@@ -10,10 +10,11 @@ import re
 import numpy as np
 import pytest
 import scipy.io
-import test_tools_output as tools
 from reading import lines
+from samples import FEATURES, IDS, LABELS, D, S, X, Y, with_names, written
 from scipy import sparse
-from test_tools_output import FEATURES, IDS, LABELS, D, S, X, Y, written
+from test_matrix_files import PAIR_LISTS, SQUARES, WITHOUT_DIAGONAL
+from test_table_files import TABLES
 
 from simgood.core.errors import InputError
 from simgood.core.rows import dense
@@ -37,12 +38,12 @@ FILES = {
         [Y[i], *(f"{j}:{value}" for j, value in enumerate([i + 1, *row.tolist()]))]
         for i, row in enumerate(S)
     ),
-    "word2vec": f"{len(X)} 4\n" + lines(tools.with_names(X)),
+    "word2vec": f"{len(X)} 4\n" + lines(with_names(X)),
     "Clustal": lines([f"{i + 1}:", IDS[i], *(100 * row).round(2)] for i, row in enumerate(S)),
-    **{f"half: {name}": write(D) for name, write in tools.WITHOUT_DIAGONAL.items()},
-    **{f"pairs: {name}": text for name, (text, _) in tools.PAIR_LISTS.items()},
-    **{f"square: {name}": text for name, (text, _) in tools.SQUARES.items()},
-    **{f"table: {name}": text for name, text in tools.TABLES.items()},
+    **{f"half: {name}": write(D) for name, write in WITHOUT_DIAGONAL.items()},
+    **{f"pairs: {name}": text for name, (text, _) in PAIR_LISTS.items()},
+    **{f"square: {name}": text for name, (text, _) in SQUARES.items()},
+    **{f"table: {name}": text for name, text in TABLES.items()},
 }
 ODD_CELLS = [
     *["", " ", "\n", ",", ";", "\t", '"', "#", ">", "@data", "%", "[", "[]", "[1, 2]", "{", ":"],

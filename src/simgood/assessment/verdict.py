@@ -34,7 +34,7 @@ def findings(tables: Tables, method: Method) -> Iterator[str]:
     if conflicts and method.definition != "signed":
         yield (
             f"{conflicts} objects occur with more than one label. Each has one weight, which then "
-            "works against itself; --definition signed avoids that, and is recommended."
+            "works against itself; --definition signed avoids that, but need not lower the error."
         )
 
 

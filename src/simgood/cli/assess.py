@@ -124,7 +124,7 @@ def run(options: argparse.Namespace) -> None:
     if result.baselines is not None:
         show(baseline_table(result.baselines))
     say(result.verdict)
-    if result.model:
+    if result.model and result.summary["beats_chance"].any():
         files = " ".join("FILE" for _ in result.model.inputs)
         command = f"simgood predict {shlex.quote(str(options.out))} {files} --out predictions.csv"
         inputs = " and of ".join(result.model.inputs)

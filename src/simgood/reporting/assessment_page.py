@@ -22,6 +22,7 @@ def assessment_page(tables: Mapping[str, pd.DataFrame], about: Mapping[str, Any]
         **about,
         version=__version__,
         best=names[0],
+        beats_chance=summary["beats_chance"].any(),
         has_two_classes=summary["positive"].notna().all(),
         chance=f"{100 * summary['chance'].iloc[0]:.3g}%",
         leaders=shown.ranking_table(leaders),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -112,7 +113,7 @@ def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Ro
         rows = replace(rows, ids=None)
     only_counts = not key and counts_up(ids or [])
     is_the_index = same_index(rows, table.index) and (not key or key.name == ROW_NAME)
-    are_sentences = not rows.ids and np.median([cell.count(" ") for cell in ids or [""]]) > 2
+    are_sentences = ids and not rows.ids and median(len(cell.split()) for cell in ids) > 3
     if only_counts or is_the_index or are_sentences:
         ids = None
     offered = Roster(table.name, len(table), ids, table.index, role_cells(table, layout.roles))

@@ -16,14 +16,11 @@ def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Sco
     n = train.size
     if found.is_list or found.M.shape[1] > n:
         found = replace(found, notes=(*found.notes, *_about_old_scores(found, train)))
-    if found.is_list and found.rows and found.rows is found.columns and train.ids:
-        M = np.pad(np.where(np.isnan(found.M), found.M.T, found.M), (0, 1), constant_values=np.nan)
-        place, known = {name: i for i, name in enumerate(found.rows)}, set(train.ids)
-        new = [name for name in found.rows if name not in known]
-        M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in train.ids])]
-        found = replace(found, M=M, rows=new, columns=train.ids)
-    elif train.ids and not counts_up(train.ids) and (found.columns or _names_both(found)):
-        found = _against(found, train.ids, train.name)
+    lists_pairs = found.is_list and found.rows is not None and found.rows is found.columns
+    if lists_pairs and train.ids:
+        found = _new_pairs(found, train.ids)
+    elif train.ids and not counts_up(train.ids):
+        found = _new_rows(found, train.ids, train.name)
     if found.M.shape[1] != n or not len(found.M):
         raise InputError(
             f"{found.name} has {len(found.M)} new rows and {found.M.shape[1]} columns; it needs a "
@@ -34,9 +31,9 @@ def test_scores(found: Scores, train: Outline, missing_pairs: str | None) -> Sco
 
 
 def _about_old_scores(found: Scores, train: Outline) -> list[str]:
-    """Any scores among the training rows that the file repeats show if its measure is theirs."""
+    """If the file repeats scores among the training rows, they should be the same ones."""
     ids = (train.ids or [])[: len(train.corner)]
-    rows, columns = found.rows or found.columns or [], found.columns or found.rows or []
+    rows, columns = found.rows or found.columns or [], _titles(found)
     is_named = (len(rows), len(columns)) == found.M.shape and not counts_up(train.ids or [])
     if not ids or not is_named or not set(ids) <= set(rows) & set(columns):
         return []
@@ -51,14 +48,27 @@ def _about_old_scores(found: Scores, train: Outline) -> list[str]:
     return [f"{WARNING}{differs}. Check that it is the same measure."]
 
 
-def _names_both(found: Scores) -> bool:
-    """A square that has IDs only beside its rows, as PHYLIP's has."""
-    return bool(found.rows) and found.M.shape[0] == found.M.shape[1]
+def _new_pairs(found: Scores, ids: list[str]) -> Scores:
+    """Of a list of pairs, the new objects against the old. An old one that it omits gets NaN."""
+    place, known = {name: i for i, name in enumerate(found.rows or ())}, set(ids)
+    new = [name for name in place if name not in known]
+    M = np.pad(np.where(np.isnan(found.M), found.M.T, found.M), (0, 1), constant_values=np.nan)
+    M = M[np.ix_([place[name] for name in new], [place.get(name, -1) for name in ids])]
+    return replace(found, M=M, rows=new, columns=ids)
 
 
-def _against(found: Scores, ids: list[str], train: str) -> Scores:
+def _titles(found: Scores) -> list[str]:
+    """The IDs of the columns. A square may have them only beside its rows."""
+    is_square = found.M.shape[0] == found.M.shape[1]
+    if found.columns or not is_square:
+        return found.columns or []
+    return found.rows or []
+
+
+def _new_rows(found: Scores, ids: list[str], train: str) -> Scores:
     """Of a matrix over old and new objects together, the new rows and the old columns."""
-    titles = found.columns or found.rows or []
+    if not (titles := _titles(found)):
+        return found
     spelled = str if set(ids) <= set(titles) else spelling
     place = {spelled(title): j for j, title in enumerate(titles)}
     absent = [name for name in ids if spelled(name) not in place]
@@ -74,7 +84,8 @@ def _against(found: Scores, ids: list[str], train: str) -> Scores:
         raise InputError(f"{found.name} has two columns with one ID; make its IDs unique")
 
     M, rows, known = found.M, found.rows, set(ids)
-    if len(M) == len(titles) and set(map(spelled, rows or titles)) == place.keys():
+    is_whole = len(M) == len(titles) and set(map(spelled, rows or titles)) == place.keys()
+    if is_whole:  # then it may be only a triangle
         rows = rows or titles
         M = mirrored(M[:, [place[spelled(name)] for name in rows]], is_list=False)
         place = {spelled(name): j for j, name in enumerate(rows)}

@@ -146,12 +146,16 @@ def _rectangle(grid: Grid) -> Rows:
 
 def _has_header(rows: Rows, known: Collection[str] | None) -> bool:
     """A few new rows are too few for the weaker rules."""
-    titles, shared = set(rows[0]), set(rows[0]).intersection(known or ())
-    has_most = len(shared) > max(len(known or ()) / 2, 3) and len(titles) == len(rows[0])
-    if known and (has_most or shared == set(known)):
+    if known and _repeats_titles(rows[0], set(known)):
         return True
     rules = (*HEADER_RULES, *WEAKER_RULES) if known is None else HEADER_RULES
     return any(rule(rows[0], rows[1:]) for rule in rules)
+
+
+def _repeats_titles(first: list[str], known: set[str]) -> bool:
+    """It has all of them; or most, in cells that all differ, as those of a header do."""
+    shared, are_distinct = known.intersection(first), len(set(first)) == len(first)
+    return shared == known or (are_distinct and len(shared) > max(len(known) / 2, 3))
 
 
 def _columns(first: list[str], below: Rows) -> dict[int, list[str]]:
