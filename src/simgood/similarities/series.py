@@ -5,8 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from simgood.core.types import Matrix
+from simgood.core.errors import InputError
+from simgood.core.types import Matrix, Rows
 from simgood.similarities.base import FromDistances
+from simgood.similarities.libraries import lacking
 
 
 class Euclidean(FromDistances):
@@ -36,8 +38,13 @@ class TimeWarping(FromDistances):
         setting | {"band": band} for band in (0.05, 0.2) for setting in FromDistances.settings
     )
 
+    def objection(self, rows: Rows) -> str | None:
+        return lacking(self.name, "dtaidistance")
+
     def scores(self, A: Matrix, B: Matrix) -> Matrix:
         """The root of the least sum of squares."""
+        if objection := self.objection(A):
+            raise InputError(objection)
         from dtaidistance.dtw import distance_matrix_fast
 
         window = 1 + int(np.ceil(min(self.band, 1) * A.shape[1]))

@@ -9,6 +9,7 @@ from simgood.core.errors import InputError
 from simgood.core.options import Count
 from simgood.core.types import Matrix, Rows
 from simgood.similarities.base import FromDistances, Similarity
+from simgood.similarities.libraries import lacking
 
 DENSE_SUBSTRINGS = 2000  # up to this many, a dense product is far quicker than a sparse one
 NUCLEOTIDES, AMINO_ACIDS = set("ACGTUN"), set("ARNDCQEGHILKMFPSTWYVBZX*")
@@ -95,6 +96,8 @@ class Alignment(OnStrings):
     computed_once = True
 
     def objection(self, rows: Rows) -> str | None:
+        if objection := lacking(self.name, "pyopal"):
+            return objection
         text = "".join(rows)
         letters = len(set(text))
         if letters <= MOST_LETTERS or _is_protein(text):
@@ -115,6 +118,8 @@ class Alignment(OnStrings):
             )
 
     def __call__(self, A: Rows, B: Rows) -> Matrix:
+        if objection := lacking(self.name, "pyopal"):  # a saved model is not fitted here
+            raise InputError(objection)
         import pyopal
         from scoring_matrices.lib import ScoringMatrix
 
