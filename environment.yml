@@ -2,14 +2,13 @@
 name: simgood
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.14  # pyopal, for alignment, has no wheel for 3.14
   - pip
   - cvxpy>=1.6
-  - numba
+  - numba>=0.60
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.3
   - scikit-learn>=1.6
   - scipy>=1.13
   - seaborn>=0.13
