@@ -6,10 +6,10 @@ points.
 """
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
 
 from simgood.core.types import Matrix, Record, Vector
 from simgood.studies.case import Case
@@ -50,9 +50,7 @@ def _needed(case: Case, seed: int) -> list[Record]:
         "fixed_weights": smallest(
             lambda counts: mapped_margins(S, y, best["weights"], counts).min(axis=1)
         ),
-        "refitted": smallest(
-            lambda counts: np.array([_refitted_margin(S, y, row) for row in counts])
-        ),
+        "refitted": smallest(lambda counts: _refitted_margins(S, y, counts)),
     }
     about = case.parameters | {"similarity_margin": gamma}
     return [
@@ -66,13 +64,18 @@ def _needed(case: Case, seed: int) -> list[Record]:
     ]
 
 
-def _refitted_margin(S: Matrix, y: Vector, counts: Vector) -> float:
-    """The margin, recomputed, of the widest separator of the four mapped points.
+def _refitted_margins(S: Matrix, y: Vector, counts: Matrix) -> Vector:
+    """For each draw, the margin, recomputed, of the widest separator of the four mapped points.
 
-    Minimising ‖β‖ with Zβ ≥ 1 has non-negative least squares as its dual.
+    That is the shortest β with Zβ = 1 on its support vectors, and each set of those is tried.
     """
-    Z = y[:, None] * S * np.sqrt(counts / counts.sum())
-    unit = np.abs(Z.sum(axis=0)).max() or 1
-    u = nnls(np.vstack([Z.T / unit, np.ones(4)]), np.r_[np.zeros(4), 1], maxiter=100)[0]
-    beta = np.linalg.lstsq(Z[u > 0], np.ones(np.count_nonzero(u)), rcond=1e-13)[0]
-    return float((Z @ beta).min() / (np.linalg.norm(beta) or 1))
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    Z = y[:, None] * S * np.sqrt(shares[:, None, :])  # by draw, point and landmark
+    widest = np.full(len(counts), -np.inf)
+    for size in range(1, len(y) + 1):
+        for support in combinations(range(len(y)), size):
+            beta = np.linalg.pinv(Z[:, support], rcond=1e-13).sum(axis=2)
+            least = np.einsum("dpl,dl->dp", Z, beta).min(axis=1)
+            length = np.linalg.norm(beta, axis=1)
+            widest = np.maximum(widest, least / np.where(length > 0, length, 1))
+    return widest
