@@ -183,7 +183,8 @@ def test_svmlight_test_rows(file):
 @pytest.mark.parametrize("name", ["linear", "polynomial", "gaussian", "square_root", "distance"])
 def test_sparse_rows_give_the_dense_similarity(name, standardize, monkeypatch):
     monkeypatch.setattr(vectors, "DENSE_VALUES", 0)
-    rows = 3 * sparse.random_array((N, 50), density=0.2, format="csr", rng=0)
+    values, draws = np.random.default_rng(0).random((2, N, 50))
+    rows = sparse.csr_array(3 * values * (draws < 0.2))
     similarity = find_similarity("features", name, {"standardize": standardize})
     found, expected = (similarity.fitted(R[:20], RNG)(R, R[:9]) for R in (rows, rows.toarray()))
     assert expected.std() > 0.01
@@ -241,6 +242,13 @@ def test_what_is_not_read_is_refused_by_name(contents, message, file):
 def test_one_odd_letter_in_any_encoding(label, encoding, file):
     text = FEATURES.assign(label=["a"] * (N - 1) + [label]).to_csv(index=False)
     assert read_sample(file(text.encode(encoding))).labels[-1] == label
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_table_that_starts_like_a_bitmap_is_text(encoding, file):
+    """Versions of chardet before 7.8 fail on one encoding or on both."""
+    text = "BMI,x,label\n" + "21,2.5,a\n22,3.5,b\n" * 100
+    assert len(read_sample(file(text.encode(encoding))).labels) == 200
 
 
 def test_a_table_past_a_limit_is_refused_before_it_is_parsed(file, monkeypatch):

@@ -16,3 +16,12 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python3 bootstrap.py test
       - run: tools/lint.sh
+  oldest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python3 bootstrap.py oldest
