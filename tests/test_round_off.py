@@ -110,7 +110,7 @@ def test_the_accurate_product_survives_cancellation():
     A = 0.7 + 1e-12 * rng.normal(size=(600, 3))
     c = np.r_[half := rng.random(300), -half]
     exact = [float(sum(Fraction(a) * Fraction(b) for a, b in zip(c, x, strict=True))) for x in A.T]
-    assert accurate_product(c, A) == pytest.approx(exact, rel=1e-6, abs=0)
+    assert accurate_product(c, A, np.abs(A).max()) == pytest.approx(exact, rel=1e-6, abs=0)
     assert c @ A != pytest.approx(exact, rel=1e-6, abs=0)
 
 

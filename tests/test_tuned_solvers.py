@@ -133,7 +133,7 @@ def test_a_bordered_factor_solves_the_changed_system():
         expected = np.linalg.solve(X[rows] @ X[rows].T + 0.1 * np.eye(rows.sum()), r[rows])
         assert system.solve(rows, r)[rows] == pytest.approx(expected)
         rows = rows ^ (rng.random(300) < 0.03)
-    assert system.V
+    assert len(system.border)
 
 
 @pytest.mark.parametrize("rows", [40, 300, 600])

@@ -87,7 +87,7 @@ class Kernel:
         scores = combine_rows(c, self.matrix)
         cancellation = EPS * np.abs(c).sum() ** 2
         if cancellation > 1e-8 * max(float(c @ scores), beside):
-            scores = accurate_product(c, self.matrix)
+            scores = accurate_product(c, self.matrix, self.matrix.diagonal().max())
         return scores, max(float(c @ scores), 0.0)
 
     def noise(self, c: Vector) -> float:

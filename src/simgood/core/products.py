@@ -2,39 +2,51 @@
 
 import numpy as np
 
+from simgood.core.threads import for_each
 from simgood.core.types import Indices, Matrix, Vector
 
 SMALL = 400_000  # entries
 BLOCK = 256  # rows at a time, where a whole temporary matrix would cost too much memory
+IN_CACHE = 50_000  # entries
+WORTH_SHARING, STRIP = 4_000_000, 2048  # entries of a product, and the columns of each share
 
 
 def combine_rows(c: Vector, A: Matrix) -> Vector:
     """cᵀA, without touching the rows where c is zero."""
-    rows = np.flatnonzero(c)
-    if A.size < SMALL or not A.flags.c_contiguous or len(rows) > 0.8 * len(c):
+    rows = c.nonzero()[0]
+    if not A.flags.c_contiguous or (A.size < SMALL and len(rows) > len(c) / 4):
         return c @ A
+    if A.size < SMALL:
+        return c[rows] @ A[rows]
     from simgood.core import compiled
 
-    return compiled.combine_rows(c, A, rows)
+    total = np.zeros(A.shape[1])
+    width = STRIP if len(rows) * len(total) > WORTH_SHARING else len(total)
+
+    def add_strip(start: int) -> None:
+        compiled.combine_rows(c, A, rows, start, total[start : start + width])
+
+    for_each(add_strip, range(0, len(total), width), calls_blas=False)
+    return total
 
 
-def accurate_product(c: Vector, A: Matrix) -> Vector:
+def accurate_product(c: Vector, A: Matrix, largest: float) -> Vector:
     """cᵀA with about five more digits than float64 gives it, for when its terms cancel.
 
     The leading 17 bits of c and of A multiply, and add up over 2¹⁸ rows, with no round-off at all.
-    Only the small remainders are rounded.
+    Only the small remainders are rounded. No entry of A is larger in size than `largest`.
     """
     rows = np.flatnonzero(c)
     c_leading = _leading_bits(c, np.abs(c).max())
-    largest = max(A.max(), -A.min())
+    c_rest, height = c - c_leading, 1 + IN_CACHE // A.shape[1]
     exact, rest = np.zeros(A.shape[1]), np.zeros(A.shape[1])
-    for start in range(0, len(rows), BLOCK):
-        some = rows[start : start + BLOCK]
+    for start in range(0, len(rows), height):
+        some = rows[start : start + height]
         block = A[some]
         leading = _leading_bits(block, largest)
         block -= leading
         exact += c_leading[some] @ leading
-        rest += (c - c_leading)[some] @ leading + c[some] @ block
+        rest += c_rest[some] @ leading + c[some] @ block
     return exact + rest
 
 
@@ -51,7 +63,7 @@ def submatrix(A: Matrix, rows: Indices, columns: Indices) -> Matrix:
     if A.flags.f_contiguous and not A.flags.c_contiguous:
         return submatrix(A.T, columns, rows).T
     if A.size < SMALL:
-        return A[rows][:, columns]
+        return A.take(rows, axis=0).take(columns, axis=1)
     from simgood.core import compiled
 
     return compiled.submatrix(A, rows, columns)

@@ -13,12 +13,13 @@ import numpy as np
 from scipy.linalg.blas import dtrsm, dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from simgood.core.cholesky import PANEL, cholesky_panels
-from simgood.core.products import submatrix
+from simgood.core.cholesky import factor_in_place
+from simgood.core.products import BLOCK, submatrix
 from simgood.core.types import Indices, Mask, Matrix, Vector
 
-WORTH_KEEPING = 150  # rows; a smaller factor is as quick to make again
-ONE_CALL = 3000  # rows; a larger factor is made in panels, between which Ctrl-C is heard
+WORTH_KEEPING = 120  # rows; a smaller factor is as quick to make again
+ONE_CALL = 2000  # rows; a larger factor is made in steps, between which Ctrl-C is heard
+MOST_BORDER = 0.25  # of the rows of the factor; a new one is cheaper than more
 
 
 class BorderedCholesky:
@@ -26,44 +27,56 @@ class BorderedCholesky:
         self.K, self.ridge = K, ridge
         self.base: Mask = np.zeros(len(K), dtype=bool)
         self.L: Matrix = np.empty((0, 0))
-        self.V: dict[int, Vector] = {}
+        self.border: Indices = np.empty(0, np.intp)  # every row that has differed from the base
+        self.Vt: Matrix = np.empty((0, 0))  # a row for each of those, and room for more
+        self.schur: Matrix = np.empty((0, 0))  # E − VᵀV, likewise
 
     def solve(self, rows: Mask, r: Vector) -> Vector:
         """The d that is zero off `rows`, and has (K + diag(ridge)) d = r on them."""
         d = np.zeros(len(r))
         if not rows.any():
             return d
-        if len(self.L) < WORTH_KEEPING or 4 * np.count_nonzero(rows != self.base) > len(self.L):
+        differs = rows != self.base
+        differs[self.border] = False
+        new = differs.nonzero()[0]
+        if len(self.border) + len(new) > len(self.Vt):
             self._factor(rows)
-        g = dtrsv(self.L, (r * rows)[self.base], lower=True)
-        if len(border := np.flatnonzero(rows != self.base)):
-            V, joined = self._columns(border), rows[border]
-            E = self._block(border) * np.outer(joined, joined)
-            d[border] = z = np.linalg.solve(E - V @ V.T, r[border] * joined - V @ g)
-            g -= z @ V
+        else:
+            for start in range(0, len(new), BLOCK):
+                self._extend(new[start : start + BLOCK])
+
+        r = r * rows
+        g = dtrsv(self.L, r[self.base], lower=True)
+        in_use = (rows[self.border] != self.base[self.border]).nonzero()[0]
+        if len(in_use):
+            Vt, z = self.Vt[: len(self.border)], np.zeros(len(self.border))
+            sides = (r[self.border] - Vt @ g)[in_use]
+            z[in_use] = np.linalg.solve(submatrix(self.schur, in_use, in_use), sides)
+            d[self.border] = z
+            g -= z @ Vt
         d[self.base] = dtrsv(self.L, g, lower=True, trans=True)
         return d * rows
 
     def _factor(self, rows: Mask) -> None:
-        H = np.ascontiguousarray(self._block(np.flatnonzero(rows)))
-        if len(H) > ONE_CALL:
-            for start, panel in zip(range(0, len(H), PANEL), cholesky_panels(H), strict=True):
-                H[start : start + PANEL, start:] = panel
+        places = rows.nonzero()[0]
+        H, k = submatrix(self.K, places, places), len(places)
+        H.flat[:: k + 1] += self.ridge[places]
+        if k > ONE_CALL:
+            factor_in_place(H)
         elif dpotrf(H.T, lower=True, overwrite_a=True, clean=False)[1]:
             raise np.linalg.LinAlgError("the ridge is lost in round-off")
-        self.base, self.L, self.V = rows, H.T, {}
+        room = int(MOST_BORDER * k) if k >= WORTH_KEEPING else 0
+        self.base, self.L, self.border = rows, H.T, places[:0]
+        self.Vt, self.schur = np.empty((room, k)), np.empty((room, room))
 
-    def _block(self, rows: Indices) -> Matrix:
-        H = submatrix(self.K, rows, rows)
-        H.flat[:: len(rows) + 1] += self.ridge[rows]
-        return H
-
-    def _columns(self, border: Indices) -> Matrix:
-        """Vᵀ, computing only the columns that are new."""
-        missing = np.array([row for row in border.tolist() if row not in self.V], np.intp)
-        base = np.flatnonzero(self.base)
-        for start in range(0, len(missing), PANEL):
-            new = missing[start : start + PANEL]
-            B = np.where(self.base[new, None], new[:, None] == base, submatrix(self.K, new, base))
-            self.V.update(zip(new.tolist(), dtrsm(1, self.L, B.T, lower=True).T, strict=True))
-        return np.array([self.V[row] for row in border.tolist()])
+    def _extend(self, new: Indices) -> None:
+        """Add these rows to V and to E − VᵀV."""
+        base, border = self.base.nonzero()[0], np.concatenate([self.border, new])
+        start, end, has_left = len(self.border), len(border), self.base[new]
+        Bt, E = submatrix(self.K, new, base), submatrix(self.K, new, border)
+        Bt[has_left] = new[has_left, None] == base
+        E[:, start:].flat[:: len(new) + 1] += self.ridge[new]
+        E[has_left], E[:, self.base[border]] = 0.0, 0.0
+        self.Vt[start:end] = dtrsm(1, self.L, Bt.T, lower=True, overwrite_b=True).T
+        E -= self.Vt[start:end] @ self.Vt[:end].T
+        self.border, self.schur[start:end, :end], self.schur[:end, start:end] = border, E, E.T

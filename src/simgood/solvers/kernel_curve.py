@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from simgood.core.types import Vector
-from simgood.solvers.newton import LONGEST_STRIDE, DenseGram, NewtonPath, Point
+from simgood.solvers.newton import LONGEST_STRIDE, NewtonPath, Point
 from simgood.solvers.programs import Bracket, KernelProgram
+from simgood.solvers.rounded import DenseGram
 
+OVERSHOOT = 1.02  # a point just past the margin is worth more than one just short of it
 LARGEST_C = 1e12  # beyond this, round-off in Qα is too large to certify anything
 
 
@@ -43,7 +45,7 @@ class KernelCurve:
                 # The next C is the secant step from the two nearest points, or else a bisection.
                 nearest = sorted(points, key=lambda point: abs(_square(point) * gamma**2 - 1))
                 first, second = sorted(nearest[:2], key=lambda point: point.C)
-                C, _ = _crossing(first, second, 1 / gamma)
+                C = _secant(first, second, 1 / gamma)
                 if not short.C * (1 + 1e-13) < C < long[0].C * (1 - 1e-13):
                     C = np.sqrt(short.C * long[0].C)
             else:
@@ -54,14 +56,26 @@ class KernelCurve:
                 c = gamma * self.program.y * last.alpha
                 yield self.program.hinge(gamma, c, last.alpha / last.C)
                 yield self.program.hinge(gamma, c, u)
-                if (C := last.C * LONGEST_STRIDE) > LARGEST_C:
+                aim = OVERSHOOT * _secant(before, last, 1 / gamma)
+                if last.C * LONGEST_STRIDE > LARGEST_C:
                     return
+                C = min(max(aim, last.C * OVERSHOOT), last.C * LONGEST_STRIDE**2, LARGEST_C)
             self.path.at(C, tol / 10)
 
 
 def _square(point: Point) -> float:
     """‖β‖²"""
     return float(point.alpha @ point.margins)
+
+
+def _secant(first: Point, second: Point, norm: float) -> float:
+    """The C at which ‖β‖ = norm, if log ‖β‖ is linear in log C. That is infinite if it is flat."""
+    lower, higher = _square(first), _square(second)
+    if not 0 < lower < higher:
+        return np.inf
+    t = np.log(norm**2 / higher) / np.log(higher / lower)
+    with np.errstate(over="ignore"):
+        return float(second.C * np.power(second.C / first.C, t))
 
 
 def _crossing(short: Point, long: Point, norm: float) -> tuple[float, Vector]:

@@ -1,29 +1,24 @@
 """The SVM dual (4) by proximal Newton steps, warm-started along C.
 
-Adding −Σ (α_i − centre_i)²/2σ_i to (4) makes it strictly concave, whatever the rank of Q. It also
-rounds off the corner of the hinge in (3): given the margins m of any β, the best α is
+Newton's method solves the primal with its hinge rounded off about some centre α. Then the centre
+moves to that solution and the rounded corner narrows, until the rounding has no effect.
 
-    α(m) = clip(centre + σ(1 − m), 0, Cp).
-
-The rounded primal is piecewise quadratic, so Newton's method with a line search solves it in a few
-steps. A step is one linear system on the free rows, and can move hundreds of rows between
-the bounds. Then the centre moves to the solution and σ grows, until the rounding has no effect.
+Rows that are far from the margin stay at their bound, so the steps work on a shortlist of the rest.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from simgood.core.products import combine_rows
-from simgood.core.types import EPS, Mask, Matrix, Vector
-from simgood.solvers.bordered import BorderedCholesky
+from simgood.core.types import EPS, Vector
+from simgood.solvers.rounded import Gram, RoundedPrimal
 
 LONGEST_STRIDE = 3.0  # the most that C changes between two solves
-FIRST_BAND = 0.1  # Cp/σ: the width, in margin, of the rounded corner
-MOST_CENTRES, MOST_STEPS = 40, 40
-LENIENCY = 0.1  # a step counts as the last while only this share of the free rows change sides
+FIRST_BAND = 0.2  # the width, in margin, of the rounded corner
+MOST_CENTRES = 40
+LENIENCY = 0.3
+LONGEST_SHORTLIST = 0.4  # of the rows; gathering more costs what it saves
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,27 +28,6 @@ class Point:
     C: float
     alpha: Vector
     margins: Vector
-
-
-class Gram(Protocol):
-    """What the method needs of K."""
-
-    def times(self, c: Vector) -> Vector:
-        """Kc"""
-
-    def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
-        """A solver of (K + diag(ridge)) d = r on any set of rows, with d zero on the others."""
-
-
-class DenseGram:
-    def __init__(self, K: Matrix) -> None:
-        self.K = K
-
-    def times(self, c: Vector) -> Vector:
-        return combine_rows(c, self.K)
-
-    def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
-        return BorderedCholesky(self.K, ridge).solve
 
 
 class NewtonPath:
@@ -88,11 +62,12 @@ class NewtonPath:
                 return Point(C, a, m)
         centre = np.where(a >= start.C * self.p, cap, np.minimum(a * C / start.C, cap))
         band, keep_free_rows = FIRST_BAND * np.clip(2 * stride, 1e-3, 1), stride < 0.1
-        leniency, objective = LENIENCY, -np.inf
+        leniency, objective, reach = LENIENCY, -np.inf, stride
         for _ in range(MOST_CENTRES):
-            size = np.minimum(cap, centre.max())
+            size = np.minimum(cap, centre.sum() / max(np.count_nonzero(centre), 1))
             band = max(band, 1e-12 * size.max(), 1000 * EPS * centre.sum())  # above round-off
-            a, m, converged = self._newton(centre, size / band, cap, a, m, keep_free_rows, leniency)
+            primal = RoundedPrimal(self.K, self.y, centre, size / band, cap)
+            a, m, converged = self._minimise(primal, a, m, reach, keep_free_rows, leniency)
             keep_free_rows = converged
             if not converged:
                 band *= 5
@@ -100,6 +75,8 @@ class NewtonPath:
             centre = np.clip(a, 0, cap)
             if _is_solved(centre, margins := m + self._Q(centre - a), cap, tol):
                 return Point(C, centre, margins)
+            can_move = np.where(margins < 1, centre < cap, centre > 0)
+            reach = np.abs((1 - margins) * can_move).max() / 2
             before, objective = objective, float(centre.sum() - centre @ margins / 2)
             # Exact steps always raise the objective. Lenient ones can cycle.
             if leniency and objective <= before:
@@ -108,64 +85,27 @@ class NewtonPath:
                 band /= 16
         return Point(C, centre, self._Q(centre))
 
-    def _newton(
+    def _minimise(
         self,
-        centre: Vector,
-        sigma: Vector,
-        cap: Vector,
+        primal: RoundedPrimal,
         a: Vector,
         m: Vector,
+        reach: float,
         keep_free_rows: bool,
         leniency: float,
     ) -> tuple[Vector, Vector, bool]:
-        """Minimise the rounded primal over β = Σ a_i y_i φ_i, whose margins are m = Qa.
-
-        A narrower band would at first miss most of the rows that were free. `keep_free_rows`
-        holds them free for one full step, which carries them into it.
-        """
-        ridge = 1 / np.where(sigma > 0, sigma, np.inf)
-        solve = self.K.system(ridge)
-        for step in range(MOST_STEPS):
-            self.tick()
-            forced = keep_free_rows and step == 0
-            z = centre if forced else centre + sigma * (1 - m)
-            free = (z > 0) & (z < cap)
-            target = np.where(free, a, np.clip(z, 0, cap))
-            Qd = self._Q(target - a)
-            residual = 1 - m - Qd + (centre - a) * ridge
-            try:  # (Q + 1/σ) move = residual, on the free rows
-                move = self.y * solve(free, self.y * residual)
-            except np.linalg.LinAlgError:
-                break
-            target += move
-            Qd += self._Q(move)
-
-            landed = centre + sigma * (1 - m - Qd)
-            crossing = np.count_nonzero(((landed > 0) != (z > 0)) | ((landed < cap) != (z < cap)))
-            t = 1.0 if forced or not crossing else _line_search(a, target - a, z, Qd, sigma, cap)
-            a, m = target if t == 1 else a + t * (target - a), m + t * Qd
-            if not crossing or (t == 1 and not forced and crossing <= leniency * free.sum()):
-                return a, m, True
-        return a, m, False
+        """On the rows that are not settled at their bound, or are within `reach` of the margin."""
+        is_settled = (a == primal.centre) & (a == np.where(m > 1, 0, primal.cap))
+        rows = np.flatnonzero(~is_settled | (np.abs(1 - m) <= reach))
+        manner = (keep_free_rows, leniency, self.tick)
+        if len(rows) > LONGEST_SHORTLIST * len(a):
+            return primal.minimise(a, m, *manner)
+        moved = a.copy()
+        moved[rows], _, converged = primal.among(rows).minimise(a[rows], m[rows], *manner)
+        return moved, m + self._Q(moved - a), converged
 
     def _Q(self, v: Vector) -> Vector:
         return self.y * self.K.times(self.y * v)
-
-
-def _line_search(a: Vector, d: Vector, z: Vector, Qd: Vector, sigma: Vector, cap: Vector) -> float:
-    """Nearly the best t ≤ 1. The slope along d is (a + td − α(m + tQd))ᵀQd, and rises with t."""
-    at_zero, curvature, rate = a @ Qd, d @ Qd, sigma * Qd
-
-    def slope(t: float) -> float:
-        return float(at_zero + t * curvature - np.minimum(np.maximum(z - t * rate, 0), cap) @ Qd)
-
-    if slope(0.95) <= 0:
-        return 1.0
-    low, high = 0.0, 0.95
-    while high - low > 0.02 * high > 1e-14:
-        t = (low + high) / 2 if low else high / 4
-        low, high = (low, t) if slope(t) > 0 else (t, high)
-    return (low + high) / 2
 
 
 def _is_solved(alpha: Vector, m: Vector, cap: Vector, tol: float) -> bool:

@@ -1,127 +1,165 @@
-"""The compiled core of the simplex method: long-step pivots on a small dense tableau.
+"""The compiled core of the simplex method: long dual steps on some rows and columns of A.
 
-Each variable is a pair (x, λ), and has one of two kinds:
-
-    weight     x lies in [low, high];  optimal when  λ > 0 ⇒ x = high  and  λ < 0 ⇒ x = low
-    residual   λ lies in [low, high];  optimal when  x > 0 ⇒ λ = high  and  x < 0 ⇒ λ = low
-
-The tableau T ties them together: Δx_basic = T Δx_nonbasic, and Δλ_nonbasic = −Tᵀ Δλ_basic. The
-nonbasic variables are always optimal. A step takes a basic one that is not, and moves its λ for as
-long as that raises the dual objective. On the way, weights whose λ changes sign just flip to their
-other bound, so one pivot passes many breakpoints.
+1. Choose what is most wrong for the length of its edge: a free weight outside its box, or a row
+   whose u is at the wrong end. Such a row becomes tight, and its residual joins the basis.
+2. Move u along that edge, which is a row of B⁻¹, for as long as the dual objective rises. Weights
+   whose λ changes sign on the way just flip to their other bound, so one step passes many
+   breakpoints. The step ends at a weight that would overshoot, or where some u reaches its bound.
+3. That weight, or that row's residual, takes the place of the wrong variable in the basis. A row
+   whose residual is in the basis is tight no longer.
 """
 
 import heapq
 
 import numpy as np
-from numba import njit
 
-from simgood.core.types import Indices, Mask, Matrix, Vector
+from simgood.core.compiled import add, dot, multiply
+from simgood.core.compiler import compiled, inner
+from simgood.core.types import Matrix, Vector
+from simgood.solvers.basis import NONE, Basis, Side, exchange, read, release, tighten
 
-RIDGE = 1e-12  # keeps a row of zeros from dividing by zero
 SMALLEST_PIVOT = 1e-10  # relative to its row
 
 
-@njit(cache=True, fastmath={"reassoc", "contract", "nsz"})
+@compiled
 def pivot_to_optimum(
-    T: Matrix,
-    basic: Indices,
-    nonbasic: Indices,
-    x: Vector,
-    lam: Vector,
-    low: Vector,
-    high: Vector,
-    is_weight: Mask,
-    slack: float,
-    most_steps: int,
+    A: Matrix, At: Matrix, U: Side, W: Side, B: Basis, slack: float, most_steps: int
 ) -> int:
-    """Update everything in place, and return the number of steps taken."""
-    m, n = T.shape
-    norms = np.array([np.sum(T[i] * T[i]) for i in range(m)])
-    flipped, moves, column = np.empty(n, np.intp), np.empty(n), np.empty(m)
-    for step in range(most_steps):
-        # Price by steepest edge: the largest error for the length of its row.
-        row, error, score = -1, 0.0, 0.0
-        for i in range(m):
-            v = basic[i]
-            if is_weight[v]:
-                wrong = x[v] - min(max(x[v], low[v]), high[v])
-            else:
-                wrong = x[v] if (lam[v] < high[v] if x[v] > 0 else lam[v] > low[v]) else 0.0
-            if abs(wrong) > slack and wrong * wrong > score * (norms[i] + RIDGE):
-                row, error, score = i, wrong, wrong * wrong / (norms[i] + RIDGE)
-        if row < 0:
-            return step
-        leaving, sign = basic[row], np.sign(error)
+    """Update everything in place, and return the number of steps taken.
 
-        # λ of a residual cannot leave its box, which limits the step.
-        end = high[leaving] if sign > 0 else low[leaving]
-        length, entering = np.inf if is_weight[leaving] else abs(end - lam[leaving]), -1
-        breakpoints, smallest = [(np.inf, -1)], SMALLEST_PIVOT * np.sqrt(norms[row] + 1)
-        for j in range(n):
-            v, rate = nonbasic[j], -sign * T[row, j]
-            bound = high[v] if rate > 0 else low[v]
-            if abs(rate) < smallest:
-                continue
-            if not is_weight[v]:
-                if (bound - lam[v]) / rate < length:
-                    length, entering = max((bound - lam[v]) / rate, 0.0), j
-            elif x[v] != bound and -lam[v] / rate < length:
-                breakpoints.append((max(-lam[v] / rate, 0.0), j))
+    It stops early if the basis runs out of room, or if round-off has spoilt its inverse.
+    """
+    u, r, w, lam, k = U.value, U.slope, W.value, W.slope, U.in_basis.sum()
+    column, scores, times = np.empty(len(u)), np.empty(len(u)), np.empty(len(w))
+    direction, rates = np.empty(len(B.tight)), np.empty(B.rows.shape[1])
+    for step in range(most_steps):
+        row, slot, error = _most_wrong(U, W, B, k, slack, scores)
+        if error == 0 or k == len(B.tight):
+            return step
+        if row != NONE:
+            read(A, At, U, row, W, B.rows[k])
+            tighten(B, k, row)
+            slot, k = k, k + 1
+
+        # Along the edge, the tight u change at the rate `edge`, and λ at the `rates`.
+        edge = direction[:k]
+        for t in range(k):
+            edge[t] = np.sign(error) * B.inverse[t, slot]
+        multiply(edge, B.rows, rates)
+        smallest = SMALLEST_PIVOT * np.sqrt(dot(edge, edge) + dot(rates, rates))
+        if step and _drift(B, k, slot, rates) > smallest:
+            return step
+        length, released = _first_bound(U, B, edge, smallest, row)
+        _sign_changes(W, rates, smallest, times)
+        breakpoints = [(np.inf, NONE)]
+        for j in range(len(w)):
+            if times[j] < length:
+                breakpoints.append((max(times[j], 0.0), j))
+        heapq.heapify(breakpoints)
 
         # Flip weights, nearest first, until one more would overshoot. That one enters.
-        heapq.heapify(breakpoints)
-        slope, count = abs(error), 0
+        entering, slope, has_flipped = NONE, abs(error), False
         while breakpoints[0][0] < length:
             time, j = heapq.heappop(breakpoints)
-            v = nonbasic[j]
-            bound = high[v] if sign * T[row, j] < 0 else low[v]
-            if abs(T[row, j] * (bound - x[v])) >= slope - slack:
-                length, entering = time, j
+            read(At, A, W, j, U, column)
+            bound = W.high[j] if rates[j] > 0 else W.low[j]
+            slope -= rates[j] * (bound - w[j])
+            if slope <= slack:
+                length, released, entering = time, NONE, j
                 break
-            slope -= abs(T[row, j] * (bound - x[v]))
-            flipped[count], moves[count], x[v] = j, bound - x[v], bound
-            count += 1
-        for i in range(m):
-            change = 0.0
-            for f in range(count):
-                change += T[i, flipped[f]] * moves[f]
-            x[basic[i]] += change
+            add(r, w[j] - bound, column)
+            w[j], has_flipped = bound, True
         if length == np.inf:  # only round-off gets here
             return step
 
-        lam[leaving] += sign * length
-        for j in range(n):
-            lam[nonbasic[j]] -= sign * length * T[row, j]
-        if entering < 0:  # λ crossed its whole box, and the basis stays
-            lam[leaving] = end
-            continue
+        add(lam, length, rates)
+        for t in range(k):
+            u[B.tight[t]] += length * edge[t]
+        if row != NONE:
+            U.in_basis[row] = True
+        if entering == NONE:
+            i = B.tight[released]
+            u[i], U.in_basis[i] = U.high[i] if edge[released] > 0 else U.low[i], False
+            if i == row and not has_flipped:  # u crossed its whole box, and nothing else moves
+                k -= 1
+                continue
+            column[:] = 0.0
 
-        v, move = nonbasic[entering], -sign * slope / T[row, entering]
-        rising = sign * T[row, entering] < 0
-        lam[v] = 0.0 if is_weight[v] else (high[v] if rising else low[v])
-        x[v] += move
-        column[:] = T[:, entering]
-        for i in range(m):
-            x[basic[i]] += column[i] * move
-        x[leaving] = end if is_weight[leaving] else 0.0
-        basic[row], nonbasic[entering] = v, leaving
-        _exchange(T, row, entering, column, norms)
+        leaving, bound, excess = B.free[slot], 0.0, 0.0
+        if leaving != NONE:
+            bound = W.high[leaving] if error > 0 else W.low[leaving]
+            excess = w[leaving] - bound
+        theta = exchange(B, k, slot, column, released, r, excess)
+        _move_weights(W, B, k, slot, bound, B.solved[2])
+        if entering == NONE:
+            release(B, k, released, slot)
+            k -= 1
+        else:
+            w[entering] += theta
+            B.free[slot], lam[entering], W.in_basis[entering] = entering, 0.0, True
     return most_steps
 
 
-@njit(cache=True, fastmath={"reassoc", "contract", "nsz"})
-def _exchange(T: Matrix, row: int, entering: int, column: Vector, norms: Vector) -> None:
-    """Solve `row` for the entering variable, substitute it into the others, and renew the norms."""
-    solved = T[row] / -column[row]
-    solved[entering] = 1 / column[row]
-    for i in range(len(T)):
-        line, factor, total = T[i], column[i], 0.0
-        line[entering] = 0.0
-        if i == row:
-            line[:], factor = 0.0, 1.0
-        for j in range(len(line)):
-            entry = line[j] + factor * solved[j]
-            line[j] = entry
-            total += entry * entry
-        norms[i] = total
+@inner
+def _most_wrong(
+    U: Side, W: Side, B: Basis, k: int, slack: float, scores: Vector
+) -> tuple[int, int, float]:
+    """The steepest edge: a row or else a slot, and its error. That is 0 at the optimum."""
+    u, r = U.value, U.slope
+    for i in range(len(u)):  # with no branch, so that the processor takes several rows at once
+        is_wrong = ((r[i] > slack) & (u[i] < U.high[i])) | ((r[i] < -slack) & (u[i] > U.low[i]))
+        scores[i] = (is_wrong & ~U.in_basis[i]) * r[i] * r[i] / B.row_edges[i]
+    row, slot, error, best = NONE, NONE, 0.0, 0.0
+    for i in range(len(u)):
+        if scores[i] > best:
+            row, error, best = i, r[i], scores[i]
+    for a in range(k):
+        j = B.free[a]
+        outside = W.value[j] - min(max(W.value[j], W.low[j]), W.high[j])
+        if abs(outside) > slack and outside**2 > best * B.slot_edges[a]:
+            row, slot, error, best = NONE, a, outside, outside**2 / B.slot_edges[a]
+    return row, slot, error
+
+
+@inner
+def _drift(B: Basis, k: int, slot: int, rates: Vector) -> float:
+    """With an exact inverse, λ of the other free weights would not move at all."""
+    largest = 0.0
+    for a in range(k):
+        if a != slot:
+            largest = max(largest, abs(rates[B.free[a]]))
+    return largest
+
+
+@inner
+def _first_bound(U: Side, B: Basis, edge: Vector, smallest: float, row: int) -> tuple[float, int]:
+    """How far the edge goes until a tight u reaches the end of its box, and which one does."""
+    length, first = np.inf, NONE
+    for t in range(len(edge)):
+        i = B.tight[t]
+        room = (U.high[i] if edge[t] > 0 else U.low[i]) - U.value[i]
+        if (abs(edge[t]) >= smallest or i == row) and room / edge[t] < length:
+            length, first = max(room / edge[t], 0.0), t
+    return length, first
+
+
+@inner
+def _sign_changes(W: Side, rates: Vector, smallest: float, times: Vector) -> None:
+    """When the λ of each weight at a bound changes sign along the edge, if it ever does."""
+    w = W.value
+    for j in range(len(w)):
+        can_rise = (rates[j] > smallest) & (w[j] < W.high[j])
+        can_fall = (rates[j] < -smallest) & (w[j] > W.low[j])
+        time = -W.slope[j] / rates[j]
+        times[j] = time if (can_rise | can_fall) & ~W.in_basis[j] else np.inf
+
+
+@inner
+def _move_weights(W: Side, B: Basis, k: int, slot: int, bound: float, moves: Vector) -> None:
+    """The weight in the slot, if there is one, leaves at its bound. The others make their moves."""
+    for a in range(k):
+        j = B.free[a]
+        if a != slot:
+            W.value[j] += moves[a]
+        elif j != NONE:
+            W.value[j], W.in_basis[j] = bound, False

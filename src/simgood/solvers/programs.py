@@ -75,7 +75,7 @@ class BoxProgram:
         """max_i |A_ij|"""
         return np.asarray(np.maximum(self.A.max(axis=0), -self.A.min(axis=0)))
 
-    @property
+    @cached_property
     def size(self) -> float:
         """No margin is larger than this, and round-off in Aw is relative to it."""
         return self.support(self.column_sizes)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from simgood.core.products import combine_rows
-from simgood.core.types import Mask, Matrix, Vector
+from simgood.core.types import Indices, Mask, Matrix, Vector
 from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import hinge_loss
 from simgood.solvers.simplex import Box, Simplex
@@ -23,6 +23,9 @@ class FactoredGram:
 
     def times(self, c: Vector) -> Vector:
         return self.X @ combine_rows(c, self.X) if c.any() else np.zeros(len(c))
+
+    def among(self, rows: Indices) -> "FactoredGram":
+        return FactoredGram(self.X[rows])
 
     def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
         """Solves (XXᵀ + diag(ridge)) d = r on some rows; through Woodbury's identity if many."""

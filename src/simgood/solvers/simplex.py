@@ -8,9 +8,9 @@ With r = b − Aw and λ = Aᵀu − c, a pair is optimal when each u_i is at th
 sign of r_i points to, and each w_j at the end that the sign of λ_j points to. A vertex has k tight
 rows (r = 0) and k free columns (λ = 0), and k is far below n. Each round:
 
-1. sets w by the sign of λ, solves the k × k basis for the free weights, and computes r;
-2. shortlists the rows that are most wrong, and the columns whose λ is nearest to zero;
-3. forms the tableau of that part afresh, so that no round-off builds up, and pivots on it.
+1. inverts the k × k basis afresh, so that no round-off builds up, and computes its w and r;
+2. shortlists the rows that are wrong or nearly so, and the columns whose λ is nearest to zero;
+3. pivots on that part. While k is small, the part is all of A.
 
 u stays feasible throughout, and the dual objective rises. If it falls, a column off the shortlist
 mattered: the round is undone, and the shortlist widened. If it falls with every column on the list,
@@ -18,32 +18,35 @@ round-off has taken over, and after a few such setbacks the best vertex so far i
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from simgood.core.products import combine_rows, submatrix
 from simgood.core.types import Indices, Matrix, Vector
+from simgood.solvers.basis import Basis, Side
 from simgood.solvers.pivots import pivot_to_optimum
+from simgood.solvers.scaled import ScaledMatrix
 
 MOST_ROUNDS = 5000
 PATIENCE = 12  # rounds without a new best value before giving up
 MOST_SETBACKS = 3
-SLICE = 300_000_000  # tableau entries that one compiled call may update; Ctrl-C waits for it
+SLICE = 200_000_000  # entries that the pivots may read before Ctrl-C is heard
+IN_CACHE = 60_000  # entries of k rows on the shortlisted columns, for the steps to be quick
+MOST_WRONG = 1 / 6  # the share of the shortlisted rows that are there for being most wrong
 
 
 @dataclass(frozen=True, eq=False)
 class Vertex:
     u: Vector
     w: Vector
-    tight: Indices
-    free: Indices
+    tight: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    free: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    basis: Matrix = field(default_factory=lambda: np.empty((0, 0)))  # the scaled A[tight, free]
+    inverse: Matrix = field(default_factory=lambda: np.empty((0, 0)))
 
     def without_basis(self) -> "Vertex":
         """Any feasible u is a valid start, if no row is held tight."""
-        return replace(self, tight=self.tight[:0], free=self.free[:0])
+        return Vertex(self.u, self.w)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,46 +57,45 @@ class Box:
     high: Vector
     scale: Vector
 
+    def nearest(self, x: Vector) -> Vector:
+        return np.minimum(np.maximum(x, self.low), self.high)
+
 
 class Simplex:
     """The matrix, the two boxes, and the vertex that one solve hands on to the next."""
 
     def __init__(self, A: Matrix, u_box: Box, w_box: Box, u: Vector) -> None:
-        self.A, self.u_box, self.w_box = A, u_box, w_box
-        nothing = np.empty(0, np.intp)
-        self.vertex = Vertex(u, w_box.low, nothing, nothing)
+        self.A = ScaledMatrix(A, 1 / u_box.scale, 1 / w_box.scale)
+        self.u_box, self.w_box = u_box, w_box
+        self.vertex = Vertex(u, w_box.low)
         self.width = 1.0  # of the column shortlist, as a multiple of the usual
 
     def solve(self, b: Vector, c: Vector, slack: float, tick: Callable[[], object]) -> None:
         """Move `vertex` to the optimum, where no scaled r or w is wrong by more than `slack`."""
-        vertex = self._repriced(self.vertex, c)
-        lam, r, r_at = vertex.u @ self.A - c, b - self.A @ vertex.w, vertex.w
+        vertex, lam = self._repriced(self.vertex, c)
+        r, r_at = b - self.A.times(vertex.w), vertex.w
         value, idle, setbacks = self._dual(b, vertex.u, lam), 0, 0
         best, best_value = vertex, -np.inf
         for _ in range(MOST_ROUNDS):
-            tick()
-            basis = self._scaled(vertex.tight, vertex.free)
-            try:
-                inverse: Matrix = np.linalg.inv(basis).astype(np.float64, copy=False)
-            except np.linalg.LinAlgError:
-                vertex, basis, inverse = vertex.without_basis(), basis[:0, :0], basis[:0, :0]
-            w = self._weights(vertex, basis, inverse, lam, r, r_at)
-            r, r_at = r - combine_rows(w - r_at, self.A.T), w
+            w = self._weights(vertex, lam, r, r_at)
+            r, r_at = r - self.A.times(w - r_at), w
             self.vertex = vertex = replace(vertex, w=w)
 
             wrong = self._wrong_rows(vertex, r)
-            outside = (w - np.clip(w, self.w_box.low, self.w_box.high)) * self.w_box.scale
+            outside = (w - self.w_box.nearest(w)) * self.w_box.scale
             if max(wrong.max(), np.abs(outside).max()) <= slack:
                 return
             if value > best_value:
                 best, best_value, idle = vertex, value, 0
-            rows = self._shortlist_rows(vertex, inverse, wrong, slack)
+            rows = self._shortlist_rows(vertex, r, wrong)
             while True:
                 columns = self._shortlist_columns(vertex, lam)
-                moved = self._pivot(vertex, inverse, rows, columns, r, lam, slack)
-                moved_lam = lam + combine_rows(moved.u - vertex.u, self.A)
+                U = _side(self.u_box, rows, vertex.u, r, vertex.tight)
+                W = _side(self.w_box, columns, w, lam, vertex.free)
+                moved = self._pivot(vertex, U, W, slack, tick)
+                moved_lam = lam + self.A.transposed_times(moved.u - vertex.u)
                 moved_value = self._dual(b, moved.u, moved_lam)
-                if moved_value > value or len(columns) + len(vertex.free) == len(lam):
+                if moved_value > value or len(columns) == len(lam):
                     break
                 self.width *= 2
             idle += 1
@@ -105,39 +107,27 @@ class Simplex:
             self.width = max(0.9 * self.width, 1)
         self.vertex = best
 
-    def _repriced(self, at: Vertex, c: Vector) -> Vertex:
+    def _repriced(self, at: Vertex, c: Vector) -> tuple[Vertex, Vector]:
         """Move the tight u to give the free columns λ = 0 under the new costs, if it fits."""
-        lam = (at.u @ self.A - c)[at.free] / self.w_box.scale[at.free]
-        u = at.u.copy()
-        with suppress(np.linalg.LinAlgError):
-            step = np.linalg.solve(self._scaled(at.tight, at.free).T, lam)
-            u[at.tight] -= step / self.u_box.scale[at.tight]
-            inside = np.clip(u, self.u_box.low, self.u_box.high)
-            if np.all(np.abs(u - inside) <= 1e-13 * (self.u_box.high - self.u_box.low)):
-                return replace(at, u=inside)
-        return at.without_basis()
+        lam, u = self.A.transposed_times(at.u) - c, at.u.copy()
+        moves = _solved(at.basis.T, at.inverse.T, (lam / self.w_box.scale)[at.free])
+        u[at.tight] -= moves / self.u_box.scale[at.tight]
+        inside = self.u_box.nearest(u)
+        if np.all(np.abs(u - inside) <= 1e-13 * (self.u_box.high - self.u_box.low)):
+            return replace(at, u=inside), lam + self.A.transposed_times(inside - at.u)
+        return at.without_basis(), lam
 
     def _dual(self, b: Vector, u: Vector, lam: Vector) -> float:
         return float(b @ u - np.maximum(lam * self.w_box.low, lam * self.w_box.high).sum())
 
-    def _scaled(self, rows: Indices, columns: Indices) -> Matrix:
-        block = submatrix(self.A, rows, columns)
-        block *= 1 / self.u_box.scale[rows, None]
-        block *= 1 / self.w_box.scale[columns]
-        return block
-
-    def _weights(
-        self, at: Vertex, basis: Matrix, inverse: Matrix, lam: Vector, r: Vector, r_at: Vector
-    ) -> Vector:
+    def _weights(self, at: Vertex, lam: Vector, r: Vector, r_at: Vector) -> Vector:
         """Step 1: the w of this basis. `r` belongs to the earlier weights `r_at`."""
         w = np.where(lam > 0, self.w_box.high, self.w_box.low)
         w[at.free] = at.w[at.free]
-        changed = np.flatnonzero(w != r_at)
-        residual = r[at.tight] - submatrix(self.A, at.tight, changed) @ (w - r_at)[changed]
-        residual /= self.u_box.scale[at.tight]
-        step = inverse @ residual
-        step += inverse @ (residual - basis @ step)  # removes the round-off of the inverse
-        w[at.free] += step / self.w_box.scale[at.free]
+        changed = (w != r_at).nonzero()[0]
+        moves = ((w - r_at) * self.w_box.scale)[changed]
+        residual = (r / self.u_box.scale)[at.tight] - self.A.block(at.tight, changed) @ moves
+        w[at.free] += _solved(at.basis, at.inverse, residual) / self.w_box.scale[at.free]
         return w
 
     def _wrong_rows(self, at: Vertex, r: Vector) -> Vector:
@@ -145,78 +135,68 @@ class Simplex:
         can_move[at.tight] = False
         return np.where(can_move, np.abs(r) / self.u_box.scale, 0.0)
 
-    def _shortlist_rows(self, at: Vertex, inverse: Matrix, wrong: Vector, slack: float) -> Indices:
-        """The steepest edges among the rows that are most wrong."""
-        size = _round_size(at)
-        pool = _smallest(-wrong, min(3 * size, int(np.sum(wrong > slack))))
-        if len(pool) <= size:
-            return pool
-        edges = self._scaled(pool, at.free) @ inverse
-        return pool[
-            _smallest(-(wrong[pool] ** 2) / (1 + np.einsum("ij,ij->i", edges, edges)), size)
-        ]
+    def _shortlist_rows(self, at: Vertex, r: Vector, wrong: Vector) -> Indices:
+        """The tight rows, those that are most wrong, and those that are nearest to being wrong."""
+        size = _shortlist_size(len(at.tight), len(r), width=1.0)
+        if size == len(r):
+            return np.arange(size)
+        distance = np.abs(r) / self.u_box.scale
+        count = min(int(np.count_nonzero(wrong)), int(MOST_WRONG * size))
+        distance[_smallest(-wrong, count)] = -1
+        distance[at.tight] = -2
+        return _smallest(distance, size)
 
     def _shortlist_columns(self, at: Vertex, lam: Vector) -> Indices:
+        size = _shortlist_size(len(at.tight), len(lam), self.width)
+        if size == len(lam):
+            return np.arange(size)
         distance = np.abs(lam) / self.w_box.scale
-        distance[at.free] = np.inf
-        size = min(self.width * (100 + len(at.free)), len(lam) - len(at.free))
-        return _smallest(distance, int(size))
+        distance[at.free] = -1
+        return _smallest(distance, size)
 
     def _pivot(
-        self,
-        at: Vertex,
-        inverse: Matrix,
-        rows: Indices,
-        columns: Indices,
-        r: Vector,
-        lam: Vector,
-        slack: float,
+        self, at: Vertex, U: Side, W: Side, slack: float, tick: Callable[[], object]
     ) -> Vertex:
-        """Step 3. The tableau gives (free w, shortlisted r) from (tight r, shortlisted w)."""
-        k, most_steps = len(at.tight), _round_size(at) * 5 // 4
-        rows, columns = _joined(at.tight, rows), _joined(at.free, columns)
-        A = self._scaled(rows, columns)
-        T = np.empty(A.shape)
-        T[:k, :k], T[:k, k:] = -inverse, -inverse @ A[:k, k:]
-        T[k:] = -A[k:, :k] @ T[:k]
-        T[k:, k:] -= A[k:, k:]
-
-        # Variables are numbered with the m residuals first, and then the weights.
-        m, (U, W) = len(rows), (self.u_box, self.w_box)
-        scale = _joined(U.scale[rows], W.scale[columns])
-        low, high = _joined(U.low[rows], W.low[columns]), _joined(U.high[rows], W.high[columns])
-        x = _joined(np.zeros(k), r[rows[k:]] / scale[k:m], at.w[columns] * scale[m:])
-        duals = _joined(at.u[rows] * scale[:m], np.zeros(k), lam[columns[k:]] / scale[m + k :])
-        number = np.arange(len(scale))
-        basic, nonbasic = (
-            _joined(number[m : m + k], number[k:m]),
-            _joined(number[:k], number[m + k :]),
-        )
-        tableau = (T, basic, nonbasic, x, duals, low * scale, high * scale, number >= m)
-        while most_steps:
-            steps = min(most_steps, 1 + SLICE // max(T.size, 1))
-            if pivot_to_optimum(*tableau, slack, steps) < steps:
+        """Step 3. A shortlist is out of date after some steps, and all of A never is."""
+        k, rows, columns = len(at.tight), U.places, W.places
+        B = Basis.of(self.A.block(at.tight, columns), self.A.block(rows, at.free), at.inverse, U, W)
+        is_whole = len(rows) == len(at.u) and len(columns) == len(at.w)
+        steps = 1500 if is_whole else 120 + k // 3
+        at_once = 1 + SLICE // (B.rows.size + B.columns.size + 2 * B.inverse.size)
+        for done in range(0, steps, at_once):
+            tick()
+            some = min(at_once, steps - done)
+            if pivot_to_optimum(self.A.by_rows, self.A.by_columns, U, W, B, slack, some) < some:
                 break
-            most_steps -= steps
 
         u, w = at.u.copy(), at.w.copy()
-        u[rows] = np.clip(duals[:m] / scale[:m], low[:m], high[:m])
-        w[columns] = x[m:] / scale[m:]
-        return Vertex(
-            u, w, np.sort(rows[nonbasic[nonbasic < m]]), np.sort(columns[basic[basic >= m] - m])
-        )
+        u[rows], w[columns] = U.value * U.unit, W.value * W.unit
+        u, tight, free = self.u_box.nearest(u), rows[U.in_basis], columns[W.in_basis]
+        basis = self.A.block(tight, free)
+        try:
+            return Vertex(u, w, tight, free, basis, np.asarray(np.linalg.inv(basis)))
+        except np.linalg.LinAlgError:
+            return Vertex(u, w)
 
 
-def _round_size(at: Vertex) -> int:
-    """Rows on the shortlist. Fewer make pivots cheaper; more make the passes over A rarer."""
-    return 70 + 2 * len(at.tight) // 3
+def _shortlist_size(k: int, whole: int, width: float) -> int:
+    """As many as are quick to pivot on, and room for the basis to change. Nearly all is all."""
+    size = int(width * max(min(IN_CACHE / (k + 20), 800), 2 * k + 100))
+    return size if 1.5 * size < whole else whole
+
+
+def _side(box: Box, places: Indices, value: Vector, slope: Vector, basic: Indices) -> Side:
+    scale, in_basis = box.scale[places], np.zeros(len(places), dtype=bool)
+    in_basis[places.searchsorted(basic)] = True
+    low, high, value = box.low[places] * scale, box.high[places] * scale, value[places] * scale
+    return Side(places, 1 / scale, low, high, value, slope[places] / scale, in_basis)
+
+
+def _solved(basis: Matrix, inverse: Matrix, sides: Vector) -> Vector:
+    x = inverse @ sides
+    return x + inverse @ (sides - basis @ x)  # removes the round-off of the inverse
 
 
 def _smallest(values: Vector, count: int) -> Indices:
     """Where the `count` smallest values are, in order of position."""
     return np.sort(np.argpartition(values, count - 1)[:count])
-
-
-def _joined(*parts: Any) -> Any:
-    """Like `np.r_`, which takes a fifth of the time of a small solve."""
-    return np.concatenate(parts)

@@ -13,8 +13,9 @@ from dataclasses import replace
 import numpy as np
 
 from simgood.core.types import Loss, Vector
-from simgood.solvers.newton import DenseGram, NewtonPath
+from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
+from simgood.solvers.rounded import DenseGram
 from simgood.theory.violations import violation_rate
 
 

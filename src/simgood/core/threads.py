@@ -1,0 +1,47 @@
+"""Sharing a large product or factorisation between cores.
+
+The work is cut into the same pieces however many cores there are, and each piece is done by one
+thread. So the number of these threads never changes a result, as that of BLAS's own threads does.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, TypeVar
+
+Piece = TypeVar("Piece")
+
+_GIVEN: ContextVar[int | None] = ContextVar("cores", default=None)
+
+
+@contextmanager
+def given_cores(count: int) -> Iterator[None]:
+    """Without this there are as many as BLAS has threads, which follows OMP_NUM_THREADS."""
+    token = _GIVEN.set(count)
+    try:
+        yield
+    finally:
+        _GIVEN.reset(token)
+
+
+def for_each(work: Callable[[Piece], object], pieces: Sequence[Piece], calls_blas: bool) -> None:
+    """Side by side, on the cores that BLAS does not use already."""
+    threads = 1
+    if len(pieces) > 1:
+        of_blas = max((library.num_threads for library in _blas()), default=1)
+        threads = (_GIVEN.get() or of_blas) // (of_blas if calls_blas else 1)
+    if threads <= 1:
+        for piece in pieces:
+            work(piece)
+        return
+    with ThreadPoolExecutor(min(threads, len(pieces))) as pool:
+        list(pool.map(work, pieces))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas").lib_controllers

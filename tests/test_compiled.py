@@ -1,0 +1,97 @@
+"""Compiled code is kept wherever it can be, and threads never change a result."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_limits
+
+import simgood
+from simgood.core import cholesky, products, threads
+from simgood.solvers import bordered, scaled
+
+PROGRAM = """
+import numpy as np
+from simgood.core import compiled, compiler
+
+places = np.array([2])
+print(compiled.submatrix(np.arange(9.0).reshape(3, 3), places, places).item())
+print(sum(compiled.submatrix.stats.cache_hits.values()), compiler.cache_folder())
+"""
+
+
+@pytest.fixture
+def container(tmp_path):
+    """Starts a program where neither the install nor the home folder can be written, even by
+    root: each has a file where a folder would have to be made."""
+    package = tmp_path / "simgood"
+    shutil.copytree(Path(simgood.__file__).parent, package, ignore=lambda *_: ["__pycache__"])
+    for blocked in (package / "__pycache__", package / "core/__pycache__", tmp_path / "home"):
+        blocked.touch()
+    (tmp_path / "tmp").mkdir()
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "NUMBA_"))}
+    variables = kept | {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path / "tmp")}
+
+    def start(**more):
+        command = [sys.executable, "-c", PROGRAM]
+        return subprocess.Popen(command, cwd=tmp_path, env=variables | more, stdout=subprocess.PIPE)
+
+    return start
+
+
+def outcome(process):
+    value, hits, folder = process.communicate(timeout=120)[0].decode().split()
+    assert float(value) == 8
+    return int(hits), folder
+
+
+def test_jobs_that_start_at_once_compile_once_for_each_processor(container, tmp_path):
+    jobs = [container(), container(), container(NUMBA_CPU_NAME="generic")]
+    hits, folders = zip(*map(outcome, jobs), strict=True)
+    assert (sorted(hits[:2]), hits[2]) == ([0, 1], 0)
+    assert all(Path(folder).is_relative_to(tmp_path / "tmp") for folder in folders)
+
+
+def test_with_nowhere_to_write_the_code_is_not_kept(container, tmp_path):
+    (tmp_path / "tmp" / f"simgood-{os.getuid()}").touch()
+    assert outcome(container()) == (0, "None")
+
+
+@pytest.fixture
+def problem():
+    X = np.random.default_rng(0).normal(size=(700, 6))
+    return np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 8), X[:, 0] * X[:, 1] > 0.1
+
+
+def test_the_number_of_cores_changes_no_bit(problem, monkeypatch):
+    monkeypatch.setattr(products, "WORTH_SHARING", 0)
+    monkeypatch.setattr(products, "STRIP", 300)
+    monkeypatch.setattr(cholesky, "STRIP", 96)
+    monkeypatch.setattr(bordered, "ONE_CALL", 100)
+    pools, pool = [], threads.ThreadPoolExecutor
+    monkeypatch.setattr(threads, "ThreadPoolExecutor", lambda n: pools.append(n) or pool(n))
+
+    def solved(cores):
+        with threadpool_limits(1), threads.given_cores(cores):
+            curves = (simgood.kernel_goodness, simgood.similarity_goodness)
+            return [curve(*problem, [0.02, 0.005]).to_frame().to_csv() for curve in curves]
+
+    alone = solved(1)
+    assert not pools
+    assert solved(3) == alone
+    assert 3 in pools
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_matrix_too_large_to_copy_has_the_same_curve(problem, order, monkeypatch):
+    S, y = np.asarray(problem[0], order=order), problem[1]
+    expected = simgood.similarity_goodness(S, y, [0.01, 1e-4])
+    monkeypatch.setattr(scaled, "LARGEST_COPY", 0)
+    found = simgood.similarity_goodness(S, y, [0.01, 1e-4])
+    assert found.solver == ("simplex", "simplex")
+    assert found.value == pytest.approx(expected.value, abs=1e-6)
+    assert found.value[0] > 0.1
