@@ -2,7 +2,7 @@
 
 import sys
 
-from simgood.cli import main
+from simgood.cli import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command())

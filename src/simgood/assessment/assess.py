@@ -10,6 +10,7 @@ from simgood.assessment.candidates import Entrant, entrant
 from simgood.assessment.choices import Wanted
 from simgood.assessment.combination import combined
 from simgood.assessment.conclusion import conclude
+from simgood.assessment.forks import MAY_FORK
 from simgood.assessment.lineup import COMBINATION, Contender, lineup
 from simgood.assessment.measure import measure
 from simgood.assessment.method import Method, check_whole_number, split_options
@@ -154,8 +155,10 @@ def assess(
     check_whole_number(jobs, "jobs", 1, 256)
     options = {name: value for name, value in arguments.items() if name not in ("data", "jobs")}
     reading, method = split_options(options)
-    sample, workers = read_sample(data, **reading), Workers(jobs or min(cpu_count(), MOST_JOBS))
+    sample = read_sample(data, **reading)
     field = lineup(sample.views, method)
+    forks = MAY_FORK.get() and not field.runs_own_code
+    workers = Workers(jobs or min(cpu_count(), MOST_JOBS), forks)
 
     entrants = entrants_of(field.contenders, sample, method, workers)
     measured = measure(entrants, workers)

@@ -8,6 +8,8 @@ from simgood.core.errors import InputError
 from simgood.data.sample import View
 from simgood.data.source import MATRIX_KINDS
 from simgood.similarities.nature import why_not_standardized
+from simgood.similarities.own import Own
+from simgood.similarities.transformed import Transformed
 
 COMBINATION = "combination"
 
@@ -27,6 +29,11 @@ class Contender:
 class Lineup:
     contenders: dict[str, Contender]
     notes: list[str]
+
+    @property
+    def runs_own_code(self) -> bool:
+        members = [member for each in self.contenders.values() for member in each.family.members]
+        return any(isinstance(m.inner if isinstance(m, Transformed) else m, Own) for m in members)
 
 
 def lineup(views: list[View], method: Method) -> Lineup:

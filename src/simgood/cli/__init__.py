@@ -1,13 +1,29 @@
 """The `simgood` command: arguments in, exit status out."""
 
 import argparse
+import gc
 import io
 import sys
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 import simgood
+from simgood.assessment.forks import MAY_FORK
 from simgood.cli import assess, predict, study
 from simgood.core.errors import InputError
+
+
+def command() -> int:
+    """`main`, in a process that is ours alone.
+
+    Looking for garbage among the libraries' many objects, as they load and at the exit, would take
+    a sixth of a small assessment.
+    """
+    MAY_FORK.set(sys.platform == "linux")
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -40,6 +56,9 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except MemoryError:
         print("simgood: out of memory; use fewer --jobs, or --landmarks", file=sys.stderr)
+        return 2
+    except BrokenExecutor:
+        print("simgood: a worker was killed; if memory ran out, use fewer --jobs", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

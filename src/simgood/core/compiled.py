@@ -78,6 +78,8 @@ def multiply(v: Vector, M: Matrix, x: Vector) -> None:
             x[t] += a * M[i, t]
     for i in range(spare, len(v), 4):
         a, b, c, d = v[i], v[i + 1], v[i + 2], v[i + 3]
+        if a == b == c == d == 0:  # common where S is sparse, as the identity is
+            continue
         for t in range(len(x)):
             x[t] += a * M[i, t] + b * M[i + 1, t] + c * M[i + 2, t] + d * M[i + 3, t]
 
@@ -98,6 +100,8 @@ def multiply_three(V: Matrix, M: Matrix, k: int, width: int, out: Matrix) -> Non
         a0, a1, a2, a3 = V[0, i], V[0, i + 1], V[0, i + 2], V[0, i + 3]
         b0, b1, b2, b3 = V[1, i], V[1, i + 1], V[1, i + 2], V[1, i + 3]
         c0, c1, c2, c3 = V[2, i], V[2, i + 1], V[2, i + 2], V[2, i + 3]
+        if a0 == a1 == a2 == a3 == b0 == b1 == b2 == b3 == c0 == c1 == c2 == c3 == 0:
+            continue
         for t in range(len(x)):
             m0, m1, m2, m3 = M[i, t], M[i + 1, t], M[i + 2, t], M[i + 3, t]
             x[t] += a0 * m0 + a1 * m1 + a2 * m2 + a3 * m3

@@ -6,6 +6,8 @@ where row i of W spreads +1 over its tenth of highest scores and −1 over its t
 positive for similarities and negative for distances. It is compared with shuffled labels.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from simgood.core.types import Indices, Matrix, Vector
@@ -30,13 +32,23 @@ def kind_by_labels(M: Matrix, labels: Vector | Indices) -> str | None:
     ordered, k = np.sort(M, axis=1)[:, :-1], min(max(n // 10, 3), n // 2)
     highest, lowest = ordered[:, [-k]] <= M, ordered[:, [k - 1]] >= M
     W = highest / highest.sum(axis=1, keepdims=True) - lowest / lowest.sum(axis=1, keepdims=True)
-    orders = np.vstack([labels, rng.permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)])
+    codes = (labels[:, None] == names).argmax(axis=1).astype(np.int8)
+    orders, W = codes[_shuffles(n)], W.astype(np.float32)  # ample for a count of flukes
     sums, size = np.zeros(len(orders)), 0.0
-    for name in names[:1] if len(names) == 2 else names:  # the second would repeat the first
-        y = (orders == name) - np.mean(labels == name)
-        sums, size = sums + np.sum(y @ W * y, axis=1), size + y[0] @ y[0]
-    T, *shuffled = sums / size * (1 - 1 / len(names))
-    flukes = np.mean(np.sign(T) * np.array(shuffled) >= abs(T) - 1e-9)
+    for code in range(1 if len(names) == 2 else len(names)):  # the second would repeat the first
+        y = (orders == code) - np.mean(codes == code, dtype=np.float32)
+        sums, size = sums + np.einsum("ij,ij->i", y @ W, y), size + y[0] @ y[0]
+    statistics = sums / size * (1 - 1 / len(names))
+    T, shuffled = statistics[0], statistics[1:]
+    flukes = np.mean(np.sign(T) * shuffled >= abs(T) - 1e-5)
     if abs(T) < CLEAR or flukes > FLUKES:
         return None
     return "similarity" if T > 0 else "distance"
+
+
+@lru_cache(maxsize=1)
+def _shuffles(n: int) -> Indices:
+    """The rows in their own order, and then in random ones."""
+    rows = np.arange(n, dtype=np.int16)
+    shuffled = np.random.default_rng(0).permuted(np.tile(rows, (SHUFFLES, 1)), axis=1)
+    return np.vstack([rows, shuffled])

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from simgood.core.products import submatrix
 from simgood.core.types import Indices, Matrix, Rows
 from simgood.learning.model import Columns, RawScores, ReferenceMap, Similarities
 from simgood.similarities.base import Similarity, Step
@@ -31,7 +32,7 @@ class Block:
     def part(self, rows: Indices, references: Indices) -> Matrix:
         offsets = len(self.references) * np.arange(self.layers)
         columns = np.add.outer(offsets, np.searchsorted(self.references, references)).ravel()
-        return np.asarray(self.S[np.ix_(np.searchsorted(self.rows, rows), columns)])
+        return submatrix(self.S, np.searchsorted(self.rows, rows), columns)
 
 
 class Fittable(Protocol):

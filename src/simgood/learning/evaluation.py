@@ -67,7 +67,8 @@ def evaluate(
     if sample.classes_among(fold.references) < 2:
         return Evaluation(np.zeros((len(codes), sample.count)), codes, masses)
     best = tune(sample, candidate, learner, fold)
-    model = _fitted(sample, best.similarities, best.block, learner, best.place, fold.train)
+    needed = learner.needed_for(best.grid, best.place)
+    model = _fitted(sample, best.similarities, best.block, learner, needed, fold.train)
     scores = _scores(model.rule, best.block.part(fold.test, fold.references))
     return Evaluation(scores, codes, masses, best, model)
 
@@ -82,7 +83,8 @@ def tune(sample: Labelled, candidate: Candidate, learner: Learner, fold: Fold) -
 def refit(sample: Labelled, setting: Fittable, learner: Learner, place: int, fold: Fold) -> Model:
     """On the fold's training rows, with choices that are made already."""
     similarities, block = setting.fit(fold.train, fold.train, fold.references)
-    return _fitted(sample, similarities, block, learner, place, fold.train)
+    needed = learner.needed_for(learner.grid(block), place)
+    return _fitted(sample, similarities, block, learner, needed, fold.train)
 
 
 def held_out_scores(
@@ -120,10 +122,9 @@ def _fitted(
     similarities: Similarities,
     block: Block,
     learner: Learner,
-    place: int,
+    needed: Vector,
     train: Indices,
 ) -> Model:
-    needed = learner.needed_for(learner.grid(block), place)
     rule = _rules(sample, block, learner, train, needed)[-1]
     return Model(similarities, rule, SIGNS if sample.count == 2 else np.arange(sample.count))
 

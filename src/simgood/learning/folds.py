@@ -63,8 +63,9 @@ def fold_numbers(y: Labels, groups: Indices, k: int, rng: np.random.Generator) -
     order = np.lexsort((rng.random(len(shares)), -shares.sum(axis=1)))
     shares = shares / shares.sum(axis=0)
     held, fold_of = np.zeros((k, shares.shape[1])), np.empty(len(shares), np.intp)
-    for group in order:
-        fold_of[group] = fold = np.argmin(held @ (shares[group] + 1e-12))
+    weights = shares + 1e-12  # so that ties go to the emptiest fold
+    for group in order.tolist():
+        fold_of[group] = fold = held.dot(weights[group]).argmin()
         held[fold] += shares[group]
     return fold_of[codes]
 

@@ -50,8 +50,11 @@ def _without_selves(S: Matrix, sample: Labelled, rows: Indices, columns: Indices
     """
     is_self = sample.selves[rows][:, None] == sample.selves[columns]
     masses = (sample.codes[rows] == np.arange(sample.count)[:, None]) * sample.p[rows]
-    totals, others = masses @ np.where(is_self, 0, S), masses @ ~is_self
-    i, j = np.nonzero(is_self & (others > 0)[sample.codes[rows]])
+    is_other = np.subtract(1.0, is_self)
+    others, totals = masses @ is_other, masses @ np.multiply(is_other, S, out=is_other)
+    i, j = np.divmod(np.flatnonzero(is_self), len(columns))
+    has_others = others[sample.codes[rows[i]], j] > 0
+    i, j = i[has_others], j[has_others]
     S[i, j] = totals[sample.codes[rows[i]], j] / others[sample.codes[rows[i]], j]
     return S
 

@@ -23,7 +23,10 @@ class Scaling:
 
     def __call__(self, rows: Matrix) -> Matrix:
         rows = dense(rows)
-        return np.asarray((np.where(np.isnan(rows), self.mean, rows) - self.centre) / self.spread)
+        scaled = np.where(np.isnan(rows), self.mean, rows)
+        scaled -= self.centre
+        scaled /= self.spread
+        return scaled
 
 
 class SparseScaling:

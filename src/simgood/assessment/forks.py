@@ -1,0 +1,63 @@
+"""Workers that are forks of this process. They start at once, and share its data and libraries.
+
+A fork of a process that runs other people's threads can hang. So only the command may fork, on
+Linux, and only while it runs none of the user's code.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+MAY_FORK = ContextVar("may_fork", default=False)
+_inherited: list[Callable[[], Any]] = []  # in a worker, all the calls
+
+
+def in_forks(calls: Sequence[Callable[[], Result]], jobs: int) -> Iterator[Result]:
+    """The results, in order. The workers end with this, whatever ends it."""
+    _load_libraries()
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(min(jobs, len(calls)), context, _begin, (calls,)) as pool:
+        try:
+            futures = [pool.submit(_call, place) for place in range(len(calls))][::-1]
+            while futures:
+                yield futures.pop().result()
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+
+
+def _load_libraries() -> None:
+    """Once here, and not in each worker at each step."""
+    import numpy as np
+    import sklearn.mixture  # noqa: F401
+
+    from simgood.solvers.programs import BoxProgram
+    from simgood.solvers.solve import Solve
+
+    Solve().hinge_curve(BoxProgram(np.eye(2), np.full(2, 0.5), low=0.0), [0.5])
+
+
+def _begin(calls: Sequence[Callable[[], Any]]) -> None:
+    _inherited[:] = calls
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends this
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _call(place: int) -> Any:
+    return _inherited[place]()
