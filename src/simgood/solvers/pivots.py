@@ -43,10 +43,7 @@ def pivot_to_optimum(
 
         # Along the edge, the tight u change at the rate `edge`, and λ at the `rates`.
         edge = direction[:k]
-        for t in range(k):
-            edge[t] = np.sign(error) * B.inverse[t, slot]
-        multiply(edge, B.rows, rates)
-        smallest = SMALLEST_PIVOT * np.sqrt(dot(edge, edge) + dot(rates, rates))
+        smallest = _find_edge(B, slot, np.sign(error), edge, rates)
         if step and _drift(B, k, slot, rates) > smallest:
             return step
         length, released = _first_bound(U, B, edge, smallest, row)
@@ -119,6 +116,27 @@ def _most_wrong(
         if abs(outside) > slack and outside**2 > best * B.slot_edges[a]:
             row, slot, error, best = NONE, a, outside, outside**2 / B.slot_edges[a]
     return row, slot, error
+
+
+@inner
+def _find_edge(B: Basis, slot: int, sign: float, edge: Vector, rates: Vector) -> float:
+    """Fill in the edge and its rates, and return the least size that a pivot must have.
+
+    If the basis is ill-conditioned, its inverse is first corrected by what that edge got wrong.
+    """
+    k, misses = len(edge), B.given[0]
+    for is_corrected in (False, True):
+        for t in range(k):
+            edge[t] = sign * B.inverse[t, slot]
+        multiply(edge, B.rows, rates)
+        smallest = SMALLEST_PIVOT * np.sqrt(dot(edge, edge) + dot(rates, rates))
+        if is_corrected or _drift(B, k, slot, rates) <= smallest:
+            break
+        for a in range(k):
+            misses[a] = 0.0 if a == slot else sign * rates[B.free[a]]
+        for t in range(k):
+            B.inverse[t, slot] -= dot(misses[:k], B.inverse[t])
+    return float(smallest)
 
 
 @inner
