@@ -143,6 +143,17 @@ def render(figure: Figure, file_type: str) -> bytes:
     """PNG, PDF or SVG, with no date inside, so that the same figure gives the same bytes."""
     buffer = io.BytesIO()
     no_date = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+    _fix_layout(figure)
     figure.savefig(buffer, format=file_type, metadata=no_date.get(file_type))
-    figure.set_layout_engine("none")  # laying out is slow, and a second format can keep this one
     return buffer.getvalue()
+
+
+def _fix_layout(figure: Figure) -> None:
+    """Once for all formats. A figure that still has a layout engine is drawn twice for each."""
+    if engine := figure.get_layout_engine():
+        on_screen, in_file = figure.dpi, mpl.rcParams["savefig.dpi"]
+        figure.set_dpi(on_screen if in_file == "figure" else in_file)
+        engine.execute(figure)
+        figure.set_dpi(on_screen)
+        with mpl.rc_context({"figure.autolayout": False, "figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)
