@@ -6,12 +6,14 @@ A record's arrays are the members CASE/RECORD/FIELD. Large arrays are memory-map
 are stored as the parts of a CSR matrix: rows.data, rows.indices, rows.indptr and rows.shape.
 """
 
+import io
 import json
 import struct
 import zipfile
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 
@@ -120,13 +122,26 @@ def _aligned(name: str, offset: int) -> zipfile.ZipInfo:
 
 def _array(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
     if member.file_size <= MAPPED_BYTES or member.compress_type != zipfile.ZIP_STORED:
-        with archive.open(member) as stream:
-            return np.lib.format.read_array(stream, allow_pickle=False)
+        stream = io.BytesIO(archive.read(member))
+        shape, order, dtype = _layout(_npy_header(stream))
+        return np.ndarray(shape, dtype, stream.getvalue(), stream.tell(), order=order).copy(order)
     with path.open("rb") as file:
         file.seek(member.header_offset + 26)
         file.seek(sum(struct.unpack("<HH", file.read(4))), 1)  # past the name and the extra field
-        np.lib.format.read_magic(file)
-        shape, by_columns, dtype = np.lib.format.read_array_header_1_0(file)
-        return np.asarray(
-            np.memmap(path, dtype, "r", file.tell(), shape, "F" if by_columns else "C")
-        )
+        shape, order, dtype = _layout(_npy_header(file))
+        return np.asarray(np.memmap(path, dtype, "r", file.tell(), shape, order))
+
+
+def _npy_header(stream: BinaryIO) -> bytes:
+    start = stream.read(10)  # the magic string, the version, and the length of the rest
+    return start + stream.read(int.from_bytes(start[-2:], "little"))
+
+
+@lru_cache
+def _layout(header: bytes) -> tuple[tuple[int, ...], Literal["C", "F"], np.dtype[Any]]:
+    """A sweep has thousands of small arrays of a few shapes, and parsing a header is slow."""
+    np.lib.format.read_magic(stream := io.BytesIO(header))
+    shape, by_columns, dtype = np.lib.format.read_array_header_1_0(stream)
+    if dtype.hasobject:
+        raise zipfile.BadZipFile("it holds Python objects")
+    return shape, "F" if by_columns else "C", dtype
