@@ -4,8 +4,8 @@ The names in ``__all__`` are the public interface. Every subpackage is internal 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # as in `typing`, which every job of the workflow would wait to import
 if TYPE_CHECKING:
     from simgood.assessment.assess import assess
     from simgood.core.errors import ToleranceWarning

@@ -20,6 +20,7 @@ from simgood.pipeline.figure_style import style_checksum
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.formats import check_results, lacks_checksums
 from simgood.pipeline.plan import LEADERBOARD, MEASUREMENTS, TRIALS, Plan, module_of
+from simgood.pipeline.server import start_server
 from simgood.pipeline.software import software
 
 
@@ -45,6 +46,7 @@ plan = or_stop(Plan, settings)
 # That one's path stays out of the command, because a changed command would rerun everything.
 os.environ.update(SIMGOOD_PYTHON=sys.executable)
 ENVIRONMENT = "../envs/simgood.yaml"
+EARLY = 1  # the priority of the stages that can run while the solvers are being compiled
 
 CHECKSUMS = [workflow.pathvars.apply(path) for path in plan.checksums]
 VERIFIED = Path(workflow.pathvars.apply("<results>/verified.txt"))
@@ -137,7 +139,7 @@ def damaged_files(wildcards):
 
 
 def code_hash(stage, *modules, user_codes=()):
-    entry = ("simgood.pipeline.__main__", f"simgood.pipeline.stages.{stage}")
+    entry = ("simgood.pipeline.job", f"simgood.pipeline.stages.{stage}")
     return fingerprint(*entry, *modules, user_codes=user_codes)
 
 
@@ -254,6 +256,14 @@ def stop_if_damaged():
     except WorkflowError:
         VERIFIED.unlink(missing_ok=True)
         raise
+
+
+def lift_rate_limit():
+    """Snakemake's default of 100 jobs a second is never reached here. But for each finished job,
+    it wakes the scheduler once more every second, which adds a tenth to the study's time."""
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and limit.max_jobs / limit.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
 
 
 def print_summary():

@@ -11,6 +11,7 @@ rule dataset:
         checksums="<results>/checksums/datasets/{problem}.sha256",
     log:
         "<results>/logs/datasets/{problem}.log",
+    priority: EARLY
     localrule: True
     conda:
         ENVIRONMENT
@@ -38,6 +39,7 @@ rule matrix:
         checksums="<results>/checksums/matrices/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/matrices/{problem}/{similarity}.log",
+    priority: EARLY
     group:
         group_if_small
     conda:
@@ -65,3 +67,4 @@ use rule matrix as big_matrix with:
     output:
         matrix=temp("<results>/big_matrices/{problem}/{similarity}.npz"),
         checksums=temp("<results>/big_matrices/{problem}/{similarity}.sha256"),
+    priority: 0  # or all of them would be on the disk at once

@@ -11,6 +11,7 @@ rule svm_dual:
         checksums="<results>/checksums/duals/{problem}/{similarity}.sha256",
     log:
         "<results>/logs/duals/{problem}/{similarity}.log",
+    priority: EARLY
     group:
         group_if_small
     conda:
