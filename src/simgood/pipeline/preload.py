@@ -62,11 +62,13 @@ def _tables() -> None:
 
 def _drawing() -> None:
     """A first figure loads the fonts, the parser of mathematics, and the writers of files."""
-    from simgood.reporting.theme import nothing_to_draw, render, themed
+    from simgood.reporting.theme import panels, render, themed
 
     with themed():
+        figure, (ax,) = panels(1, 1, "Title")
+        ax.set_xscale("log")
         for file_type in ("png", "pdf"):
-            render(nothing_to_draw("$10^2$"), file_type)
+            render(figure, file_type)
 
 
 LOADED_LATE: dict[str, tuple[Callable[[], None], ...]] = {

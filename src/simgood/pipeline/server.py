@@ -36,6 +36,7 @@ class JobRequest(NamedTuple):
 
 def start_server() -> None:
     """Serve the jobs that this process starts, until it ends. Only Linux forks safely."""
+    os.environ.pop(ADDRESS, None)  # that of a run which started this one
     if sys.platform != "linux" or os.environ.get(SWITCH) == "0":
         return
     command = [sys.executable, "-P", "-m", __name__]
@@ -53,8 +54,8 @@ def _serve() -> None:
         door.bind(address := str(Path(private, "socket")))
         door.listen(socket.SOMAXCONN)
         print(address, flush=True)
-        start_compiling()
         while sys.stdin not in select.select([sys.stdin, door], [], [])[0]:
+            start_compiling()  # once, and before it could inherit a job's streams
             client, _ = door.accept()
             with client, suppress(EOFError, ConnectionError):  # it was killed while it waited
                 _fork(client, _receive(client), door)
