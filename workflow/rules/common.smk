@@ -169,11 +169,24 @@ def memory(copies):
     )
 
 
-def minutes(per_million):
-    """A time limit that grows by so many minutes for each million entries of the matrix."""
-    return lambda w, attempt: cost.minutes(
-        plan.problems[w.problem], w.similarity, per_million, attempt
-    )
+def minutes(per_million, in_group=0):
+    """A time limit that grows by so many minutes for each million entries of the matrix.
+
+    A group's limit is the sum of its members'. So only a small similarity's first stage and its
+    last ones have a fixed part, `in_group`, which covers the start-up of those between them too.
+    """
+
+    def limit(wildcards, attempt):
+        problem, label = plan.problems[wildcards.problem], wildcards.similarity
+        if cost.is_small(problem, label) and settings["solver"] == "auto":
+            return cost.minutes_in_group(problem, label, per_million, in_group, attempt)
+        return cost.minutes(problem, label, per_million, attempt)
+
+    return limit
+
+
+def cores(wildcards):
+    return cost.cores(plan.problems[wildcards.problem])
 
 
 def group_if_small(wildcards):

@@ -44,10 +44,11 @@ rule matrix:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=2.5),
-        runtime=minutes(per_million=0.02),
+        runtime=minutes(per_million=0.02, in_group=1),
+        turns=1,
     params:
         similarity=similarity_options,
         kernel=is_kernel,
@@ -55,7 +56,7 @@ rule matrix:
         seed=settings["seed"],
         code=matrix_code,  # includes the user's similarity
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline matrix'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline matrix --threads {threads}'
         " --dataset {input.dataset:q} --label {wildcards.similarity:q}"
         " --similarity {params.similarity:q} --kernel {params.kernel}"
         " --landmarks {params.landmarks} --seed {params.seed}"

@@ -16,16 +16,17 @@ rule transformed:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=6),
         runtime=minutes(per_million=3),
+        turns=1,
     params:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("transformed"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline transformed'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline transformed --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
         " --tol {params.tol} --solver {params.solver}"
         " --out {output.transformed:q} --checksums {output.checksums:q} 2> {log:q}"
@@ -46,10 +47,11 @@ rule reasonable_weights:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=6),
         runtime=minutes(per_million=3),
+        turns=1,
     params:
         taus=of_problem("taus"),
         loss=of_problem("reasonable_loss"),
@@ -57,7 +59,7 @@ rule reasonable_weights:
         solver=settings["solver"],
         code=code_hash("reasonable_weights"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline reasonable_weights'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline reasonable_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
         " --taus {params.taus} --loss {params.loss} --tol {params.tol} --solver {params.solver}"
         " --out {output.weights:q} --checksums {output.checksums:q} 2> {log:q}"

@@ -17,10 +17,11 @@ rule trials:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=5),
         runtime=minutes(per_million=1),
+        turns=1,
     params:
         experiments=TRIALS,
         seed=settings["seed"],
@@ -28,7 +29,7 @@ rule trials:
         solver=settings["solver"],
         code=code_hash("trials", *expand("simgood.studies.{name}", name=TRIALS)),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline trials'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline trials --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q} --best-weights {input.best_weights:q}"
         " --experiments {params.experiments} --seed {params.seed}"
@@ -53,7 +54,8 @@ rule held_out:
     threads: 1
     resources:
         mem_mb=memory(copies=1),
-        runtime=minutes(per_million=1),
+        runtime=minutes(per_million=1, in_group=1),
+        turns=1,
     params:
         definitions=of_problem("definitions"),
         tau=of_problem("tau"),

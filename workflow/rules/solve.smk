@@ -16,10 +16,11 @@ rule svm_dual:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=4),
         runtime=minutes(per_million=1),
+        turns=1,
     params:
         kernel_margins=of_problem("kernel_margins"),
         epsilon1=of_problem("epsilon1"),
@@ -28,7 +29,7 @@ rule svm_dual:
         solver=settings["solver"],
         code=code_hash("svm_dual"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline svm_dual'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline svm_dual --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --kernel-margins {params.kernel_margins} --epsilon1 {params.epsilon1}"
         " --margins {params.margins} --tol {params.tol} --solver {params.solver}"
@@ -50,14 +51,15 @@ rule proof_weights:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=1.5),
         runtime=minutes(per_million=0.05),
+        turns=1,
     params:
         code=code_hash("proof_weights"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline proof_weights'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline proof_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q}"
         " --out {output.proof_weights:q} --checksums {output.checksums:q} 2> {log:q}"
@@ -77,10 +79,11 @@ rule best_weights:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=4),
         runtime=minutes(per_million=1),
+        turns=1,
     params:
         definitions=of_problem("definitions"),
         tau=of_problem("tau"),
@@ -90,7 +93,7 @@ rule best_weights:
         solver=settings["solver"],
         code=code_hash("best_weights"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline best_weights'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline best_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --definitions {params.definitions} --tau {params.tau} --margins {params.margins}"
         " --targets {params.targets:q} --tol {params.tol} --solver {params.solver}"

@@ -21,15 +21,16 @@ rule measurements:
         group_if_small
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory(copies=5),
-        runtime=minutes(per_million=0.1),
+        runtime=minutes(per_million=0.1, in_group=1),
+        turns=1,
     params:
         tol=settings["tol"],
         code=code_hash("measurements"),
     shell:
-        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline measurements'
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline measurements --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --solutions {input.duals:q} {input.proof_weights:q} {input.best_weights:q}"
         " {input.transformed:q} {input.reasonable_weights:q} {input.trials:q} --tol {params.tol}"

@@ -17,7 +17,9 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from simgood.core.errors import InputError
+from simgood.core.threads import given_cores
 from simgood.pipeline import checksums
+from simgood.pipeline.usage import Usage
 
 NEW_OBJECTS_PER_COLLECTION = 50_000  # Python's 700 costs a tenth of an import or a figure
 
@@ -36,18 +38,21 @@ def run_job(stage: str, *words: str) -> None:
     run = import_module(f"simgood.pipeline.stages.{stage}").run
     arguments = vars(_parser(stage, run).parse_args(words))
     checksum_list, out = arguments.pop("checksums"), arguments["out"]
+    threads = arguments.pop("threads")
     try:
-        run(**arguments)
+        with given_cores(threads):
+            run(**arguments)
         if checksum_list:
             checksums.write_list(checksum_list, out if isinstance(out, list) else [out])
     except (InputError, OSError) as error:
         sys.exit(f"simgood: {error}")
-    print(f"done in {time.perf_counter() - start:.2f} s", file=sys.stderr)
+    print(Usage.since(start), file=sys.stderr)
 
 
 def _parser(stage: str, run: Callable[..., None]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=stage, description=run.__doc__, allow_abbrev=False)
     parser.add_argument("--checksums", type=Path, help="where to list the checksums of --out")
+    parser.add_argument("--threads", type=int, default=1, help="they change no result")
     for name, parameter in signature(run).parameters.items():
         flag, wanted = f"--{name.replace('_', '-')}", parameter.annotation
         if get_origin(wanted) is list:

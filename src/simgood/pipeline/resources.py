@@ -7,6 +7,9 @@ BASE_MEGABYTES, BASE_MINUTES = 600, 5
 MEGABYTES_PER_ENTRY = 8e-6
 CANDIDATE_COPIES = 8  # of its matrix and its features
 SECONDS_PER_CASE = 2  # whatever its size
+SMALL_RATE = 0.25  # time grows faster than the entries, and the rules' rates suit the largest
+ENTRIES_PER_CORE = 12_000_000  # so a second core comes at about 5,000 rows
+MOST_CORES = 4
 
 
 def megabytes(problem: Problem, label: str, copies: float, attempt: int) -> int:
@@ -16,9 +19,19 @@ def megabytes(problem: Problem, label: str, copies: float, attempt: int) -> int:
 
 
 def minutes(problem: Problem, label: str, per_million: float, attempt: int) -> int:
-    solving = per_million * problem.stored_entries(label) / 1e6
-    sweeping = per_million * (problem.cases(label) - 1) * SECONDS_PER_CASE / 60
-    return _on_attempt(BASE_MINUTES + solving + sweeping, attempt)
+    return _on_attempt(BASE_MINUTES + per_million * _work(problem, label), attempt)
+
+
+def minutes_in_group(
+    problem: Problem, label: str, per_million: float, fixed: int, attempt: int
+) -> int:
+    """A small job's part of its group's limit. It may be 0."""
+    return _on_attempt(fixed + SMALL_RATE * per_million * _work(problem, label), attempt)
+
+
+def cores(problem: Problem) -> int:
+    """The cases of a sweep are solved one after another, so only one matrix counts."""
+    return min(max(problem.entries // ENTRIES_PER_CORE, 1), MOST_CORES)
 
 
 def candidate_megabytes(entries: int, attempt: int) -> int:
@@ -32,6 +45,12 @@ def candidate_minutes(entries: int, programs: int, attempt: int) -> int:
 
 def is_small(problem: Problem, label: str) -> bool:
     return problem.stored_entries(label) <= SMALL_ENTRIES
+
+
+def _work(problem: Problem, label: str) -> float:
+    """In millions of entries, or what takes as long."""
+    sweeping = (problem.cases(label) - 1) * SECONDS_PER_CASE / 60
+    return problem.stored_entries(label) / 1e6 + sweeping
 
 
 def _on_attempt(first: float, attempt: int) -> int:
