@@ -4,6 +4,7 @@ EVERY_CORE = 1024  # Snakemake lowers it to the cores that it was given
 BENCHMARK = {"sizes": [2000, 4000], "data": "", "files": [], "works": []} | settings.get(
     "benchmark", {}
 )
+OTHER_STUDY = BENCHMARK.pop("study", None)  # a config to time in place of the usual one
 
 
 rule benchmark:
@@ -62,3 +63,43 @@ rule shuffles:
         data=Path(BENCHMARK["data"], "sonar.csv"),
     shell:
         '"$SIMGOOD_PYTHON" -m benchmarks.shuffles {params.data:q} {output:q} 2>&1 | tee {log:q}'
+
+
+rule large_study:
+    """The cost of the large study, from a real run of one replicate of each problem."""
+    input:
+        config=OTHER_STUDY or "config/large.yaml",
+    output:
+        "<results>/benchmarks/large_study.csv",
+    log:
+        "<results>/logs/large_study.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=20000,
+        runtime=240,
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.large_study {input.config:q} {output:q}'
+        " --cores {threads} 2>&1 | tee {log:q}"
+
+
+rule study_time:
+    """The time of the default study, run from nothing in a folder of its own."""
+    input:
+        config=OTHER_STUDY or "config/config.yaml",
+    output:
+        "<results>/benchmarks/study_time.csv",
+    log:
+        "<results>/logs/study_time.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.study_time {input.config:q} {output:q}'
+        " --cores {threads} 2>&1 | tee {log:q}"

@@ -99,6 +99,7 @@ properties:
         type: array
         items: {enum: [similarity curve, reasonable curve, SVM path, kernel curve, landmark curve]}
       sizes: {type: array, minItems: 1, items: {type: integer, minimum: 20}}
+      study: {type: string}
   pathvars:
     description: Snakemake's path variables; results is the output folder.
     type: object
