@@ -7,7 +7,5 @@ latency-wait: 60
 slurm-status-command: squeue  # works without accounting; with it, sacct remembers jobs for longer
 slurm-init-seconds-before-status-checks: 10
 cores: 4  # the most that one job may ask for
-resources: [turns=1]  # each member of a group takes one, so they run in turn, on one core
-set-resource-scopes: [turns=local]  # that limit holds within a submission, and not between them
 group-components: [small=10]  # small similarities in one submission
 local-cores: 2  # tables and figures are made where Snakemake runs

@@ -53,6 +53,13 @@ VERIFIED = Path(workflow.pathvars.apply("<results>/verified.txt"))
 STARTED = time.time()
 
 
+resource_scopes:
+    group_turn="local",
+
+
+workflow.register_resource("group_turn", 1)  # a profile's limit would not reach the nodes
+
+
 wildcard_constraints:
     problem="[^/]+",
     similarity="[^/]+",
@@ -193,6 +200,12 @@ def group_if_small(wildcards):
     """On a cluster, small problems share submissions, and a large one has one for each stage."""
     is_small = cost.is_small(plan.problems[wildcards.problem], wildcards.similarity)
     return "small" if is_small else None
+
+
+def turn_in_group(wildcards):
+    """Each submission has one to give, so the members of a group run in turn, on one core."""
+    on_a_cluster = workflow.remote_exec or not workflow.local_exec  # on its node, or submitting
+    return 1 if on_a_cluster else 0
 
 
 # Assessments

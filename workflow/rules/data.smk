@@ -48,7 +48,7 @@ rule matrix:
     resources:
         mem_mb=memory(copies=2.5),
         runtime=minutes(per_million=0.02, in_group=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         similarity=similarity_options,
         kernel=is_kernel,

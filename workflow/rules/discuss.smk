@@ -20,7 +20,7 @@ rule transformed:
     resources:
         mem_mb=memory(copies=6),
         runtime=minutes(per_million=3),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         tol=settings["tol"],
         solver=settings["solver"],
@@ -51,7 +51,7 @@ rule reasonable_weights:
     resources:
         mem_mb=memory(copies=6),
         runtime=minutes(per_million=3),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         taus=of_problem("taus"),
         loss=of_problem("reasonable_loss"),

@@ -21,7 +21,7 @@ rule trials:
     resources:
         mem_mb=memory(copies=5),
         runtime=minutes(per_million=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         experiments=TRIALS,
         seed=settings["seed"],
@@ -55,7 +55,7 @@ rule held_out:
     resources:
         mem_mb=memory(copies=1),
         runtime=minutes(per_million=1, in_group=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         definitions=of_problem("definitions"),
         tau=of_problem("tau"),

@@ -20,7 +20,7 @@ rule svm_dual:
     resources:
         mem_mb=memory(copies=4),
         runtime=minutes(per_million=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         kernel_margins=of_problem("kernel_margins"),
         epsilon1=of_problem("epsilon1"),
@@ -55,7 +55,7 @@ rule proof_weights:
     resources:
         mem_mb=memory(copies=1.5),
         runtime=minutes(per_million=0.05),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         code=code_hash("proof_weights"),
     shell:
@@ -83,7 +83,7 @@ rule best_weights:
     resources:
         mem_mb=memory(copies=4),
         runtime=minutes(per_million=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         definitions=of_problem("definitions"),
         tau=of_problem("tau"),

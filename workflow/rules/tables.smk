@@ -25,7 +25,7 @@ rule measurements:
     resources:
         mem_mb=memory(copies=5),
         runtime=minutes(per_million=0.1, in_group=1),
-        turns=1,
+        group_turn=turn_in_group,
     params:
         tol=settings["tol"],
         code=code_hash("measurements"),
