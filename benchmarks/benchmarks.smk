@@ -1,9 +1,16 @@
 # Targets outside the default study. docs/performance.md describes them.
 
 EVERY_CORE = 1024  # Snakemake lowers it to the cores that it was given
-BENCHMARK = {"sizes": [2000, 4000], "data": "", "files": [], "works": []} | settings.get(
-    "benchmark", {}
-)
+BENCHMARK = {
+    "sizes": [2000, 4000],
+    "instances": [
+        *("mixture-200", "noisy-200", "separable-200", "digits-500", "moons-500", "separable-500"),
+        *("digits-1797", "moons-1500", "noisy-2500", "separable-2000"),
+    ],
+    "data": "",
+    "files": [],
+    "works": [],
+} | settings.get("benchmark", {})
 OTHER_STUDY = BENCHMARK.pop("study", None)  # a config to time in place of the usual one
 
 
@@ -25,8 +32,44 @@ rule benchmark:
         **BENCHMARK,
     shell:
         '"$SIMGOOD_PYTHON" -m benchmarks.speed {output:q} --sizes {params.sizes}'
-        " --data {params.data:q} --files {params.files:q} --works {params.works:q}"
-        " > {log:q} 2>&1"
+        " --instances {params.instances:q} --data {params.data:q} --files {params.files:q}"
+        " --works {params.works:q} 2>&1 | tee {log:q}"
+
+
+rule assess_time:
+    """`assess` against a nested search, and the time and memory of its command."""
+    output:
+        "<results>/benchmarks/assess_time.csv",
+    log:
+        "<results>/logs/assess_time.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=5000,
+        runtime=60,
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.assess_time {output:q} 2>&1 | tee {log:q}'
+
+
+rule baselines:
+    """The landmark learner against SVMs and nearest neighbours, on public data."""
+    output:
+        "<results>/benchmarks/baselines.csv",
+    log:
+        "<results>/logs/baselines.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        data=Path(BENCHMARK["data"]),
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.baselines {params.data:q} {output:q} 2>&1 | tee {log:q}'
 
 
 rule decisions:

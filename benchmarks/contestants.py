@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.svm import SVC
 
 import simgood
+from benchmarks.instances import LANDMARKS
 from simgood.core.distribution import Distribution
 from simgood.core.types import AnyDefinition, Matrix, Vector
 from simgood.solvers.solve import Solve
@@ -49,6 +50,11 @@ def our_landmark_curve(S: Matrix, y: Vector) -> Gap:
     program = margin_program(S, Distribution.of(y), "balanced", references)
     found = Solve().hinge_curve(program, MARGINS)
     return lambda: max(bracket.gap for bracket in found)
+
+
+def our_classifier(X: Matrix, y: Vector) -> Gap:
+    model = simgood.LandmarkClassifier(n_landmarks=LANDMARKS, random_state=0).fit(X, y)
+    return lambda: float(model.duality_gap_)
 
 
 def highs(S: Matrix, y: Vector, tau: float | None = None) -> Gap:
@@ -108,4 +114,5 @@ CONTESTANTS: dict[tuple[str, str], Callable[[Matrix, Vector], Gap]] = {
     ("SVM path", "LIBSVM"): libsvm,
     ("kernel curve", "simgood"): our_kernel_curve,
     ("landmark curve", "simgood"): our_landmark_curve,
+    ("classifier", "simgood"): our_classifier,
 }

@@ -40,6 +40,7 @@ FAMILIES: dict[str, Callable[[np.random.Generator, int], Dataset]] = {
     "noisy": noisy,
     "indefinite": generators.mixture,
     "landmarks": generators.mixture,
+    "features": generators.mixture,
 }
 
 
@@ -49,6 +50,8 @@ def instance(name: str) -> tuple[Matrix, Vector]:
     if family in FAMILIES and size.isdigit():
         dataset = FAMILIES[family](rng, int(size))
         X, y = dataset.rows, dataset.distribution.y
+        if family == "features":  # the rows themselves, for a learner
+            return X, y
         if family == "indefinite":  # a sigmoid of the inner product
             return np.tanh(8 * Linear(standardize=True).fitted(X, rng)(X, X) - 0.5), y
         references = X[:LANDMARKS] if family == "landmarks" else X

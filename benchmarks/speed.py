@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import geometric_mean
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from threadpoolctl import threadpool_limits
@@ -18,10 +20,16 @@ from simgood.core.types import Record
 from simgood.reporting.theme import panels, render, shared_legend, themed
 
 
-def races(sizes: list[int], files: list[str]) -> Iterator[tuple[str, str, str]]:
+SMALL_ROWS = 1500  # smaller instances have a mean of their own
+TIMED_SECONDS = 10  # a short run is noisy, so it is repeated within this, and the best counts
+MOST_TRIES = 5
+WARM_UP = {"landmark curve": f"landmarks-{5 * LANDMARKS}", "classifier": "features-700"}
+
+
+def races(sizes: list[int], others: list[str]) -> Iterator[tuple[str, str, str]]:
     """(instance, work, solver). The peers run at `sizes`; ours also at five times the first."""
     first = sizes[0]
-    for name in [*(f"mixture-{n}" for n in [first // 2, *sizes]), *files, f"indefinite-{first}"]:
+    for name in [*(f"mixture-{n}" for n in [first // 2, *sizes]), *others, f"indefinite-{first}"]:
         for work, solver in CONTESTANTS:
             kernel_work = work == "SVM path" and not name.startswith("indefinite")
             slow = solver == "cvxpy" and name not in (f"mixture-{first // 2}", f"mixture-{first}")
@@ -33,18 +41,17 @@ def races(sizes: list[int], files: list[str]) -> Iterator[tuple[str, str, str]]:
         yield f"mixture-{5 * first}", work, "simgood"
     for factor in (25, 50, 100):
         yield f"landmarks-{factor * first}", "landmark curve", "simgood"
+    yield f"features-{50 * first}", "classifier", "simgood"
 
 
 def race(name: str, work: str, solver: str) -> Record:
     contestant = CONTESTANTS[work, solver]
     with threadpool_limits(1):
         if solver == "simgood":  # load the compiled code before the clock starts
-            contestant(
-                *instance(f"landmarks-{5 * LANDMARKS}" if "landmark" in work else "mixture-700")
-            )
+            contestant(*instance(WARM_UP.get(work, "mixture-700")))
         S, y = instance(name)
         times: list[float] = []
-        while len(times) < 3 and sum(times) < 10:  # a short run is noisy, so take the best of three
+        while len(times) < MOST_TRIES and sum(times) < TIMED_SECONDS:
             start = time.perf_counter()
             gap = contestant(S, y)
             times.append(time.perf_counter() - start)
@@ -58,23 +65,31 @@ def race(name: str, work: str, solver: str) -> Record:
     }
 
 
+def mean_ratios(table: pd.DataFrame) -> pd.DataFrame:
+    """Each peer's time over ours. A linear kernel is set apart: LIBSVM is very slow on those."""
+    peers = table[table["solver"] != "simgood"]
+    is_linear = peers["instance"].str.endswith(":linear") & (peers["work"] == "SVM path")
+    kinds = np.select([is_linear, peers["rows"] < SMALL_ROWS], ["linear", "small"], "large")
+    ratios = peers.assign(kind=kinds).groupby(["work", "solver", "kind"])["times_ours"]
+    return ratios.agg(instances="size", least="min", geometric_mean=geometric_mean, most="max")
+
+
 def plot(table: pd.DataFrame) -> bytes:
+    """Time against n, with a panel for each work."""
     works = table["work"].unique()
     solvers = dict(zip(table["solver"].unique(), sns.color_palette("colorblind"), strict=False))
     with themed():
         figure, axes = panels(
-            1, len(works), "Time for a whole curve on the Gaussian mixture, one thread"
+            -(-len(works) // 3), min(len(works), 3), "Time on each instance, with one thread"
         )
-        for ax, work in zip(axes, works, strict=True):
-            rows = table[
-                (table["work"] == work) & table["instance"].str.match("mixture-|landmarks-")
-            ]
-            sns.lineplot(
-                rows, x="rows", y="seconds", hue="solver", palette=solvers, marker="o", ax=ax
-            )
+        for ax, work in zip(axes, works, strict=False):
+            rows = table[table["work"] == work]
+            sns.scatterplot(rows, x="rows", y="seconds", hue="solver", palette=solvers, ax=ax)
             ax.set(title=work, xscale="log", yscale="log")
-            ax.set_xticks(ticks := rows["rows"].unique(), [f"{n / 1000:g}k" for n in ticks])
-            ax.set_xticks([], minor=True)
+            ax.set_xlim(table["rows"].min() / 2, table["rows"].max() * 2)
+            ax.set_ylim(table["seconds"].min() / 2, table["seconds"].max() * 2)
+        for ax in axes[len(works) :]:
+            ax.set_visible(False)
         shared_legend(figure, columns=4)
         return render(figure, "png")
 
@@ -84,6 +99,7 @@ def main() -> None:
     parser.add_argument("table", type=Path)
     parser.add_argument("figure", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", required=True)
+    parser.add_argument("--instances", nargs="*", required=True, help="each is FAMILY-ROWS")
     parser.add_argument("--data", nargs="?", help=f"a folder with {', '.join(PUBLIC)}")
     parser.add_argument("--files", nargs="*", default=[])
     parser.add_argument("--works", nargs="*", help="all of them, unless some are named")
@@ -95,7 +111,7 @@ def main() -> None:
 
     rows = []
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for entry in races(options.sizes, files):
+        for entry in races(options.sizes, options.instances + files):
             if not options.works or entry[1] in options.works:
                 rows.append(pool.submit(race, *entry).result())
                 print(rows[-1], flush=True)
@@ -106,6 +122,7 @@ def main() -> None:
     ).transform("max")
     table.to_csv(options.table, index=False, float_format="%.4g")
     options.figure.write_bytes(plot(table))
+    print(mean_ratios(table).to_string(float_format="{:.2f}".format))
 
 
 if __name__ == "__main__":

@@ -97,7 +97,11 @@ properties:
       files: {type: array, items: {type: string}}
       works:
         type: array
-        items: {enum: [similarity curve, reasonable curve, SVM path, kernel curve, landmark curve]}
+        items:
+          enum: [similarity curve, reasonable curve, SVM path, kernel curve, landmark curve, classifier]
+      instances:
+        type: array
+        items: {type: string, pattern: "^(mixture|separable|digits|moons|noisy)-[1-9][0-9]+$"}
       sizes: {type: array, minItems: 1, items: {type: integer, minimum: 20}}
       study: {type: string}
   pathvars:
