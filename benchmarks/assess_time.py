@@ -39,7 +39,7 @@ def against_the_search() -> Iterator[Record]:
     contestants = {"simgood": our_assessment, "GridSearchCV": nested_search}
     for name, draw in MATRICES.items():
         X, labels = draw()
-        matrices, times = four_matrices(X), {solver: np.inf for solver in contestants}
+        matrices, times = four_matrices(X), dict.fromkeys(contestants, np.inf)
         with threadpool_limits(1):
             for _ in range(TRIES):
                 for solver, contestant in contestants.items():

@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 import simgood
 from benchmarks.instances import LANDMARKS
 from simgood.core.distribution import Distribution
+from simgood.core.matrices import Kernel
 from simgood.core.types import AnyDefinition, Matrix, Vector
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
@@ -38,6 +39,12 @@ def our_reasonable_curve(S: Matrix, y: Vector) -> Gap:
 def our_svm_path(K: Matrix, y: Vector) -> Gap:
     found = simgood.svm_path(K, y, CS)
     return lambda: float(np.max(1 - found.lower / found.upper))
+
+
+def our_kernel_check(K: Matrix, y: Vector) -> Gap:
+    """The part of our SVM path that LIBSVM leaves out: the proof that K is a kernel."""
+    Kernel.of(K, len(y))
+    return lambda: np.nan
 
 
 def our_kernel_curve(K: Matrix, y: Vector) -> Gap:
@@ -111,6 +118,7 @@ CONTESTANTS: dict[tuple[str, str], Callable[[Matrix, Vector], Gap]] = {
     ("reasonable curve", "simgood"): our_reasonable_curve,
     ("reasonable curve", "HiGHS"): partial(highs, tau=TAU),
     ("SVM path", "simgood"): our_svm_path,
+    ("SVM path", "our check"): our_kernel_check,
     ("SVM path", "LIBSVM"): libsvm,
     ("kernel curve", "simgood"): our_kernel_curve,
     ("landmark curve", "simgood"): our_landmark_curve,

@@ -19,7 +19,6 @@ from benchmarks.instances import LANDMARKS, PUBLIC, instance
 from simgood.core.types import Record
 from simgood.reporting.theme import panels, render, shared_legend, themed
 
-
 SMALL_ROWS = 1500  # smaller instances have a mean of their own
 TIMED_SECONDS = 10  # a short run is noisy, so it is repeated within this, and the best counts
 MOST_TRIES = 5
@@ -47,7 +46,7 @@ def races(sizes: list[int], others: list[str]) -> Iterator[tuple[str, str, str]]
 def race(name: str, work: str, solver: str) -> Record:
     contestant = CONTESTANTS[work, solver]
     with threadpool_limits(1):
-        if solver == "simgood":  # load the compiled code before the clock starts
+        if solver in ("simgood", "our check"):  # load the compiled code before the clock starts
             contestant(*instance(WARM_UP.get(work, "mixture-700")))
         S, y = instance(name)
         times: list[float] = []
@@ -71,7 +70,7 @@ def mean_ratios(table: pd.DataFrame) -> pd.DataFrame:
     is_linear = peers["instance"].str.endswith(":linear") & (peers["work"] == "SVM path")
     kinds = np.select([is_linear, peers["rows"] < SMALL_ROWS], ["linear", "small"], "large")
     ratios = peers.assign(kind=kinds).groupby(["work", "solver", "kind"])["times_ours"]
-    return ratios.agg(instances="size", least="min", geometric_mean=geometric_mean, most="max")
+    return ratios.agg(["size", "min", geometric_mean, "max"])
 
 
 def plot(table: pd.DataFrame) -> bytes:

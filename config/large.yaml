@@ -1,5 +1,5 @@
 # A study for a cluster:  snakemake --profile profiles/slurm --configfile config/large.yaml
-# docs/performance.md estimates its core-hours, memory and disk.
+# docs/performance.md gives its core-hours, memory and disk.
 pathvars:
   results: results/large
 studies: [bounds, tightness]
