@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from running import run
 from threadpoolctl import threadpool_limits
 
 import simgood
@@ -59,6 +60,22 @@ def test_jobs_that_start_at_once_compile_once_for_each_processor(container, tmp_
 def test_with_nowhere_to_write_the_code_is_not_kept(container, tmp_path):
     (tmp_path / "tmp" / f"simgood-{os.getuid()}").touch()
     assert outcome(container()) == (0, "None")
+
+
+SOLVE = """
+import numpy as np, simgood
+
+X = np.random.default_rng(0).normal(size=(60, 3))
+K, y = np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 3), X[:, 0] > X[:, 1] ** 2
+print(simgood.similarity_goodness(K, y, [0.1, 0.03, 0.01]).weights.tolist())
+"""
+
+
+def test_the_process_that_compiles_gets_the_same_bits_as_those_after_it(tmp_path):
+    command, empty = [sys.executable, "-c", SOLVE], {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first = run(command, tmp_path, **empty)
+    assert list(tmp_path.glob("**/*.nbc"))
+    assert run(command, tmp_path, **empty) == first
 
 
 @pytest.fixture

@@ -31,8 +31,12 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "cont
 
 def inner(function: Function) -> Function:
     """A function that is compiled into those that call it. It may not make arrays, and in
-    return it counts no references to them, which would take a fifth of a small solve."""
-    return register_jitable(_nrt=False, **OPTIONS)(function)
+    return it counts no references to them, which would take a fifth of a small solve.
+
+    It is always inlined. A call would reach one copy of it in the process that compiles, and
+    another in those that load the cache, and the two would round differently.
+    """
+    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
 
 
 def compiled(function: Function) -> Function:
