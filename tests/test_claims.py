@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+import cvxpy as cp
 import numpy as np
+import pandas as pd
 import pytest
 from running import stage_files
 
@@ -221,6 +223,27 @@ def test_a_claim_that_nothing_tests_has_no_verdict(quick):
     tables["section5"] = tables["section5"].query("epsilon > 0.25")
     tables["gap"] = tables["gap"].query("loss == 'hinge'")
     assert not {"four_points_distance", "theorem3"} & set(verdicts(tables).index)
+
+
+def test_rows_on_the_margin_are_not_counted_as_violations(quick):
+    results = quick / "results/quick"
+    (case,) = store.load_cases(
+        [results / "datasets/strings.npz", results / "matrices/strings/fisher.npz"]
+    )
+    y, p = case.distribution.y, case.distribution.p
+    values, vectors = np.linalg.eigh(case.matrix)
+    beta = cp.Variable(len(y))
+    margins = (y[:, None] * vectors * np.sqrt(values.clip(0))) @ beta / 0.3
+    cp.Problem(cp.Minimize(p @ cp.pos(1 - margins)), [cp.norm(beta) <= 1]).solve("CLARABEL")
+    assert p @ (margins.value < 0.9) == p @ (margins.value < 1 - 1e-5) == pytest.approx(5 / 30)
+    proofs = pd.read_csv(results / "tables/proofs.csv")
+    proofs = proofs.query(
+        "problem == 'strings' and similarity == 'fisher' and kernel_margin == 0.3"
+    )
+    proofs = proofs.query("proof in ('theorem1', 'sharp_violation')")
+    assert len(proofs) >= 6
+    assert np.allclose(proofs["epsilon0"], 5 / 30)
+    assert (proofs["achieved"] <= proofs["promised"]).all()
 
 
 def test_an_experiment_with_no_rows_still_has_a_figure(tmp_path):

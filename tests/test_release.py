@@ -34,6 +34,10 @@ KEYS = {
     "similarity_losses": [*CASE, "definition", "margin"],
     "proofs": [*CASE, "proof", "definition", "kernel_margin", "epsilon1"],
 }
+MISCOUNTED = (  # the release took two rows that lie on the margin for violations
+    "problem == 'strings' and similarity == 'fisher' and kernel_margin == 0.3"
+    " and proof in ('theorem1', 'sharp_violation')"
+)
 
 
 def assert_kept(now, then, tolerance=CERTIFIED, where=""):
@@ -55,6 +59,8 @@ def assert_kept(now, then, tolerance=CERTIFIED, where=""):
 def assert_rows_kept(path, released, keys):
     """A table may have gained rows and columns, and its rows may be in another order."""
     now, then = pd.read_csv(path), pd.read_csv(released)
+    if "proof" in keys:
+        then = then.query(f"not ({MISCOUNTED})")
     now = then[keys].merge(now, how="left", on=keys)
     then = then.drop(columns=["solver", "violations"], errors="ignore")  # these follow the witness
     assert_kept(program.columns(now), program.columns(then))
