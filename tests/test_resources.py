@@ -1,6 +1,7 @@
 """What jobs ask of a cluster, and what they do with their cores."""
 
 import gc
+import json
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -15,9 +16,12 @@ from simgood.pipeline.job import run_job
 SIZES = """
 studies: [discussion]
 problems:
-  - {name: tiny, data: {generator: moons, rows: 40}, replicates: 10}
-  - {name: medium, data: {generator: moons, rows: 2000}}
-  - {name: large, data: {generator: moons, rows: 10000}}
+  - name: tiny
+    data: {generator: moons, rows: 40}
+    similarities: &one [{name: gaussian}]
+    replicates: 10
+  - {name: medium, data: {generator: moons, rows: 2000}, similarities: *one}
+  - {name: large, data: {generator: moons, rows: 10000}, similarities: *one}
 """
 
 
@@ -107,9 +111,9 @@ def test_shared_work_gives_the_same_tables(tmp_path, monkeypatch):
 
 
 def test_the_cost_of_a_study_is_scaled_from_one_replicate(study):
-    (study / "mine.yaml").write_text(
-        "studies: []\nproblems: [{name: a, data: {generator: moons, rows: 300}, replicates: 1000}]"
-    )
+    problem = {"name": "a", "data": {"generator": "moons", "rows": 300}, "replicates": 1000}
+    config = {"studies": [], "problems": [problem | {"similarities": [{"name": "gaussian"}]}]}
+    (study / "mine.yaml").write_text(json.dumps(config))
     printed = snakemake(study, "large_study", "-c2", "--config", "benchmark={study: mine.yaml}")
     jobs = pd.read_csv(study / "results/benchmarks/large_study.csv").query("problem == 'a'")
     assert jobs["stage"].is_unique

@@ -33,7 +33,7 @@ if words[0] != "-m":
 server = socket.socket(socket.AF_UNIX)
 server.connect({address!r})
 socket.send_fds(server, [b"."], [0, 1, 2])
-server.sendall(marshal.dumps((words[1:], os.getcwd(), dict(os.environ))))
+server.sendall(marshal.dumps((words[1:], os.getcwd(), dict(os.environ), words == sys.argv[1:])))
 sys.exit(server.recv(1)[0])
 """
 
@@ -58,10 +58,11 @@ class Command(socketserver.StreamRequestHandler):
         _, streams, _, _ = socket.recv_fds(self.request, 1, 3)
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        sys.argv, folder, environment = marshal.load(self.rfile)
+        sys.argv, folder, environment, has_own_folder = marshal.load(self.rfile)
         os.chdir(folder)
         os.environ.clear()
         os.environ.update(environment)
+        sys.path[:0] = [folder] if has_own_folder else []
         sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
         status = exit_status(sys.argv[0])
         sys.stdout.flush()

@@ -150,7 +150,7 @@ def render(figure: Figure, file_type: str) -> bytes:
 
 def _fix_layout(figure: Figure) -> None:
     """Once for all formats. A figure that still has a layout engine is drawn twice for each."""
-    if engine := figure.get_layout_engine():
+    if figure.axes and (engine := figure.get_layout_engine()):
         on_screen, in_file = figure.dpi, mpl.rcParams["savefig.dpi"]
         figure.set_dpi(on_screen if in_file == "figure" else in_file)
         engine.execute(figure)
