@@ -84,7 +84,20 @@ def problem():
     return np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 8), X[:, 0] * X[:, 1] > 0.1
 
 
-def test_the_number_of_cores_changes_no_bit(problem, monkeypatch):
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("share", [0, 0.03, 1])
+def test_a_product_in_strips_is_numpys(order, share, monkeypatch):
+    monkeypatch.setattr(products, "WORTH_SHARING", 0)
+    monkeypatch.setattr(products, "STRIP", 300)
+    rng = np.random.default_rng(0)
+    A = np.asarray(rng.normal(size=(601, 701)), order=order)
+    c = rng.normal(size=601) * (rng.random(601) < share)
+    assert products.combine_rows(c, A) == pytest.approx(c @ A, abs=1e-11)
+
+
+@pytest.mark.parametrize("largest_copy", [0, scaled.LARGEST_COPY])
+def test_the_number_of_cores_changes_no_bit(problem, largest_copy, monkeypatch):
+    monkeypatch.setattr(scaled, "LARGEST_COPY", largest_copy)
     monkeypatch.setattr(products, "WORTH_SHARING", 0)
     monkeypatch.setattr(products, "STRIP", 300)
     monkeypatch.setattr(cholesky, "STRIP", 96)

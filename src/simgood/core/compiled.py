@@ -26,6 +26,16 @@ def combine_rows(c: Vector, A: Matrix, rows: Indices, start: int, total: Vector)
 
 
 @compiled
+def combine_columns(c: Vector, At: Matrix, columns: Indices, start: int, total: Vector) -> None:
+    """As `combine_rows`, where only the transpose is stored."""
+    for t in range(len(total)):
+        line, added = At[start + t], 0.0
+        for j in columns:
+            added += c[np.uintp(j)] * line[np.uintp(j)]
+        total[t] += added
+
+
+@compiled
 def submatrix(A: Matrix, rows: Indices, columns: Indices) -> Matrix:
     block = np.empty((len(rows), len(columns)))
     for i in range(len(rows)):

@@ -14,17 +14,23 @@ WORTH_SHARING, STRIP = 4_000_000, 2048  # entries of a product, and the columns 
 def combine_rows(c: Vector, A: Matrix) -> Vector:
     """cᵀA, without touching the rows where c is zero."""
     rows = c.nonzero()[0]
-    if not A.flags.c_contiguous or (A.size < SMALL and len(rows) > len(c) / 4):
-        return c @ A
-    if A.size < SMALL:
+    by_rows, by_columns = A.flags.c_contiguous, A.flags.f_contiguous
+    if A.size < SMALL and by_rows and len(rows) <= len(c) / 4:
         return c[rows] @ A[rows]
+    if A.size < SMALL or not (by_rows or by_columns):
+        return c @ A
     from simgood.core import compiled
 
     total = np.zeros(A.shape[1])
-    width = STRIP if len(rows) * len(total) > WORTH_SHARING else len(total)
+    entries_read = len(rows) * len(total) if by_rows else A.size
+    width = STRIP if entries_read > WORTH_SHARING else len(total)
 
     def add_strip(start: int) -> None:
-        compiled.combine_rows(c, A, rows, start, total[start : start + width])
+        strip = total[start : start + width]
+        if by_rows:
+            compiled.combine_rows(c, A, rows, start, strip)
+        else:
+            compiled.combine_columns(c, A.T, rows, start, strip)
 
     for_each(add_strip, range(0, len(total), width), calls_blas=False)
     return total
