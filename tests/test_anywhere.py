@@ -184,6 +184,19 @@ def test_out_of_disk(quick, tmp_path):
     assert_same_rows(tmp_path / "resumed/quick", quick, "section5")
 
 
+@pytest.mark.skipif(not works("unshare", "-Urm", "true"), reason="needs a private mount")
+def test_a_full_disk_is_named_when_the_log_has_no_room_either(tmp_path):
+    script = """
+        mkdir results && mount -t tmpfs -o size=4k none results || exit 9
+        head -c 4096 /dev/zero >results/filler
+        "$@" 2>results/job.log || exit 1
+    """
+    job = [sys.executable, "-m", "simgood.pipeline", "provenance", "--inputs"]
+    job += ["--config", "{}", "--software", "{}", "--out", "results/provenance.json"]
+    printed = run(["unshare", "-Urm", "sh", "-c", script, "sh", *job], tmp_path, status=1)
+    assert "simgood: [Errno 28] No space left on device" in printed
+
+
 def test_the_wheel_with_one_more_data_set(installed, quick, tmp_path):
     run([installed, "init", "study"], tmp_path)
     study = tmp_path / "study"

@@ -4,6 +4,7 @@ The arguments are those of `run` in the module `simgood.pipeline.stages.STAGE`.
 """
 
 import argparse
+import errno
 import gc
 import json
 import os
@@ -45,7 +46,11 @@ def run_job(stage: str, *words: str) -> None:
         if checksum_list:
             checksums.write_list(checksum_list, out if isinstance(out, list) else [out])
     except (InputError, OSError) as error:
-        sys.exit(f"simgood: {error}")
+        message = f"simgood: {error}"
+        out_of_disk = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        if out_of_disk:
+            print(message, flush=True)  # the log, which takes the standard error, is on that disk
+        sys.exit(message)
     print(Usage.since(start), file=sys.stderr)
 
 
