@@ -1,8 +1,13 @@
 """Where a compiled library has no wheel, only its own similarity is lost."""
 
+import json
 import sys
+import sysconfig
+import venv
+from pathlib import Path
 
 import pytest
+from running import QUICK, run
 from saved_models import WORDS, X, Y
 
 import simgood
@@ -43,3 +48,18 @@ def test_a_model_fitted_elsewhere(library, similarity, kind, rows, others, monke
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(ValueError, match=f"pip install {library}"):
         model.predict(rows)
+
+
+def test_the_workflow_needs_neither(tmp_path):
+    absent = ("pyopal", "dtaidistance")
+    venv.create(tmp_path / "env", symlinks=True)
+    packages = next(tmp_path.glob("env/lib/python*/site-packages"))
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if not entry.name.startswith(absent):
+            (packages / entry.name).symlink_to(entry)
+    command = [tmp_path / "env/bin/python", "-m", "simgood"]
+    run([*command, "init", "."], tmp_path)
+    run([*command, "run", "-n", *QUICK], tmp_path)
+    run([*command, "run", "results/quick/provenance.json", "-c1", *QUICK], tmp_path)
+    versions = json.loads((tmp_path / "results/quick/provenance.json").read_text())["packages"]
+    assert {name for name, version in versions.items() if version is None} == set(absent)

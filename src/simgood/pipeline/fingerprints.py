@@ -51,8 +51,12 @@ def package_fingerprint() -> str:
 
 
 @cache
-def version(package: str) -> str:
-    return metadata.version(package)
+def version(package: str) -> str | None:
+    """None for a library that simgood was installed without, as where it has no wheel."""
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None
 
 
 @cache
