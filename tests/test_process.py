@@ -77,3 +77,16 @@ def test_the_caller_can_still_choose_the_threads_of_highs(tmp_path):
 
 def test_no_global_setting_changes(tmp_path):
     run([sys.executable, "-c", SETTINGS], tmp_path)
+
+
+def test_the_folds_are_the_same_with_another_blas_kernel(tmp_path):
+    code = (
+        "import numpy as np; from simgood.learning.folds import fold_numbers\n"
+        "rng = np.random.default_rng(0)\n"
+        "for classes in (2, 3, 5, 10):\n"
+        "    for groups in (np.arange(200), rng.integers(60, size=200)):\n"
+        "        for k in (3, 5, 10):\n"
+        "            print(*fold_numbers(rng.integers(classes, size=200), groups, k, rng))"
+    )
+    command = [sys.executable, "-c", code]
+    assert run(command, tmp_path) == run(command, tmp_path, OPENBLAS_CORETYPE="Nehalem")

@@ -65,7 +65,8 @@ def fold_numbers(y: Labels, groups: Indices, k: int, rng: np.random.Generator) -
     held, fold_of = np.zeros((k, shares.shape[1])), np.empty(len(shares), np.intp)
     weights = shares + 1e-12  # so that ties go to the emptiest fold
     for group in order.tolist():
-        fold_of[group] = fold = held.dot(weights[group]).argmin()
+        crowding = (held * weights[group]).sum(axis=1)  # not @: each BLAS rounds ties its own way
+        fold_of[group] = fold = crowding.argmin()
         held[fold] += shares[group]
     return fold_of[codes]
 
