@@ -1,5 +1,6 @@
 """The benchmark's contestants solve what they are timed on. Nothing here judges a time."""
 
+import highspy
 import pandas as pd
 import pytest
 from running import ROOT
@@ -27,6 +28,8 @@ def speed(monkeypatch):
     ],
 )
 def test_each_contestant_reaches_the_optimum(speed, instance, work, solver, widest):
+    if solver == "HiGHS" and not hasattr(highspy.Highs, "changeRowsBounds"):
+        pytest.skip("the benchmark's warm start needs highspy 1.13")
     row = speed.race(instance, work, solver)
     assert row["rows"] == 120
     assert abs(row["gap"]) <= widest
