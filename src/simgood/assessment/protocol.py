@@ -232,10 +232,12 @@ def _about_sampling(rows: int, pool: int, landmark_mode: bool) -> Iterator[str]:
             "estimates."
         )
     if rows > NESTED_ROWS:
-        yield (
-            f"With over {NESTED_ROWS} rows, settings are chosen on one inner split, and held-out "
-            f"rows are compared with the training rows among {pool} sampled ones."
-        )
+        sentence = f"With over {NESTED_ROWS} rows, settings are chosen on one inner split"
+        if pool < rows:
+            sentence += (
+                f", and held-out rows are compared with the training rows among {pool} sampled ones"
+            )
+        yield f"{sentence}."
     if rows > TUNING_ROWS:
         yield (
             f"Settings are chosen on up to {TUNING_ROWS:,} rows, and weights fitted on up to "
