@@ -82,8 +82,8 @@ def test_a_widened_bracket_says_why_and_what_to_do():
     X = np.random.default_rng(0).uniform(-0.5, 0.5, (8, 2))
     K, y = (X @ X.T).astype("f4"), np.arange(8) % 2
     with pytest.warns(simgood.ToleranceWarning, match="every kernel within.*float64"):
-        assert simgood.kernel_goodness(K, y, 1e-4).basis == ("at_most",)
-    assert simgood.kernel_goodness(X @ X.T, y, 1e-4).basis == ("certified",)
+        assert simgood.kernel_goodness(K, y, 1e-2).basis == ("at_most",)
+    assert simgood.kernel_goodness(X @ X.T, y, 1e-2).basis == ("certified",)
 
     exact = simgood.kernel_goodness(X @ X.T, y, [0.1, 1e-6], loss="violation")
     rounded = quietly(simgood.kernel_goodness, K, y, [0.1, 1e-6], loss="violation")
@@ -120,3 +120,44 @@ def test_a_margin_below_round_off_is_not_certified_wrongly():
     found = quietly(simgood.similarity_goodness, np.r_[S, S], np.arange(40) // 20, [1e-3, 1e-17])
     assert np.all((found.lower <= 1 + 1e-12) & (found.upper >= 1 - 1e-12))
     assert found.basis == ("certified", "at_most")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_two_solvers_brackets_overlap_where_the_last_bits_matter(seed):
+    rng = np.random.default_rng(seed)
+    x, y = rng.normal(scale=0.03, size=5), np.arange(5) % 2
+    K, margins = np.exp(-((x[:, None] - x) ** 2)), [1e-4, 1e-5, 1e-6]
+    ours, theirs = (
+        quietly(simgood.kernel_goodness, K, y, margins, solver=name) for name in ("auto", "cvxpy")
+    )
+    assert np.all(
+        np.maximum(ours.lower, theirs.lower) <= np.minimum(ours.upper, theirs.upper) + 1e-9
+    )
+
+
+def test_a_margin_that_lies_in_the_last_bit_is_inside_the_bracket():
+    K = 1 - 2.0**-53 * (1 - np.eye(2))
+    margin = 2.0**-27  # half the distance between the two points
+    with pytest.warns(simgood.ToleranceWarning, match="last bits"):
+        found = simgood.kernel_goodness(K, [0, 1], 2 * margin)
+    assert found.lower[0] <= 0.5 + 1e-9 < found.upper[0]
+    assert found.basis == ("at_most",)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4"])
+def test_the_largest_c_has_a_finite_bracket(dtype, solver):
+    X = np.random.default_rng(0).uniform(-0.5, 0.5, (12, 2))
+    found = quietly(
+        simgood.svm_path, (X @ X.T).astype(dtype), np.arange(12) % 2, 1e308, solver=solver
+    )
+    assert np.isfinite([found.lower, found.upper]).all()
+    assert found.lower <= found.upper <= 1e308
+
+
+def test_the_reported_pair_of_certificates(shared):
+    given = np.load(shared / "failing-2/25-two-certificates.npz")
+    for name in ("auto", "cvxpy"):
+        found = quietly(
+            simgood.kernel_goodness, given["K"], given["y"], 1e-5, p=given["p"], solver=name
+        )
+        assert found.lower[0] < 0.24586 < found.upper[0]

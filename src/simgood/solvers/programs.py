@@ -28,12 +28,18 @@ class Bracket:
     scale: float = 1.0  # the gap is measured against this: 1 for a loss, else the optimum's size
     round_off: float = 0.0  # no gap below this can be told from zero
     solver: str = ""
+    last_bits: float = 0.0  # this much of the width comes from the last bits of a kernel's entries
 
     @property
     def gap(self) -> float:
         """The width beyond round-off, in the units of `tol`."""
         excess = self.upper - self.lower - self.round_off
         return 0.0 if excess <= 0 else excess / self.scale
+
+    @property
+    def solvable_gap(self) -> float:
+        """The part of the gap that more solving could close."""
+        return self.gap - self.last_bits / (self.scale or 1)
 
     def columns(self, side: str, tol: float) -> Record:
         """For a table. The witness shows the optimum to be "at_most" or "at_least" a value."""
@@ -168,10 +174,8 @@ class KernelProgram:
         return c / max(float(np.sqrt(square)), 1)
 
     def length(self, u: Vector) -> float:
-        """√(uᵀQu). What the rounding of K's entries explains counts as zero: the root would turn
-        1e-16 into 1e-8, and give a kernel of low rank a margin that is not there."""
-        square = self.kernel.evaluate(self.y * u)[1]
-        return float(np.sqrt(square)) if square > self.kernel.noise(u) else 0.0
+        """√(uᵀQu)"""
+        return float(np.sqrt(self.kernel.evaluate(self.y * u)[1]))
 
     def svm(self, C: float, alpha: Vector) -> Bracket:
         """(4) at α  ≤  optimum  ≤  (3) at β = Σ α_i y_i φ_i,  for any 0 ≤ α ≤ Cp."""
@@ -179,14 +183,21 @@ class KernelProgram:
         scores, square = self.kernel.evaluate(self.y * alpha, beside=float(alpha.sum()))
         dual = float(alpha.sum()) - square / 2
         primal = max(square / 2 + C * hinge_loss(self.y * scores, self.p, 1), dual)
+        has_overflowed = not np.isfinite([dual, primal]).all()
+        if has_overflowed:  # α = 0 never does
+            alpha, dual, primal = np.zeros_like(alpha), 0.0, C * min(float(self.p.sum()), 1.0)
         return Bracket(dual, primal, alpha, alpha / C, scale=primal)
 
     def hinge(self, gamma: float, c: Vector, u: Vector) -> Bracket:
         """min Σ p_i [1 − y_i⟨β, φ_i⟩/γ]₊ over ‖β‖ ≤ 1  ≥  Σu − √(uᵀQu)/γ,  for any 0 ≤ u ≤ p."""
         c, u = self.in_ball(c), np.clip(u, 0, self.p)
         value = hinge_loss(self.margins(c), self.p, gamma)
-        bound = float(u.sum()) - self.length(u) / gamma
-        return Bracket(min(max(bound, 0.0), value), value, c, u)
+        length = self.length(u)
+        lower = min(max(float(u.sum()) - length / gamma, 0.0), value)
+        # The root turns an error of 1e-16 in K into 1e-8, which a small γ then magnifies.
+        is_rounding = length**2 <= self.kernel.noise(u)
+        last_bits = min(float(u.sum()), value) - lower if is_rounding else 0.0
+        return Bracket(lower, value, c, u, last_bits=last_bits)
 
     def hard_margin(self, c: Vector, u: Vector) -> Bracket:
         """max over ‖β‖ ≤ 1 of the least margin of a row with mass  ≤  √(uᵀQu)/Σu,  for u ≥ 0."""

@@ -126,7 +126,7 @@ class Solve:
         return [replace(bracket, solver="cvxpy") for bracket in seen]
 
     def _is_solved(self, seen: list[Bracket]) -> bool:
-        return bool(seen) and seen[-1].gap <= self.tol
+        return bool(seen) and seen[-1].solvable_gap <= self.tol
 
     def _name(self, program: Program) -> str:
         if self.solver == "cvxpy":

@@ -92,9 +92,10 @@ def svm_path(
     """
     solve, grid = _solve(tol, solver), positive_grid(Cs, "Cs")
     program = _kernel_program(K, Distribution.of(y, p))
-    found = solve.svm_path(program, grid)
-    if program.kernel.shift:
-        found = perturbed.widened_path(program, grid, found)
+    with np.errstate(over="ignore", invalid="ignore"):  # at a huge C, the bracket shows it
+        found = solve.svm_path(program, grid)
+        if program.kernel.shift:
+            found = perturbed.widened_path(program, grid, found)
     return SvmPath(
         **_brackets(found, solve, "at_least", _why_widened(program)),
         Cs=grid,
@@ -473,6 +474,8 @@ def _brackets(found: list[Bracket], solve: Solve, side: str, why: str = "") -> d
     """The fields that every result has. Warns about the widest bracket that misses `tol`."""
     worst = max(found, key=lambda b: b.gap)
     if worst.gap > solve.tol:
+        if worst.solvable_gap <= solve.tol and not why:
+            why = " At so small a margin, the loss depends on the last bits of the entries of K."
         warnings.warn(
             f"the certified gap is {worst.gap:.3g}, above tol = {solve.tol:.3g}: the optimum is "
             f"only known to lie in [{worst.lower:.9g}, {worst.upper:.9g}].{why}",

@@ -25,6 +25,7 @@ def widened_path(program: KernelProgram, Cs: Vector, found: list[Bracket]) -> li
     for C, bracket in zip(Cs, found, strict=True):
         c = program.y * bracket.witness
         primal = program.kernel.evaluate(c)[1] / 2 + C * _sure_loss(program, c, 1.0, "hinge")
+        primal = float(np.fmin(primal, C))  # that of β = 0, which cannot overflow
         widened.append(replace(bracket, upper=primal, scale=primal))
     return widened
 
