@@ -11,3 +11,5 @@ rule study:
     default_target: True
     input:
         rules.all.input,
+    message:
+        briefly("Everything is made")

@@ -19,7 +19,7 @@ def clean_run(config: dict[str, Any], folder: Path, cores: int, **environment: s
     """One row for each job. `folder` must be empty."""
     (folder / "config").mkdir()
     (folder / "config/config.yaml").write_text(yaml.safe_dump(config, sort_keys=False), "utf-8")
-    command = [sys.executable, "-m", "simgood", "run", "--cores", str(cores)]
+    command = [sys.executable, "-m", "simgood", "run", "--cores", str(cores), "--quiet", "host"]
     done = subprocess.run(
         command, cwd=folder, env=os.environ | environment, capture_output=True, encoding="utf-8"
     )

@@ -84,3 +84,12 @@ def tool(name):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def overfull_boxes(tables, folder):
+    """What pdflatex finds too wide, on a page with margins of one inch."""
+    body = "\n".join(path.read_text() for path in tables)
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\textwidth=6.5in"
+    (folder / "t.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\\end{{document}}")
+    run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], folder)
+    return re.findall("Overfull.*", (folder / "t.log").read_text(errors="replace"))

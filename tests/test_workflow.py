@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from running import QUICK, planned, run, snakemake, stage_files
+from running import QUICK, overfull_boxes, planned, snakemake, stage_files
 
 from simgood.pipeline import checksums, store
 from simgood.pipeline.plan import EXPERIMENTS
@@ -76,14 +76,9 @@ def test_figures_and_the_offline_report(quick):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_tables_compile(quick, tmp_path):
-    body = "\n".join(path.read_text() for path in quick.glob("results/quick/tables/*.tex"))
-    assert body.count(r"\toprule") == 3
-    preamble = (
-        r"\documentclass{article}\usepackage{booktabs,longtable}\textwidth=6.5in\begin{document}"
-    )
-    (tmp_path / "t.tex").write_text(f"{preamble}\n{body}\\end{{document}}")
-    run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], tmp_path)
-    assert "Overfull" not in (tmp_path / "t.log").read_text(errors="replace")
+    tables = list(quick.glob("results/quick/tables/*.tex"))
+    assert len(tables) == 3
+    assert overfull_boxes(tables, tmp_path) == []
 
 
 def test_snakemakes_own_report(quick_copy):
@@ -202,6 +197,14 @@ def test_the_run_ends_with_its_verdicts(quick):
     assert "Report: results/quick/report.html" in ending
 
 
+def test_the_run_shows_its_progress_briefly(quick):
+    printed = (quick / "printed.txt").read_text()
+    assert "Solving the SVM duals of moons, gaussian" in printed
+    assert "(100%) done" in printed
+    assert max(map(len, printed.splitlines())) < 300
+    assert len(printed) < 60_000
+
+
 def test_any_deleted_file_is_made_again(quick_copy):
     deleted = {
         "best_weights/paper.coin/linear.npz": "best_weights",
@@ -219,9 +222,14 @@ def test_a_big_matrix_is_removed_and_not_missed(quick_copy):
     problem = "{name: big, data: {generator: moons, rows: 3200}, similarities: [{name: distance}]}"
     settings = ("--config", f"problems=[{problem}]", "grids={margins: [0.5]}")
     command = ("results/quick/measurements/big/distance.npz", "-c2", *QUICK, *settings)
-    assert "big_matrices/big/distance.npz" in snakemake(quick_copy, *command)
+    assert "big_matrices/big/distance.npz" in snakemake(quick_copy, *command, "--quiet", "host")
     assert not list(quick_copy.glob("results/quick/*matrices/big/*"))
     assert "Nothing to be done" in snakemake(quick_copy, *command)
+
+    shutil.rmtree(quick_copy / ".snakemake")
+    assert "Nothing to be done" in snakemake(quick_copy, *command)
+    (quick_copy / "results/quick/recipes/matrices/big/distance.json").unlink()
+    assert planned(snakemake(quick_copy, *command, "-n"))["big_matrix"] == 1
 
 
 def test_a_bad_config_stops_the_run_before_any_job(quick_copy):

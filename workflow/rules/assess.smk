@@ -4,7 +4,8 @@
 rule candidate:
     """Held-out errors, certified curves and a model, none of which depends on other candidates."""
     input:
-        files=candidate_files,
+        files=as_inputs(candidate_files),
+        outdated=outdated("candidate"),
     output:
         candidate="<results>/candidates/{assessment}/{candidate}.npz",
         checksums="<results>/checksums/candidates/{assessment}/{candidate}.sha256",
@@ -21,17 +22,22 @@ rule candidate:
         options=candidate_options,
         file_contents=candidate_checksums,
         code=candidate_code,  # includes the user's similarity
+        recipe=recipe("candidate", candidate_sources),
+    message:
+        briefly("Measuring {wildcards.assessment}, {wildcards.candidate}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline candidate'
         " --input-name={params.input_name:q} --options {params.options:q}"
-        " --out {output.candidate:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.candidate:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule assessment:
     """The ranking, the decision, the report and the winner's model."""
     input:
-        files=assessment_files,
+        files=as_inputs(assessment_files),
         candidates=assessment_candidates,
+        outdated=outdated("assessment"),
     output:
         report="<results>/assessments/{assessment}/report.html",
         model="<results>/assessments/{assessment}/model.npz",
@@ -48,16 +54,21 @@ rule assessment:
         about=about_assessment,
         file_contents=assessment_checksums,
         code=code_hash("assessment"),
+        recipe=recipe("assessment", assessment_sources),
+    message:
+        briefly("Ranking the candidates of {wildcards.assessment}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline assessment'
         " --candidates {input.candidates:q} --about {params.about:q}"
-        " --out {output.report:q} 2> {log:q}"
+        " --out {output.report:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule leaderboard:
     """The rankings of all the assessments. The rule `figure` draws them."""
     input:
         summaries=expand("<results>/assessments/{name}/summary.csv", name=plan.assessments),
+        outdated=outdated("leaderboard"),
     output:
         table="<results>/tables/leaderboard.csv",
     log:
@@ -71,6 +82,10 @@ rule leaderboard:
         runtime=cost.BASE_MINUTES,
     params:
         code=code_hash("leaderboard"),
+        recipe=recipe("leaderboard"),
+    message:
+        briefly("Making the leaderboard")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline leaderboard'
-        " --summaries {input.summaries:q} --out {output.table:q} 2> {log:q}"
+        " --summaries {input.summaries:q} --out {output.table:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

@@ -5,20 +5,22 @@ import os
 import re
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.enums import Quietness
 
 from simgood.assessment.folder import TABLES as ASSESSMENT_TABLES
 from simgood.core.errors import InputError
 from simgood.datasets.catalogue import SOURCES
 from simgood.pipeline import resources as cost
-from simgood.pipeline.checksums import check_intact, damaged, sha256
+from simgood.pipeline.checksums import check_intact, damaged, sha256_when_planned
 from simgood.pipeline.config import resolve
 from simgood.pipeline.config_file import plain_config, read_config
 from simgood.pipeline.figure_style import style_checksum
-from simgood.pipeline.fingerprints import fingerprint
-from simgood.pipeline.formats import check_results, lacks_checksums
+from simgood.pipeline.fingerprints import fingerprint, users_sources
+from simgood.pipeline.formats import check_results
 from simgood.pipeline.plan import LEADERBOARD, MEASUREMENTS, TRIALS, Plan, module_of
 from simgood.pipeline.server import start_server
 from simgood.pipeline.software import software
@@ -32,12 +34,18 @@ def or_stop(function, *arguments):
         raise WorkflowError(str(error)) from None
 
 
+def one_of(names):
+    """A wildcard's constraint."""
+    return "|".join(map(re.escape, names))
+
+
 configfile: or_stop(plain_config, "config/config.yaml")
 
 
 for path in workflow.configfiles:
     or_stop(read_config, Path(path))  # Snakemake itself lets a repeated key pass
-or_stop(check_results, Path(workflow.pathvars.apply("<results>/provenance.json")))
+RESULTS = Path(workflow.pathvars.apply("<results>"))
+or_stop(check_results, RESULTS / "provenance.json")
 overrides = workflow.config_settings.overwrite_config
 settings = or_stop(resolve, config, overrides)  # the config, checked and with its defaults
 plan = or_stop(Plan, settings)
@@ -49,7 +57,7 @@ ENVIRONMENT = "../envs/simgood.yaml"
 EARLY = 1  # the priority of the stages that can run while the solvers are being compiled
 
 CHECKSUMS = [workflow.pathvars.apply(path) for path in plan.checksums]
-VERIFIED = Path(workflow.pathvars.apply("<results>/verified.txt"))
+VERIFIED = RESULTS / "verified.txt"
 STARTED = time.time()
 
 
@@ -63,26 +71,45 @@ workflow.register_resource("group_turn", 1)  # a profile's limit would not reach
 wildcard_constraints:
     problem="[^/]+",
     similarity="[^/]+",
-    experiment="|".join(map(re.escape, [*plan.experiments, LEADERBOARD])),
+    experiment=one_of([*plan.experiments, LEADERBOARD]),
     assessment="[^/]+",
     candidate="[^/]+",
 
 
-# Inputs
+# The user's files that a job reads
 
 
 def data_files(wildcards):
     return plan.problems[wildcards.problem].files
 
 
-def upgrade_marker(wildcards):
-    """Snakemake compares a job's params only if it has a record of every output. The data sets of
-    format 1 have no checksums, so only a newer input makes it draw them again."""
-    dataset = Path(workflow.pathvars.apply(f"<results>/datasets/{wildcards.problem}.npz"))
-    marker = Path(".snakemake/simgood-upgrade")
-    if lacks_checksums(dataset) or not marker.exists():
-        marker.touch()
-    return str(marker) if lacks_checksums(dataset) else ancient(str(marker))
+def dataset_sources(wildcards):
+    return data_files(wildcards) + users_sources(plan.problems[wildcards.problem].source.user_codes)
+
+
+def matrix_sources(wildcards):
+    return users_sources(similarity_entry(wildcards).user_codes)
+
+
+def candidate_sources(wildcards):
+    return candidate_files(wildcards) + users_sources(candidate_of(wildcards).user_codes)
+
+
+def assessment_sources(wildcards):
+    return assessment_files(wildcards) + users_sources(assessment_of(wildcards).user_codes)
+
+
+def all_sources(wildcards):
+    return plan.users_files
+
+
+# Inputs
+
+
+def as_inputs(users_files):
+    """Snakemake takes <name> in an input for a variable. Such a file is followed by its checksum
+    in the params, like every other, and need not be an input too."""
+    return lambda w: [file for file in users_files(w) if not re.search("<.+>", file)]
 
 
 def stage_file(stage):
@@ -130,7 +157,7 @@ def is_kernel(wildcards):
 
 def data_checksums(wildcards):
     """A replaced file may have an old date, so it is known by its contents."""
-    return [sha256(file) for file in data_files(wildcards)]
+    return [sha256_when_planned(file) for file in data_files(wildcards)]
 
 
 def experiment_module(wildcards):
@@ -272,7 +299,18 @@ def candidate_minutes(wildcards, attempt):
     return cost.candidate_minutes(job.entries, job.programs, attempt)
 
 
-# The start and the end of a run
+# What a run prints, and its start and end
+
+
+def briefly(message):
+    """One line in place of the job's files and resources, unless the user wants the detail.
+
+    `quiet: rules` would be shorter still, but it hides the jobs that fail as well.
+    """
+    output = workflow.output_settings
+    if output.dryrun or Quietness.REASON not in (output.quiet or ()):
+        return None
+    return message
 
 
 def stop_if_damaged():
@@ -298,14 +336,14 @@ def print_summary():
         summary = VERIFIED.read_text("utf-8")
         logger.info(f"\n{summary}")
     for name in plan.assessments:
-        page = VERIFIED.parent / "assessments" / name / "report.html"
+        page = RESULTS / "assessments" / name / "report.html"
         if page.exists():
             logger.info(f"Report on {name}: {page}")
 
 
 def print_mistakes():
     """What the failed jobs said of the user's input, repeated where it is easy to find."""
-    logs = [log for log in VERIFIED.parent.glob("logs/**/*.log") if log.stat().st_mtime > STARTED]
+    logs = [log for log in RESULTS.glob("logs/**/*.log") if log.stat().st_mtime > STARTED]
     texts = (log.read_text("utf-8", "replace") for log in sorted(logs))
     mistakes = [found[0] for text in texts if (found := re.search(r"(?ms)^simgood: .*", text))]
     for mistake in list(dict.fromkeys(mistakes))[:3]:

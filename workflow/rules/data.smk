@@ -4,8 +4,8 @@
 rule dataset:
     """Draw, read or copy the data. All the points of a sweep are made in one job."""
     input:
-        files=data_files,
-        upgrade=upgrade_marker,
+        files=as_inputs(data_files),
+        outdated=outdated("dataset"),
     output:
         dataset="<results>/datasets/{problem}.npz",
         checksums="<results>/checksums/datasets/{problem}.sha256",
@@ -24,16 +24,21 @@ rule dataset:
         seed=settings["seed"],
         file_contents=data_checksums,
         code=dataset_code,  # includes the user's generator
+        recipe=recipe("dataset", dataset_sources),
+    message:
+        briefly("Making the data set {wildcards.problem}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline dataset'
         " --problem {wildcards.problem:q} --data {params.data:q} --seed {params.seed}"
-        " --out {output.dataset:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.dataset:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule matrix:
     """Fit a similarity on the data set. One that is said to be a kernel is checked."""
     input:
         dataset="<results>/datasets/{problem}.npz",
+        outdated=outdated("matrix"),
     output:
         matrix="<results>/matrices/{problem}/{similarity}.npz",
         checksums="<results>/checksums/matrices/{problem}/{similarity}.sha256",
@@ -55,12 +60,16 @@ rule matrix:
         landmarks=of_problem("landmarks"),
         seed=settings["seed"],
         code=matrix_code,  # includes the user's similarity
+        recipe=recipe("matrix", matrix_sources),
+    message:
+        briefly("Computing the matrix of {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline matrix --threads {threads}'
         " --dataset {input.dataset:q} --label {wildcards.similarity:q}"
         " --similarity {params.similarity:q} --kernel {params.kernel}"
         " --landmarks {params.landmarks} --seed {params.seed}"
-        " --out {output.matrix:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.matrix:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 # A big matrix is removed once the last job that reads it is done.

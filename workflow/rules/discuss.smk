@@ -7,6 +7,7 @@ rule transformed:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
         duals=rules.svm_dual.output.duals,
+        outdated=outdated("transformed"),
     output:
         transformed="<results>/transformed/{problem}/{similarity}.npz",
         checksums="<results>/checksums/transformed/{problem}/{similarity}.sha256",
@@ -25,11 +26,15 @@ rule transformed:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("transformed"),
+        recipe=recipe("transformed"),
+    message:
+        briefly("Solving the transforms of {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline transformed --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
         " --tol {params.tol} --solver {params.solver}"
-        " --out {output.transformed:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.transformed:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule reasonable_weights:
@@ -38,6 +43,7 @@ rule reasonable_weights:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
         duals=rules.svm_dual.output.duals,
+        outdated=outdated("reasonable_weights"),
     output:
         weights="<results>/reasonable_weights/{problem}/{similarity}.npz",
         checksums="<results>/checksums/reasonable_weights/{problem}/{similarity}.sha256",
@@ -58,8 +64,12 @@ rule reasonable_weights:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("reasonable_weights"),
+        recipe=recipe("reasonable_weights"),
+    message:
+        briefly("Solving for reasonable points of {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline reasonable_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
         " --taus {params.taus} --loss {params.loss} --tol {params.tol} --solver {params.solver}"
-        " --out {output.weights:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.weights:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

@@ -8,6 +8,7 @@ rule trials:
         matrix=matrix_file,
         duals=stage_file("duals"),  # only a kernel has them
         best_weights=rules.best_weights.output.best_weights,
+        outdated=outdated("trials"),
     output:
         trials="<results>/trials/{problem}/{similarity}.npz",
         checksums="<results>/checksums/trials/{problem}/{similarity}.sha256",
@@ -28,13 +29,17 @@ rule trials:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("trials", *expand("simgood.studies.{name}", name=TRIALS)),
+        recipe=recipe("trials"),
+    message:
+        briefly("Learning from {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline trials --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q} --best-weights {input.best_weights:q}"
         " --experiments {params.experiments} --seed {params.seed}"
         " --tol {params.tol} --solver {params.solver}"
-        " --out {output.trials:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.trials:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule held_out:
@@ -42,6 +47,7 @@ rule held_out:
     input:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
+        outdated=outdated("held_out"),
     output:
         held_out="<results>/held_out/{problem}/{similarity}.npz",
         checksums="<results>/checksums/held_out/{problem}/{similarity}.sha256",
@@ -61,8 +67,12 @@ rule held_out:
         tau=of_problem("tau"),
         seed=settings["seed"],
         code=code_hash("held_out"),
+        recipe=recipe("held_out"),
+    message:
+        briefly("Cross-validating {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline held_out'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --definitions {params.definitions} --tau {params.tau} --seed {params.seed}"
-        " --out {output.held_out:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.held_out:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

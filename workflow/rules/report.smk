@@ -4,7 +4,8 @@
 rule figure:
     """The figure of one experiment or sweep, drawn from its table alone."""
     input:
-        table=rules.table.output.table,
+        table="<results>/tables/{experiment}.csv",
+        outdated=outdated("figure"),
     output:
         png=report(
             "<results>/figures/{experiment}.png",
@@ -29,17 +30,22 @@ rule figure:
         style=constant(settings["figures"]["style"]),
         style_contents=style_checksum(settings["figures"]["style"]),
         code=figure_code,
+        recipe=recipe("figure"),
+    message:
+        briefly("Drawing the figure {wildcards.experiment}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline figure'
         " --table {input.table:q} --module {params.module} --width {params.width}"
         " --titles {params.titles} --style {params.style:q}"
-        " --out {output.png:q} {output.others:q} 2> {log:q}"
+        " --out {output.png:q} {output.others:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule latex:
     """The headline tables, for a paper."""
     input:
         tables=expand("<results>/tables/{table}.csv", table=plan.headlines),
+        outdated=outdated("latex"),
     output:
         tables=expand("<results>/tables/{table}.tex", table=plan.headlines),
     log:
@@ -53,9 +59,13 @@ rule latex:
         runtime=cost.BASE_MINUTES,
     params:
         code=code_hash("latex"),
+        recipe=recipe("latex"),
+    message:
+        briefly("Writing the LaTeX tables")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline latex'
-        " --tables {input.tables:q} --out {output.tables:q} 2> {log:q}"
+        " --tables {input.tables:q} --out {output.tables:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule page:
@@ -66,6 +76,7 @@ rule page:
         measurements=rules.claims.input.measurements,
         experiments=rules.claims.input.experiments,
         figures=expand(rules.figure.output.png, experiment=plan.figures),
+        outdated=outdated("page"),
     output:
         page="<results>/report.html",
     log:
@@ -80,18 +91,23 @@ rule page:
     params:
         width=settings["figures"]["width"],
         code=code_hash("page"),
+        recipe=recipe("page"),
+    message:
+        briefly("Writing the report")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline page'
         " --tables {input.claims:q} {input.evidence:q} {input.measurements:q}"
         " {input.experiments:q} --figures {input.figures:q} --width {params.width}"
-        " --out {output.page:q} 2> {log:q}"
+        " --out {output.page:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule provenance:
     """The resolved config, checksums of the data, and the versions of the code and its packages."""
     input:
-        users_files=plan.users_files,
+        users_files=as_inputs(all_sources),
         datasets=plan.every("datasets"),
+        outdated=outdated("provenance"),
     output:
         record="<results>/provenance.json",
     log:
@@ -105,14 +121,19 @@ rule provenance:
         mem_mb=cost.BASE_MEGABYTES,
         runtime=cost.BASE_MINUTES,
     params:
+        users_files=all_sources,
         config=constant(settings),
         software=constant(software()),
         code=code_hash("provenance"),
+        recipe=recipe("provenance", all_sources),
+    message:
+        briefly("Recording the provenance")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline provenance'
-        " --inputs {input.users_files:q} {input.datasets:q}"
+        " --inputs {params.users_files:q} {input.datasets:q}"
         " --config {params.config:q} --software {params.software:q}"
-        " --out {output.record:q} 2> {log:q}"
+        " --out {output.record:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule gate:
@@ -125,6 +146,7 @@ rule gate:
         provenance=rules.provenance.output.record,
         figures=expand(rules.figure.output, experiment=plan.figures),
         checksums=plan.checksums,
+        outdated=outdated("gate"),
     output:
         summary="<results>/verified.txt",
     log:
@@ -139,8 +161,12 @@ rule gate:
     params:
         damaged=damaged_files,
         code=code_hash("gate"),
+        recipe=recipe("gate"),
+    message:
+        briefly("Checking the verdicts and the stored files")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline gate'
         " --claims {input.claims:q} --evidence {input.evidence:q}"
         " --report {input.page:q} --checksum-lists {input.checksums:q}"
-        " --out {output.summary:q} 2> {log:q}"
+        " --out {output.summary:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

@@ -6,6 +6,7 @@ rule svm_dual:
     input:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
+        outdated=outdated("svm_dual"),
     output:
         duals="<results>/duals/{problem}/{similarity}.npz",
         checksums="<results>/checksums/duals/{problem}/{similarity}.sha256",
@@ -28,12 +29,16 @@ rule svm_dual:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("svm_dual"),
+        recipe=recipe("svm_dual"),
+    message:
+        briefly("Solving the SVM duals of {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline svm_dual --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --kernel-margins {params.kernel_margins} --epsilon1 {params.epsilon1}"
         " --margins {params.margins} --tol {params.tol} --solver {params.solver}"
-        " --out {output.duals:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.duals:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule proof_weights:
@@ -42,6 +47,7 @@ rule proof_weights:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
         duals=rules.svm_dual.output.duals,
+        outdated=outdated("proof_weights"),
     output:
         proof_weights="<results>/proof_weights/{problem}/{similarity}.npz",
         checksums="<results>/checksums/proof_weights/{problem}/{similarity}.sha256",
@@ -58,11 +64,15 @@ rule proof_weights:
         group_turn=turn_in_group,
     params:
         code=code_hash("proof_weights"),
+        recipe=recipe("proof_weights"),
+    message:
+        briefly("Building the proofs' weights for {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline proof_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q}"
-        " --out {output.proof_weights:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.proof_weights:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule best_weights:
@@ -70,6 +80,7 @@ rule best_weights:
     input:
         dataset="<results>/datasets/{problem}.npz",
         matrix=matrix_file,
+        outdated=outdated("best_weights"),
     output:
         best_weights="<results>/best_weights/{problem}/{similarity}.npz",
         checksums="<results>/checksums/best_weights/{problem}/{similarity}.sha256",
@@ -92,9 +103,13 @@ rule best_weights:
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("best_weights"),
+        recipe=recipe("best_weights"),
+    message:
+        briefly("Solving for the best weights of {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline best_weights --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --definitions {params.definitions} --tau {params.tau} --margins {params.margins}"
         " --targets {params.targets:q} --tol {params.tol} --solver {params.solver}"
-        " --out {output.best_weights:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.best_weights:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

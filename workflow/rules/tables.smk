@@ -12,6 +12,7 @@ rule measurements:
         transformed=stage_file("transformed"),
         reasonable_weights=stage_file("reasonable_weights"),
         trials=stage_file("trials"),
+        outdated=outdated("measurements"),
     output:
         measurements="<results>/measurements/{problem}/{similarity}.npz",
         checksums="<results>/checksums/measurements/{problem}/{similarity}.sha256",
@@ -29,18 +30,23 @@ rule measurements:
     params:
         tol=settings["tol"],
         code=code_hash("measurements"),
+        recipe=recipe("measurements"),
+    message:
+        briefly("Measuring {wildcards.problem}, {wildcards.similarity}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline measurements --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --solutions {input.duals:q} {input.proof_weights:q} {input.best_weights:q}"
         " {input.transformed:q} {input.reasonable_weights:q} {input.trials:q} --tol {params.tol}"
-        " --out {output.measurements:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.measurements:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule collect:
     """The measurements of all problems, as tidy tables."""
     input:
         measurements=plan.every("measurements"),
+        outdated=outdated("collect"),
     output:
         tables=expand("<results>/tables/{table}.csv", table=MEASUREMENTS),
         checksums="<results>/checksums/collect.sha256",
@@ -55,21 +61,28 @@ rule collect:
         runtime=cost.BASE_MINUTES,
     params:
         code=code_hash("collect"),
+        recipe=recipe("collect"),
+    message:
+        briefly("Collecting the measurements")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline collect'
         " --measurements {input.measurements:q}"
-        " --out {output.tables:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.tables:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule table:
     """The table of one experiment or sweep, from the stages that it reads."""
     input:
         stages=experiment_files,
+        outdated=outdated("table"),
     output:
         table="<results>/tables/{experiment}.csv",
         checksums="<results>/checksums/tables/{experiment}.sha256",
     log:
         "<results>/logs/tables/{experiment}.log",
+    wildcard_constraints:
+        experiment=one_of(plan.experiments),  # the leaderboard has a rule of its own
     localrule: True
     conda:
         ENVIRONMENT
@@ -81,10 +94,14 @@ rule table:
         module=experiment_module,  # in simgood/studies
         seed=settings["seed"],
         code=table_code,
+        recipe=recipe("table"),
+    message:
+        briefly("Making the table {wildcards.experiment}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline table'
         " --stages {input.stages:q} --module {params.module} --seed {params.seed}"
-        " --out {output.table:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.table:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"
 
 
 rule claims:
@@ -92,6 +109,7 @@ rule claims:
     input:
         measurements=rules.collect.output.tables,
         experiments=expand(rules.table.output.table, experiment=plan.experiments),
+        outdated=outdated("claims"),
     output:
         claims=report(
             "<results>/tables/claims.csv", caption="../report/claims.rst", category="Claims"
@@ -109,7 +127,11 @@ rule claims:
         runtime=cost.BASE_MINUTES,
     params:
         code=code_hash("claims"),
+        recipe=recipe("claims"),
+    message:
+        briefly("Judging the claims")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline claims'
         " --tables {input.measurements:q} {input.experiments:q}"
-        " --out {output.claims:q} {output.evidence:q} --checksums {output.checksums:q} 2> {log:q}"
+        " --out {output.claims:q} {output.evidence:q} --checksums {output.checksums:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

@@ -18,7 +18,7 @@ from simgood.core.errors import InputError
 from simgood.core.files import write_text
 from simgood.core.options import Options
 from simgood.core.user_code import UserCode, is_user_code
-from simgood.pipeline.checksums import sha256
+from simgood.pipeline.checksums import sha256_when_planned
 from simgood.pipeline.fingerprints import fingerprint
 
 LINEUPS = Path(".snakemake/simgood-lineups")
@@ -63,7 +63,7 @@ class PlannedAssessment:
 
     @cached_property
     def checksums(self) -> dict[str, str]:
-        return {file: sha256(file) for file in self.files}
+        return {file: sha256_when_planned(file) for file in self.files}
 
     @property
     def stored(self) -> list[str]:

@@ -6,6 +6,7 @@ A job's list is in the format of `sha256sum`, with paths relative to the list it
 import hashlib
 import os
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from simgood.core.errors import InputError
@@ -17,6 +18,12 @@ SUFFIX = ".sha256"
 def sha256(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def sha256_when_planned(path: str) -> str:
+    """For planning a run, which asks about one file many times."""
+    return sha256(path)
 
 
 def write_list(path: Path, files: Iterable[Path]) -> None:

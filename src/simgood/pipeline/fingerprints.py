@@ -5,6 +5,7 @@ It is taken over the syntax tree, so comments, docstrings and layout do not coun
 
 import ast
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata
@@ -37,10 +38,11 @@ def fingerprint(*modules: str, user_codes: Iterable[UserCode] = ()) -> str:
     return _hash(tuple(files))
 
 
-def users_sources(code: UserCode) -> list[Path]:
-    """The user's file, and the files of theirs that it imports."""
-    reached = _reached([code.file] if code.file else [])
-    return sorted(f for f in reached if not is_installed(f) and not f.is_relative_to(PACKAGE))
+def users_sources(codes: Iterable[UserCode]) -> list[str]:
+    """The user's files, and the files of theirs that those import."""
+    reached = _reached(code.file for code in codes if code.file)
+    theirs = [f for f in reached if not is_installed(f) and not f.is_relative_to(PACKAGE)]
+    return sorted(map(os.path.relpath, theirs))
 
 
 def package_fingerprint() -> str:

@@ -21,9 +21,3 @@ def check_results(provenance: Path) -> None:
     """Refuse a results folder that a newer simgood wrote, before any job can overwrite it."""
     with suppress(FileNotFoundError, json.JSONDecodeError, KeyError):
         check_format(json.loads(provenance.read_bytes())["format"], provenance)
-
-
-def lacks_checksums(dataset: Path) -> bool:
-    """Whether a stored data set is one of format 1, or has lost its list of checksums."""
-    listed = dataset.parents[1] / "checksums/datasets" / f"{dataset.stem}.sha256"
-    return dataset.exists() and not listed.exists()

@@ -11,6 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -20,6 +21,7 @@ from typing import Any, get_args, get_origin
 from simgood.core.errors import InputError
 from simgood.core.threads import given_cores
 from simgood.pipeline import checksums
+from simgood.pipeline.recipes import Recipe
 from simgood.pipeline.usage import Usage
 
 NEW_OBJECTS_PER_COLLECTION = 50_000  # Python's 700 costs a tenth of an import or a figure
@@ -39,12 +41,16 @@ def run_job(stage: str, *words: str) -> None:
     run = import_module(f"simgood.pipeline.stages.{stage}").run
     arguments = vars(_parser(stage, run).parse_args(words))
     checksum_list, out = arguments.pop("checksums"), arguments["out"]
-    threads = arguments.pop("threads")
+    threads, planned = arguments.pop("threads"), arguments.pop("recipe")
+    inputs = _files([value for name, value in arguments.items() if name != "out"])
+    recipe: AbstractContextManager[None] = nullcontext()
+    if planned:
+        recipe = Recipe(**planned["recipe"]).followed(inputs, planned["users_files"])
     try:
-        with given_cores(threads):
+        with recipe, given_cores(threads):
             run(**arguments)
-        if checksum_list:
-            checksums.write_list(checksum_list, out if isinstance(out, list) else [out])
+            if checksum_list:
+                checksums.write_list(checksum_list, _files(out))
     except (InputError, OSError) as error:
         message = f"simgood: {error}"
         out_of_disk = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
@@ -54,9 +60,16 @@ def run_job(stage: str, *words: str) -> None:
     print(Usage.since(start), file=sys.stderr)
 
 
+def _files(argument: object) -> list[Path]:
+    if isinstance(argument, list):
+        return [file for each in argument for file in _files(each)]
+    return [argument] if isinstance(argument, Path) else []
+
+
 def _parser(stage: str, run: Callable[..., None]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=stage, description=run.__doc__, allow_abbrev=False)
     parser.add_argument("--checksums", type=Path, help="where to list the checksums of --out")
+    parser.add_argument("--recipe", type=json.loads, help="what the job was planned with")
     parser.add_argument("--threads", type=int, default=1, help="they change no result")
     for name, parameter in signature(run).parameters.items():
         flag, wanted = f"--{name.replace('_', '-')}", parameter.annotation

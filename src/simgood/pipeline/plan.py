@@ -1,6 +1,5 @@
 """Which experiments a config asks for, and which stored files each of them reads."""
 
-import os
 from dataclasses import dataclass
 
 from simgood.pipeline.assessments import PlannedAssessment
@@ -176,12 +175,10 @@ class Plan:
         for problem in self.problems.values():
             files += problem.files
             codes = [code for entry in problem.by_label.values() for code in entry.user_codes]
-            for code in (*problem.source.user_codes, *codes):
-                files += map(os.path.relpath, users_sources(code))
+            files += users_sources([*problem.source.user_codes, *codes])
         for assessment in self.assessments.values():
             files += assessment.files
-            for code in assessment.user_codes:
-                files += map(os.path.relpath, users_sources(code))
+            files += users_sources(assessment.user_codes)
         return list(dict.fromkeys(files))
 
     @property

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from simgood.core.files import write_text
+from simgood.reporting.spreadsheet import APOSTROPHE, csv_text
 
 # These are text, even where a problem is called 1 or NA.
 NAMES = dict.fromkeys(
@@ -14,12 +15,16 @@ NAMES = dict.fromkeys(
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    write_text(path, table.to_csv(index=False, float_format="%.12g", lineterminator="\n"))
+    write_text(path, csv_text(table))
 
 
 def read_tables(paths: Iterable[Path]) -> dict[str, pd.DataFrame]:
     """Each table under its file's stem."""
-    return {
-        path.stem: pd.read_csv(path, dtype=NAMES, keep_default_na=False, na_values=[""])
-        for path in paths
-    }
+    return {path.stem: _read(path) for path in paths}
+
+
+def _read(path: Path) -> pd.DataFrame:
+    table = pd.read_csv(path, dtype=NAMES, keep_default_na=False, na_values=[""])
+    for name in NAMES.keys() & set(table.columns):
+        table[name] = table[name].replace(APOSTROPHE, "", regex=True)
+    return table

@@ -8,6 +8,7 @@ import pandas as pd
 from simgood.reporting.names import middle_cases, problem_name, similarity_name
 
 NUMERIC = {"Checks", "$γ$", "$ε₁$", "Ratio", "Margin", "Bound", "Proof's", "Best"}
+USERS_TEXT = {"Data", "Similarity"}  # in these columns, a dollar sign is only a dollar sign
 
 
 def headline(name: str, table: pd.DataFrame) -> pd.DataFrame:

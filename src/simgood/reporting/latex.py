@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from simgood.reporting.headlines import NUMERIC, headline
-from simgood.reporting.mathematics import as_latex
+from simgood.reporting.headlines import NUMERIC, USERS_TEXT, headline
+from simgood.reporting.mathematics import as_latex, escaped
 
-WIDTHS = {"Source": 0.13, "Stated": 0.26, "Measured": 0.31}  # of the line, for columns of prose
+# Shares of the line, for the columns whose text can be long
+WIDTHS = {"Source": 0.13, "Stated": 0.26, "Measured": 0.31, "Data": 0.14, "Similarity": 0.26}
 
 
 def latex_table(name: str, table: pd.DataFrame) -> str:
@@ -37,8 +38,11 @@ def _alignment(column: str) -> str:
 
 def _row(cells: list[str], columns: list[str]) -> str:
     """The first braces keep a leading ( or [ from being read as an argument."""
-    typeset = [
-        rf"\raggedright {as_latex(cell)}\strut" if column in WIDTHS else as_latex(cell)
-        for cell, column in zip(cells, columns, strict=True)
-    ]
-    return "{}" + " & ".join(typeset) + r" \\"
+    return "{}" + " & ".join(map(_cell, cells, columns)) + r" \\"
+
+
+def _cell(text: str, column: str) -> str:
+    typeset = escaped(text) if column in USERS_TEXT else as_latex(text)
+    if column in WIDTHS:
+        return rf"\raggedright {typeset}\strut"
+    return typeset

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 FORMULA = re.compile(r"[=@\t\r]|[-+](?!([\d.,]*|[\d.]+[eE][-+]?\d+)$)")  # a signed number is none
+APOSTROPHE = re.compile(f"^'(?={FORMULA.pattern})")  # the one that `csv_text` adds
 
 
 def csv_text(table: pd.DataFrame) -> str:

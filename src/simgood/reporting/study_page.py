@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simgood.reporting import findings
-from simgood.reporting.headlines import NUMERIC, headline
+from simgood.reporting.headlines import NUMERIC, USERS_TEXT, headline
 from simgood.reporting.mathematics import as_plain
 from simgood.reporting.page import render_page
 
@@ -65,4 +65,7 @@ def _bases(tables: dict[str, pd.DataFrame]) -> list[str]:
 
 
 def _shown(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    return headline(name, table).map(as_plain).rename(columns=as_plain)
+    shown = headline(name, table)
+    ours = [column for column in shown.columns if column not in USERS_TEXT]
+    shown[ours] = shown[ours].map(as_plain)
+    return shown.rename(columns=as_plain)

@@ -1,0 +1,180 @@
+"""No run reports a result that was made from other settings, data or code."""
+
+import json
+import os
+import shutil
+import time
+
+import pandas as pd
+import pytest
+import running
+from running import planned
+
+from simgood.core.errors import InputError
+from simgood.pipeline import store
+from simgood.pipeline.checksums import sha256
+from simgood.pipeline.recipes import Recipe
+from simgood.pipeline.tables import read_tables
+
+KERNEL = """
+import pathlib
+import numpy as np
+
+def bell(A, B, note=""):
+    if pathlib.Path("edit during the job").exists():
+        pathlib.Path("edit during the job").unlink()
+        pathlib.Path("mine.py").write_text(pathlib.Path("mine.py").read_text() + "X = 1")
+    return np.exp(-((A[:, None] - B) ** 2).sum(axis=2))
+"""
+AWKWARD = "=1+1 US$ 5% <a>"
+CONFIG = f"""
+studies: []
+problems:
+  - name: moons
+    data: {{generator: moons, rows: 30}}
+    similarities: [{{name: "mine.py:bell", note: ["{AWKWARD}", b]}}]
+  - {{name: file, data: {{file: "d<v2>.csv"}}, similarities: [{{name: distance}}]}}
+assessments:
+  - {{name: a, files: ["d<v2>.csv"], similarity: [cosine], repeats: 1}}
+grids: {{margins: [0.1], kernel_margins: [0.5], epsilon1: [0.1]}}
+figures: {{formats: [png]}}
+"""
+TABLE = "x,z,label\n" + "".join(f"{i % 7}.5,{i % 2 + i / 9:.2f},{'ab'[i % 2]}\n" for i in range(24))
+MATRIX = "results/matrices/moons/mine.bell_note-swept.npz"
+
+
+@pytest.fixture(scope="session")
+def study(once):
+    def build(folder):
+        running.simgood(folder, "init", ".")
+        for name, text in {"mine.py": KERNEL, "config/config.yaml": CONFIG}.items():
+            (folder / name).write_text(text)
+        (folder / "d<v2>.csv").write_text(TABLE)
+        (folder / "printed.txt").write_text(running.simgood(folder, "run", "-c2"))
+
+    return once("recipes", build)
+
+
+@pytest.fixture
+def moved(study, tmp_path):
+    """As by `cp -a study/* new/`."""
+    return shutil.copytree(study, tmp_path / "new", ignore=shutil.ignore_patterns(".snakemake"))
+
+
+def edit(path, old, new):
+    """The file keeps its date."""
+    before = path.stat()
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def jobs(folder):
+    return planned(running.simgood(folder, "run", "-n"))
+
+
+def rows_of_moons(folder):
+    ((record,), _) = store.load(folder / MATRIX)["cases"]
+    return len(record["matrix"])
+
+
+def test_a_moved_study_with_nothing_changed_has_nothing_to_do(moved):
+    assert "Nothing to be done" in running.simgood(moved, "run", "-c2")
+
+
+def test_a_moved_study_with_more_rows_is_solved_again_even_if_dated_in_the_future(moved):
+    edit(moved / "config/config.yaml", "rows: 30", "rows: 60")
+    tomorrow = time.time() + 86_400
+    for path in moved.glob("results/*/moons*"):
+        os.utime(path, (tomorrow, tomorrow))
+    before = (moved / "results/tables/similarity_losses.csv").read_text()
+    assert planned(running.simgood(moved, "run", "-c2"))["dataset"] == 1
+    assert rows_of_moons(moved) == 60
+    assert (moved / "results/tables/similarity_losses.csv").read_text() != before
+    assert not jobs(moved)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "expected"),
+    [
+        ("mine.py", "np.exp(-", "np.exp(-2 * ", {"dataset": 0, "matrix": 1}),
+        ("d<v2>.csv", "0.5", "0.6", {"dataset": 1, "matrix": 1, "candidate": 1, "provenance": 1}),
+        (
+            "config/config.yaml",
+            "margins: [0.1]",
+            "margins: [0.2]",
+            {"matrix": 0, "best_weights": 2},
+        ),
+        ("config/config.yaml", "[png]", "[png], width: 5", {"table": 0, "figure": 3}),
+        ("config/config.yaml", "  - {name: file", "#", {"matrix": 0, "collect": 1, "table": 2}),
+    ],
+)
+def test_a_change_in_a_moved_study_reruns_what_depends_on_it(moved, file, old, new, expected):
+    edit(moved / file, old, new)
+    found = jobs(moved)
+    assert {rule: found.get(rule, 0) for rule in expected} == expected
+
+
+def test_results_that_come_back_from_another_folder_are_not_trusted(study, moved, tmp_path):
+    """Snakemake's own record at home still agrees with the config."""
+    edit(moved / "config/config.yaml", "rows: 30", "rows: 60")
+    running.simgood(moved, "run", "results/datasets/moons.npz", "-c1")
+    home = shutil.copytree(study, tmp_path / "home")
+    shutil.copytree(moved / "results", home / "results", dirs_exist_ok=True)
+    assert jobs(home)["dataset"] == 1
+
+    shutil.rmtree(moved / ".snakemake")
+    for path in moved.glob("results/**/*.*"):  # a copy that gives every file one date
+        os.utime(path, (1e9, 1e9))
+    assert jobs(moved)["matrix"] == 1
+
+
+def test_results_without_recipes_are_solved_again(moved):
+    shutil.rmtree(moved / "results/recipes")
+    assert jobs(moved)["dataset"] == 2
+
+
+def test_a_kernel_that_is_edited_during_the_run_leaves_no_matrix(moved):
+    (moved / "edit during the job").touch()
+    printed = running.simgood(moved, "run", MATRIX, "-fc1", status=1)
+    assert "mine.py changed while the workflow was running" in printed
+    (moved / "mine.py").write_text(KERNEL)
+    assert jobs(moved)["matrix"] == 1
+
+
+def test_a_file_that_was_edited_before_its_job_stops_the_job(tmp_path):
+    (file := tmp_path / "mine.py").write_text("as planned")
+    as_planned = {str(file): sha256(file)}
+    file.write_text("edited")
+    recipe = Recipe(str(tmp_path / "recipe.json"), "settings")
+    with pytest.raises(InputError, match="changed while"), recipe.followed([], as_planned):
+        file.write_text("as planned")
+    assert not recipe.is_current()
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"settings": "s"}', '{"settings": "s", "inputs": 1}'])
+def test_a_damaged_recipe_is_not_current(text, tmp_path):
+    (tmp_path / "recipe.json").write_text(text)
+    assert not Recipe(str(tmp_path / "recipe.json"), "s").is_current()
+
+
+def test_problems_beside_assessments_print_no_traceback(study):
+    printed = (study / "printed.txt").read_text()
+    assert "Report on a:" in printed
+    assert "KeyError" not in printed
+    provenance = json.loads((study / "results/provenance.json").read_text())
+    assert provenance["input_sha256"]["d<v2>.csv"] == sha256(study / "d<v2>.csv")
+
+
+def test_a_swept_value_stays_text(study):
+    path = study / "results/tables/sweep_moons.csv"
+    assert set(pd.read_csv(path)["option_value"]) == {f"'{AWKWARD}", "b"}
+    assert set(read_tables([path])["sweep_moons"]["option_value"]) == {AWKWARD, "b"}
+    assert "note==1+1 US$ 5% &lt;a&gt;" in (study / "results/report.html").read_text()
+    latex = (study / "results/tables/summary.tex").read_text()
+    assert r"US\$ 5\% \textless{}a" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_a_long_name_fits_the_latex_summary(study, tmp_path):
+    assert running.overfull_boxes([study / "results/tables/summary.tex"], tmp_path) == []
