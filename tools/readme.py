@@ -20,11 +20,11 @@ def block(folder: Path) -> str:
         f"The verdicts on {len(claims) - own} claims of the paper and {own} of our own: "
         f"{findings.verdict_counts(claims)}. [Findings](docs/findings.md) has the corrections and "
         "the proofs.",
-        "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/π in hinge loss "
-        "and ε₁γ²/π in violations, where π "
+        "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/ρ in hinge loss "
+        "and ε₁γ²/ρ in violations, where ρ "
         f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
         "The paper asks whether distances avoid the loss from γ to γ², and they do not: between "
-        "points of unit length, the similarity 1 − d/√2 is sure of a margin of 2ε₁γ²/π in hinge "
+        "points of unit length, the similarity 1 − d/√2 is sure of a margin of 2ε₁γ²/ρ in hinge "
         "loss, and of no more as γ falls. With equal classes, no non-decreasing function of the "
         "kernel into [−1, 1] is sure of more than four times that.",
         "Under the revised definition of Balcan, Blum and Srebro, a kernel with no loss at γ keeps "

@@ -155,6 +155,10 @@ def is_kernel(wildcards):
     return argument(plan.problems[wildcards.problem].is_kernel(wildcards.similarity))
 
 
+def is_configured(wildcards):
+    return argument(wildcards.problem in plan.configured)
+
+
 def data_checksums(wildcards):
     """A replaced file may have an old date, so it is known by its contents."""
     return [sha256_when_planned(file) for file in data_files(wildcards)]

@@ -23,6 +23,7 @@ rule transformed:
         runtime=minutes(per_million=3),
         group_turn=turn_in_group,
     params:
+        best_gamma=is_configured,
         tol=settings["tol"],
         solver=settings["solver"],
         code=code_hash("transformed"),
@@ -32,7 +33,7 @@ rule transformed:
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline transformed --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q} --duals {input.duals:q}"
-        " --tol {params.tol} --solver {params.solver}"
+        " --best-gamma {params.best_gamma} --tol {params.tol} --solver {params.solver}"
         " --out {output.transformed:q} --checksums {output.checksums:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
 

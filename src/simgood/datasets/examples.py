@@ -8,6 +8,7 @@ import numpy as np
 from simgood.core.distribution import Distribution
 from simgood.core.options import Count, Fraction
 from simgood.datasets.clouds import Cloud, worst_offset
+from simgood.datasets.counter_examples import useless_for
 from simgood.datasets.dataset import Dataset
 from simgood.similarities.transformed import WIDTH_RULES
 from simgood.similarities.transforms import Transform
@@ -16,6 +17,7 @@ Gamma = Annotated[float, {"exclusiveMinimum": 0, "maximum": 0.7}]
 Light = Annotated[float, {"exclusiveMinimum": 0, "exclusiveMaximum": 0.5}]
 Larger = Annotated[float, {"minimum": 0.5, "exclusiveMaximum": 1}]
 Offset = Annotated[float, {"minimum": 0, "maximum": 1}]
+Overlap = Annotated[float, {"exclusiveMinimum": 0.5, "maximum": 0.7}]
 TransformName = Annotated[Any, {"type": "string"}]
 TransformWidth = Annotated[float, WIDTH_RULES]
 COUNTLESS = 10**15  # copies; one of them then weighs less than the round-off
@@ -92,9 +94,50 @@ def worst_cloud(
     transform: TransformName = "distance",
     transform_width: TransformWidth = 1.0,
 ) -> Annotated[Dataset, "similarity"]:
-    """`cloud_reduced`, at the offset where the `transform` rises least."""
+    """`cloud_reduced`, at the offset where the `transform` rises least. Other examples can be
+    harder still."""
     offset = worst_offset(gamma, Transform(transform, transform_width))
     return cloud_reduced(gamma, mass, copies, offset, False, transform, transform_width)
+
+
+def one_sided_cloud(
+    gamma: Gamma = 0.1,
+    mass: Light = 0.1,
+    pi: Larger = 0.75,
+    copies: Count = COUNTLESS,
+    transform: TransformName = "distance",
+    transform_width: TransformWidth = 1.0,
+) -> Annotated[Dataset, "similarity"]:
+    """`sharp_unequal` with a cloud for its short point, under a `transform`, as a 3 × 3 matrix."""
+    both_sides = Cloud(gamma, copies).reduced(Transform(transform, transform_width))
+    S = np.delete(np.delete(both_sides, 2, axis=0), 2, axis=1)
+    distribution = Distribution.of([1, 1, -1], [mass, pi - mass, 1 - pi])
+    return Dataset.of_matrix("the cloud", S, distribution, "similarity", kernel=False)
+
+
+def counter_example(
+    transform: TransformName = "square_root", transform_width: TransformWidth = 1.0
+) -> Dataset:
+    """A few points that the inner product separates, and on which its `transform` is useless."""
+    rows, v, margin = useless_for(Transform(transform, transform_width))
+    return Dataset.of(rows, np.sign(v), np.abs(v), margin)
+
+
+def three_points(k: Overlap = 0.51) -> Dataset:
+    """Two orthogonal positives, and a negative whose inner product with each is `k`. The square
+    root of the inner product is useless on them."""
+    rest = 1 - 2 * k**2
+    rows = [(1, 0, 0), (0, 1, 0), (k, k, sqrt(rest))]
+    return Dataset.of(rows, [1, 1, -1], [1, 1, sqrt(2)], 1 / sqrt(2 + (1 + 2 * k) ** 2 / rest))
+
+
+def five_points() -> Dataset:
+    """Four positives, and a negative that is closer to each than they are to each other. With the
+    distance d, the similarity 1 − d has no margin on them."""
+    K = np.full((5, 5), 1 / 9)
+    K[4, :] = K[:, 4] = 1 / 2
+    np.fill_diagonal(K, 1)
+    return Dataset.of(np.linalg.cholesky(K), [1, 1, 1, 1, -1], [1, 1, 1, 1, 4], sqrt(1 / 28))
 
 
 def segments(

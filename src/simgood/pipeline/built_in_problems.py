@@ -10,7 +10,8 @@ JUST_UNDER = 1 / (1 + 1e-6)
 LINEAR = [{"name": "linear"}]
 SECTION6 = [{"name": "linear"}, {"name": "square_root"}, {"name": "distance"}]
 NO_LOSS: dict[str, Settings] = {"no_loss": {"loss": "hinge"}}
-MONOTONE = ("cube", "sign", "tanh", "fourth_root", "ramp", "stairs", "jagged")
+NO_SERIES = ("sign", "tanh", "fourth_root", "ramp", "stairs", "jagged")
+MONOTONE = ("cube", "one_minus_distance", *NO_SERIES)
 
 
 def paper_problems(config: Settings) -> list[Problem]:
@@ -118,6 +119,12 @@ def paper_problems(config: Settings) -> list[Problem]:
             targets={"promised": {"loss": "violation", "of": "noise", "times": 1, "plus": 0.5}},
         ),
         Problem(
+            "paper.noisy_sharp",
+            {"example": "sharp", "mass": [0.04, 0.5], "noise": [0.01, 0.124, 0.126, 0.249, 0.374]},
+            LINEAR,
+            epsilon1=[0.05],
+        ),
+        Problem(
             "paper.unequal_pair",
             {
                 "example": "section6_two_points",
@@ -155,7 +162,7 @@ def _answer_problems(grids: Settings) -> list[Problem]:
     }
     taus = sorted({1, *grids["tau"]}, reverse=True)
     shapes = {"mass": [0.1], "paired": [False, True]}
-    family = [*BUILT_IN, *(f"simgood.similarities.monotone:{name}" for name in MONOTONE)]
+    small_loss: dict[str, Settings] = {"small_loss": {"loss": "hinge", "plus": 0.05}}
     return [
         Problem(
             "paper.cloud",
@@ -186,11 +193,53 @@ def _answer_problems(grids: Settings) -> list[Problem]:
                 "gamma": [0.1, 0.01, 0.001],
                 "mass": [0.1],
                 "copies": [100, COUNTLESS],
-                "transform": family,
+                "transform": [*BUILT_IN, *map(_monotone, MONOTONE)],
             },
             [{"name": "given"}],
             epsilon1=[],
             targets=hinge | both_clouds,
+        ),
+        Problem(
+            "paper.one_sided_cloud",
+            {
+                "example": "one_sided_cloud",
+                "gamma": [0.1, 0.001],
+                "mass": [0.1],
+                "pi": [0.5, 0.75, 0.99],
+                "transform": ["identity", "distance", "angle"],  # those with f(0) = 0
+            },
+            [{"name": "given"}],
+            epsilon1=[],
+            targets=hinge | one_cloud,
+        ),
+        Problem(
+            "paper.counter_examples",
+            {
+                "example": "counter_example",
+                "transform": ["square_root", *map(_monotone, NO_SERIES)],
+            },
+            LINEAR,
+            epsilon1=[0.05],
+            targets=small_loss,
+        ),
+        Problem(
+            "paper.three_points",
+            {"example": "three_points"},
+            [*LINEAR, {"name": "square_root"}],
+            epsilon1=[0.05],
+            margins=[scale * 10.0**-power for power in range(5) for scale in (1, 0.5, 0.2)],
+            definitions=DEFINITIONS,
+            targets=NO_LOSS | {"any_gain": {"loss": "hinge", "plus": 0.999}},
+        ),
+        Problem(
+            "paper.five_points",
+            {"example": "five_points"},
+            [
+                *LINEAR,
+                {"name": "linear", "transform": ["distance", _monotone("one_minus_distance")]},
+            ],
+            epsilon1=[0.05],
+            targets=small_loss,
         ),
         Problem(
             "paper.segments",
@@ -216,3 +265,7 @@ def _answer_problems(grids: Settings) -> list[Problem]:
             reasonable_loss=0,
         ),
     ]
+
+
+def _monotone(name: str) -> str:
+    return f"simgood.similarities.monotone:{name}"

@@ -47,11 +47,13 @@ class Experiment:
 
 
 WORKED_EXAMPLES = ("paper.section5", "paper.sharp", "paper.lossy")
+NOISY_EXAMPLES = ("paper.noisy_pair", "paper.noisy", "paper.coin")
+COUNTER_EXAMPLES = ("paper.counter_examples", "paper.five_points")
+WITH_MATRICES = ("measurements", "datasets", "matrices")
 EXPERIMENTS = {
+    "answer": Experiment("bounds", ("paper.sharp",)),
     "bound_comparison": Experiment("bounds", WORKED_EXAMPLES),
-    "section5": Experiment(
-        "tightness", ("paper.section5",), ("measurements", "datasets", "matrices", "best_weights")
-    ),
+    "section5": Experiment("tightness", ("paper.section5",), (*WITH_MATRICES, "best_weights")),
     "gap": Experiment("tightness", ("paper.section5", "paper.sharp", "paper.sharp_unequal")),
     "goodness_curves": Experiment("bounds", ("*",)),
     "proof_at_work": Experiment(
@@ -62,15 +64,18 @@ EXPERIMENTS = {
     "transforms": Experiment(
         "discussion", (*WORKED_EXAMPLES, "paper.cloud", "paper.cloud_reduced", "*")
     ),
-    "any_transform": Experiment("discussion", ("paper.worst_cloud",)),
+    "one_sided_cloud": Experiment("discussion", ("paper.one_sided_cloud",), figure=False),
+    "three_points": Experiment("discussion", ("paper.three_points",), WITH_MATRICES),
+    "counter_examples": Experiment("discussion", COUNTER_EXAMPLES, WITH_MATRICES, figure=False),
+    "any_transform": Experiment(
+        "discussion", ("paper.worst_cloud", *COUNTER_EXAMPLES), WITH_MATRICES
+    ),
     "reasonable_points": Experiment("discussion", (*WORKED_EXAMPLES, "paper.reasonable", "*")),
-    "noise": Experiment(
-        "discussion",
-        ("paper.noisy_pair", "paper.unequal_pair", "paper.noisy", "paper.unequal", "paper.coin"),
+    "noise": Experiment("discussion", (*NOISY_EXAMPLES, "paper.unequal_pair", "paper.unequal")),
+    "ambiguous_removed": Experiment(
+        "discussion", (*NOISY_EXAMPLES, "paper.noisy_sharp", "*"), figure=False
     ),
-    "continuous": Experiment(
-        "bounds", ("paper.continuous",), ("measurements", "datasets", "matrices", "proof_weights")
-    ),
+    "continuous": Experiment("bounds", ("paper.continuous",), (*WITH_MATRICES, "proof_weights")),
     "learning_curves": Experiment("learning", ("*",), ("measurements", "trials")),
     "landmark_theorem": Experiment("learning", ("paper.plane", "*"), ("trials",)),
     "worst_case": Experiment(

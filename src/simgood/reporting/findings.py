@@ -3,6 +3,7 @@
 Each function gives no sentence at all if this run has nothing to say.
 """
 
+import numpy as np
 import pandas as pd
 
 from simgood.reporting.headlines import gap_steps
@@ -10,6 +11,12 @@ from simgood.reporting.names import named
 
 PAIR = ["problem", "similarity"]
 VERDICTS = ("holds", "sharpened", "corrected", "illustrated", "fails")
+LEVEL = 0.01  # two learners whose errors differ by less than this, in the median, are level
+
+
+def example_of_the_loss(answer: pd.DataFrame) -> "pd.Series[float]":
+    """The row to quote, which is the one whose kernel margin is nearest 0.1."""
+    return answer.iloc[int(np.abs(np.log(answer["gamma"] / 0.1)).argmin())]
 
 
 def verdict_counts(claims: pd.DataFrame) -> str:
@@ -148,6 +155,24 @@ def paired_learners(table: pd.DataFrame) -> pd.DataFrame:
 def widest_gap(paired: pd.DataFrame) -> pd.DataFrame:
     """The rows at the number of examples where the landmark learner does worst, in the median."""
     return paired[paired["size"] == paired.groupby("size")["difference"].median().idxmax()]
+
+
+def against_the_svm(paired: pd.DataFrame) -> str:
+    """How the landmark learner ends, in the median."""
+    difference = paired.loc[paired["last"], "difference"].median()
+    if abs(difference) < LEVEL:
+        return "ends level with the SVM"
+    return "ends behind the SVM" if difference > 0 else "ends ahead of the SVM"
+
+
+def in_practice(learning_curves: pd.DataFrame | None) -> str:
+    if learning_curves is None or learning_curves.empty:
+        return ""
+    paired = paired_learners(learning_curves)
+    if paired.empty:
+        return ""
+    kernels = _counted(paired["last"].sum(), "kernel")
+    return f"On our data, with {kernels}, learning from similarities {against_the_svm(paired)}."
 
 
 def learners(table: pd.DataFrame) -> str:

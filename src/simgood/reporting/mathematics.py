@@ -2,8 +2,8 @@
 
 import re
 
-GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon", "η": "eta", "π": "pi", "φ": "phi"}
-GREEK |= {"τ": "tau"}
+GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon", "η": "eta", "φ": "phi"}
+GREEK |= {"π": "pi", "ρ": "rho", "τ": "tau"}
 SYMBOLS = str.maketrans(
     {letter: rf"\{name} " for letter, name in GREEK.items()}
     | {

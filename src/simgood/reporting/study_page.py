@@ -46,6 +46,7 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
         if "summary" in tables
         else "",
         bases=_bases(tables),
+        in_practice=findings.in_practice(tables.get("learning_curves")),
         own=own,
         only_configured=not is_built_in.any(),
     )

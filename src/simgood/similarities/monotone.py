@@ -12,6 +12,11 @@ def cube(K: Matrix) -> Matrix:
     return K**3
 
 
+def one_minus_distance(K: Matrix) -> Matrix:
+    """1 − d, where d² = 2 − 2K."""
+    return np.asarray(1 - np.sqrt(2 - 2 * K))
+
+
 def sign(K: Matrix) -> Matrix:
     """All of its rise is at 0."""
     return np.asarray(np.sign(K))

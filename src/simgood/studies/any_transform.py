@@ -1,10 +1,11 @@
-"""Non-decreasing transforms of all kinds, each on the cloud whose offset is worst for it."""
+"""Transforms of all kinds, each on the cloud where it rises least, and on its counter-example."""
 
 import numpy as np
 import pandas as pd
 
 from simgood.datasets.clouds import worst_offset
 from simgood.similarities.transforms import Transform
+from simgood.studies import counter_examples
 from simgood.studies.case import Case
 from simgood.studies.cloud import PI
 from simgood.studies.frames import measured
@@ -17,12 +18,16 @@ COLUMNS = [
 
 
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
-    """`ratio` is the best margin in units of ε₁γ²/π."""
+    """`ratio` is the best margin in units of ε₁γ²/ρ.
+
+    A transform with a counter-example also has that one's points, kernel margin and best margin.
+    """
     ceilings = {
         "hinge": formulas.any_transform_hinge,
         "violation": formulas.any_transform_violation,
     }
-    rows = measured(cases, "best_margins").to_dict("records")
+    clouds = [case for case in cases if case.problem == "paper.worst_cloud"]
+    rows = measured(clouds, "best_margins").to_dict("records")
     for row in rows:
         gamma, epsilon1 = row["gamma"], row["allowed_loss"]
         row |= {
@@ -32,4 +37,6 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
             "ceiling": ceilings[row["loss"]](gamma, epsilon1, PI, row["copies"]),
             "ratio": row["value"] / (epsilon1 * gamma**2 / PI),
         }
-    return pd.DataFrame(rows)[COLUMNS]
+    against = counter_examples.table(cases, rng).query("definition == 'balanced' and value == 0")
+    against = against.set_index("transform")[["points", "gamma", "upper"]].add_prefix("counter_")
+    return pd.DataFrame(rows)[COLUMNS].join(against, on="transform")

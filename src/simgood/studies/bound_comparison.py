@@ -10,7 +10,7 @@ from simgood.studies.case import Case
 from simgood.studies.frames import measured
 from simgood.theory import formulas
 
-GAMMA, PI = 0.1, 0.5  # the values held fixed; π = ½ is two equal classes
+GAMMA, PI = 0.1, 0.5  # the values held fixed; ρ = ½ is two equal classes
 NEAR_EPSILON1 = 0.05  # ε₁ is held at the value nearest to this that the examples were solved at
 
 # The best margin of an example at the loss ε₁, by its problem and target.
@@ -29,7 +29,7 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     is no formula, and has a bracket.
     """
     solved = measured(cases, "best_margins")
-    epsilon1 = _nearest(solved["epsilon"].dropna(), NEAR_EPSILON1)
+    epsilon1 = nearest_value(solved["epsilon"].dropna(), NEAR_EPSILON1)
     frame = pd.DataFrame(_formula_rows(epsilon1)).assign(basis="formula")
     return pd.concat([frame, *_solved_rows(solved, epsilon1)], ignore_index=True)
 
@@ -87,7 +87,7 @@ def _solved_rows(solved: pd.DataFrame, epsilon1: float) -> Iterator[pd.DataFrame
     """Each example at the loss nearest to ε₁ that it was solved at."""
     for (problem, target), name in SOLVED.items():
         own = solved[(solved["problem"] == problem) & (solved["target"] == target)]
-        own = own[own["allowed_loss"] == _nearest(own["allowed_loss"], epsilon1)]
+        own = own[own["allowed_loss"] == nearest_value(own["allowed_loss"], epsilon1)]
         yield own[["gamma", "value", "lower", "upper", "basis"]].assign(
             quantity="solved_margin",
             variable="gamma",
@@ -98,5 +98,5 @@ def _solved_rows(solved: pd.DataFrame, epsilon1: float) -> Iterator[pd.DataFrame
         )
 
 
-def _nearest(values: "pd.Series[float]", target: float) -> float:
+def nearest_value(values: "pd.Series[float]", target: float) -> float:
     return float(min(values, key=lambda value: abs(np.log(value / target))))

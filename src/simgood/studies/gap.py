@@ -8,7 +8,7 @@ from simgood.studies.frames import measured
 from simgood.theory import formulas
 
 # Each step tightens the example or the guarantee of the one before. Both classes have mass ½,
-# except in the last two, which take the sharp example to any mass π of the larger class.
+# except in the last two, which take the sharp example to any mass ρ of the larger class.
 STEPS = [
     ("hinge", "paper.section5", "hinge_at_half", "Section 5, ε = 2ε₁", "Theorem 2"),
     ("hinge", "paper.section5", "hinge_at_epsilon", "Section 5, ε = ε₁", "Theorem 2"),

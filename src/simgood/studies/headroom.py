@@ -12,19 +12,17 @@ import numpy as np
 import pandas as pd
 
 from simgood.core.types import Record
-from simgood.solvers.programs import Bracket, KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
 from simgood.studies.frames import PAIR, measured
+from simgood.studies.premise import TOTAL_LOSS, best_split
 from simgood.studies.trials.splits import Draw
 from simgood.studies.trials.variants import Variant, shuffled_labels
 from simgood.studies.witnesses import stored_classifier
 from simgood.theory import formulas
 
 GOOD = 0.05  # a kernel is good if its hinge loss falls to this on the config's grid
-TOTAL_LOSS = 0.25
 MOST_LOSS = 0.95  # as the allowed loss nears 1, the best margin grows without bound
-GAMMAS = np.geomspace(3e-4, 2, 5000)  # below these, float64 cannot resolve a margin of order γ²
 COLUMNS = [
     *PAIR,
     *("kernel_margin", "epsilon0", "epsilon1", "value", "lower", "upper", "basis"),
@@ -87,30 +85,9 @@ def _on_the_grid(variant: Variant, premises: list[Record], solve: Solve) -> Iter
 def _at_best_split(variant: Variant, solve: Solve) -> Iterator[Record]:
     """The classifier that the theorem starts from, and the best margin; nothing if it has none."""
     program = variant.as_kernel
-    if point := _best_premise(program, solve):
+    if point := best_split(program, TOTAL_LOSS, solve):
         gamma, found = point
         classifier = stored_classifier(found, program)
         yield {"role": "classifier", "gamma": gamma} | variant.stored | classifier
         best = variant.best_margin("headroom", TOTAL_LOSS, solve)
         yield best | {"gamma": gamma, "epsilon1": TOTAL_LOSS - found.upper, "best_split": True}
-
-
-def _best_premise(program: KernelProgram, solve: Solve) -> tuple[float, Bracket] | None:
-    """The γ that maximises 2(TOTAL_LOSS − ε₀(γ))γ², to within ½%, by cutting planes.
-
-    Each u bounds the whole curve ε₀ from below, and so the guarantee from above. The next solve is
-    where that bound is highest, until a solve comes close to it.
-    """
-    least_loss, u = np.zeros(len(GAMMAS)), program.p
-    for _ in range(40):
-        least_loss = np.maximum(least_loss, u.sum() - program.length(u) / GAMMAS)
-        at_most = np.vectorize(formulas.theorem2)(GAMMAS, TOTAL_LOSS - least_loss)
-        highest = int(at_most.argmax())
-        if highest == 0 or at_most[highest] <= 0:
-            break
-        gamma = float(GAMMAS[highest])
-        (found,) = solve.hinge_curve(program, [gamma])
-        if formulas.theorem2(gamma, TOTAL_LOSS - found.upper) >= 0.995 * at_most[highest]:
-            return gamma, found
-        u = found.u
-    return None

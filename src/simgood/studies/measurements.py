@@ -15,6 +15,7 @@ from simgood.core.types import EPS, AnyDefinition, Record, Vector
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.identities import identities
+from simgood.studies.noise_measurements import noise_rows
 from simgood.studies.reasonable_measurements import reasonable_rows
 from simgood.studies.transform_measurements import transform_rows
 from simgood.studies.trials.measurements import trial_margins
@@ -40,6 +41,7 @@ def measure(case: Case, tol: float) -> list[Record]:
         "trial_margins": trial_margins(case, tol),
         "transforms": transform_rows(case, tol),
         "reasonable": reasonable_rows(case, tol),
+        "ambiguous_removed": noise_rows(case, on.beta0),
     }
     rows = [{"table": name} | row for name, table in tables.items() for row in table]
     for definition in dict.fromkeys(r["definition"] for r in case.records("best_weights")):
@@ -60,7 +62,7 @@ class Measurements:
         """Definition 2 at each kernel margin, and the violation rate of the same classifier."""
         rows = []
         for r in self.case.records("duals", role="classifier"):
-            gamma, margins = r["gamma"], self._beta0[r["gamma"]]
+            gamma, margins = r["gamma"], self.beta0[r["gamma"]]
             found = self.program.hinge(gamma, r["coefficients"], r["u"])
             confirm(found, margins, r, self.case, "duals")
             rows.append(
@@ -128,7 +130,7 @@ class Measurements:
             if (name := record["role"]) in proofs.PROOFS:
                 dual, definition = self.case.stored["duals"][record["dual"]], record["definition"]
                 gamma, epsilon1, w = dual["kernel_margin"], dual["epsilon1"], record["weights"]
-                premise = proofs.PROOFS[name](self._beta0[gamma], self.data.p, gamma, epsilon1)
+                premise = proofs.PROOFS[name](self.beta0[gamma], self.data.p, gamma, epsilon1)
                 pi = proofs.weight_ceiling(self.data, definition)
                 margin = proofs.promised_margin(name, premise.gamma, premise.epsilon0, epsilon1, pi)
                 margins = margins_of(self.case.matrix, self.data, definition, w)
@@ -182,7 +184,7 @@ class Measurements:
         return min(formulas.svm_hinge_loss(r["margin"], r["value"], C) for r in self.kernel_losses)
 
     @cached_property
-    def _beta0(self) -> dict[float, Vector]:
+    def beta0(self) -> dict[float, Vector]:
         """The margins of the kernel classifier that each proof starts from."""
         return {
             r["gamma"]: self.program.margins(self.program.in_ball(r["coefficients"]))

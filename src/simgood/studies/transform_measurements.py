@@ -5,13 +5,28 @@ from math import sqrt
 from typing import get_args
 
 from simgood.core.distribution import Distribution
+from simgood.core.matrices import Kernel
 from simgood.core.types import Definition, Matrix, Record, Vector
 from simgood.similarities.transforms import Transform
+from simgood.solvers.programs import KernelProgram
 from simgood.studies.case import Case
 from simgood.studies.premise import Premise, premise_of
-from simgood.studies.witnesses import confirmed_margin
+from simgood.studies.witnesses import confirm, confirmed_margin
 from simgood.theory import formulas, proofs
 from simgood.theory.definitions import in_box, margin_program, margins_of
+
+
+def transform_premise(case: Case) -> Premise:
+    """From the classifier at the kernel's best γ if one is stored, and else from the grid."""
+    stored = case.records("transformed", role="classifier")
+    if not stored:
+        return premise_of(case)
+    (record,), data = stored, case.distribution
+    program = KernelProgram(Kernel(case.matrix), data.y, data.p)
+    found = program.hinge(record["gamma"], record["coefficients"], record["u"])
+    margins = program.margins(found.witness)
+    confirm(found, margins, record, case, "transformed")
+    return Premise(record["gamma"], found.upper, record["epsilon1"], margins)
 
 
 def constructions(premise: Premise, f: Transform, p: Vector) -> dict[str, proofs.Construction]:
@@ -33,10 +48,13 @@ def definition_for(data: Distribution) -> Definition:
 
 def transform_rows(case: Case, tol: float) -> Iterator[Record]:
     """For each transform, what the proofs' weights achieve, and what the best weights do."""
-    for name in dict.fromkeys(record["transform"] for record in case.records("transformed")):
-        f, premise = Transform(name), premise_of(case)
+    solved = case.records("transformed", role="sharp_hinge")
+    if not solved:
+        return
+    premise = transform_premise(case)
+    for f in (Transform(record["transform"]) for record in solved):
         S = f.of_kernel(case.matrix)
-        about = {"transform": name, "slope": f.slope, "epsilon1": premise.epsilon1}
+        about = {"transform": f.name, "slope": f.slope, "epsilon1": premise.epsilon1}
         about["kernel_margin"] = premise.gamma
         for row in [*_of_proofs(case, premise, f, S), *_of_optimum(case, premise, f, S, tol)]:
             yield about | row

@@ -1,8 +1,8 @@
 """The bounds as formulas. Solved numbers are compared with these, and never taken from them.
 
 Each takes a kernel margin γ, the kernel's loss ε₀ at that margin and the extra loss ε₁ that is
-allowed, and gives a similarity margin. π is the mass of the larger class under the balanced
-definition, and 1 under the other two.
+allowed, and gives a similarity margin. ρ, which the code calls `pi`, is the mass of the larger
+class under the balanced definition, and 1 under the other two.
 """
 
 from math import asinh, log, sqrt
@@ -35,6 +35,16 @@ def sharp_violation(gamma: float, epsilon1: float, pi: float) -> float:
 def sharp_hinge(gamma: float, epsilon1: float, pi: float) -> float:
     """Theorem 2 with the best constant."""
     return 4 * epsilon1 * gamma**2 / pi
+
+
+def ambiguous_removed(gamma: float, epsilon1: float, eta: float) -> float:
+    """Guaranteed under (19) with noisy labels, at a violation rate of `removed_mass` + ε₁."""
+    return epsilon1 * gamma**2 * (1 - 2 * eta) / (1 - eta)
+
+
+def removed_mass(epsilon0: float, eta: float) -> float:
+    """The most that is lost by keeping only labels of probability at least 1 − η."""
+    return epsilon0 / eta
 
 
 def theorem3(gamma: float, epsilon1: float) -> float:
@@ -98,7 +108,7 @@ def transform_violation(gamma: float, epsilon1: float, pi: float, slope: float) 
 
 def any_transform_hinge(gamma: float, epsilon1: float, pi: float, copies: int) -> float:
     """For any non-decreasing f into [-1, 1], some cloud has no larger margin at a hinge loss of
-    ε₁ < ½. Its classes are equal, so this is for π = ½ only."""
+    ε₁ < ½. Its classes are equal, so this is for ρ = ½ only."""
     return (8 * gamma**2 / (1 - 3 * gamma**2) + 4 / copies) * epsilon1 / pi
 
 

@@ -62,6 +62,36 @@ PROOFS: dict[str, Proof] = {
 }
 
 
+def ambiguous_removed(
+    margins: Vector, data: Distribution, gamma: float, epsilon1: float, eta: float
+) -> Construction:
+    """Section 6, for noisy labels: `sharp_violation` on the OK rows whose label has a probability
+    of at least 1 − η. The other rows are given up, so `epsilon0` is their mass."""
+    ok, gamma = _ok(margins, gamma)
+    kept = ok & (_label_probability(data) >= 1 - eta)
+    given_up = float(data.p @ ~kept)
+    return Construction("violation", gamma, given_up, data.p * kept, 1 / (epsilon1 * gamma**2))
+
+
+def corrected_weights(
+    alpha: Vector, C: float, masses: Vector, data: Distribution, eta: float
+) -> Vector:
+    """The weights that `ambiguous_removed` ends with, under (19).
+
+    An object whose kept label has the probability q votes with (2q − 1)/q of that label's mass, so
+
+        w = α/(Cp) · q/(2q − 1) · (1 − 2η)/(1 − η).
+
+    The last factor keeps w ≤ 1.
+    """
+    kept = masses > 0
+    q, w = _label_probability(data)[kept], np.zeros_like(alpha)
+    w[kept] = alpha[kept] / (C * masses[kept]) * q / (2 * q - 1) * (1 - 2 * eta) / (1 - eta)
+    # Each object gets one weight, which is that of its kept rows.
+    of_objects = data.total(w * masses) / np.maximum(data.total(masses), np.finfo(float).tiny)
+    return of_objects[data.objects]
+
+
 def weights_from_dual(
     alpha: Vector, C: float, masses: Vector, data: Distribution, definition: Definition
 ) -> Vector:
@@ -72,7 +102,7 @@ def weights_from_dual(
 
 
 def weight_ceiling(data: Distribution, definition: Definition) -> float:
-    """π: no weight from a dual is larger, so the sharp proofs divide the weights by it."""
+    """ρ: no weight from a dual is larger, so the sharp proofs divide the weights by it."""
     return float(data.prior.max()) if definition == "balanced" else 1.0
 
 
@@ -101,6 +131,11 @@ def theorems_apply(data: Distribution, definition: Definition) -> bool:
 
 def loss_at(loss: Loss, margins: Vector, p: Vector, gamma: float) -> float:
     return (hinge_loss if loss == "hinge" else violation_rate)(margins, p, gamma)
+
+
+def _label_probability(data: Distribution) -> Vector:
+    """Pr(y_i | x_i)"""
+    return (1 + data.y * data.given_object(data.y)) / 2
 
 
 def _ok(margins: Vector, gamma: float) -> tuple[Mask, float]:

@@ -8,7 +8,7 @@ from simgood.core.types import Definition, Record
 from simgood.pipeline import store
 from simgood.studies.case import Case
 from simgood.theory.definitions import margins_of
-from simgood.theory.proofs import proof_weights
+from simgood.theory.proofs import PROOFS, proof_weights
 
 
 def run(dataset: Path, matrix: Path, duals: Path, out: Path) -> None:
@@ -19,9 +19,9 @@ def run(dataset: Path, matrix: Path, duals: Path, out: Path) -> None:
 def _weights(case: Case) -> Iterator[Record]:
     data = case.distribution
     for index, dual in enumerate(case.stored["duals"]):
-        if "alpha" not in dual:  # a kernel's classifier
-            continue
         role = dual["role"]
+        if role not in ("path", *PROOFS):
+            continue
         for definition in get_args(Definition):
             w = proof_weights(role, dual["alpha"], dual["C"], dual["masses"], data, definition)
             yield {

@@ -10,6 +10,7 @@ from simgood.pipeline import store
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
+from simgood.studies.noise_measurements import duals_for_noise
 from simgood.studies.witnesses import stored_classifier
 from simgood.theory.proofs import PROOFS
 
@@ -48,6 +49,7 @@ def _solve(
             for name, proof in PROOFS.items()
             for epsilon1 in epsilons
         ]
+        wanted += duals_for_noise(beta0, data, gamma, max(epsilons))
 
     paths: dict[bytes, list[Record]] = {}  # problems with the same masses lie on one path
     for record in wanted:

@@ -11,19 +11,41 @@ from simgood.similarities.transforms import GUARANTEED, Transform
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
-from simgood.studies.premise import Premise, premise_of
-from simgood.studies.transform_measurements import constructions, definition_for
-from simgood.studies.witnesses import stored_weights
+from simgood.studies.premise import Premise, best_split, total_loss
+from simgood.studies.transform_measurements import constructions, definition_for, transform_premise
+from simgood.studies.witnesses import stored_classifier, stored_weights
 from simgood.theory.definitions import margin_program
 
 
-def run(dataset: Path, matrix: Path, duals: Path, tol: float, solver: Solver, out: Path) -> None:
+def run(
+    dataset: Path,
+    matrix: Path,
+    duals: Path,
+    best_gamma: bool,
+    tol: float,
+    solver: Solver,
+    out: Path,
+) -> None:
+    """An example keeps the γ it was built with, and other kernels take their `best_gamma`."""
     cases, solve = store.load_cases([dataset, matrix, duals]), Solve(tol, solver)
-    records = [
-        [record for name in GUARANTEED for record in _solve(case, premise_of(case), name, solve)]
-        for case in cases
-    ]
-    store.save_beside(out, "transformed", cases, records)
+    for case in cases:
+        records = case.stored["transformed"] = []
+        if best_gamma:
+            records += _best_classifier(case, solve)
+        premise = transform_premise(case)
+        for name in GUARANTEED:
+            records += _solve(case, premise, name, solve)
+    store.save_beside(out, "transformed", cases, [case.stored["transformed"] for case in cases])
+
+
+def _best_classifier(case: Case, solve: Solve) -> Iterator[Record]:
+    """The one from which the guarantee is largest; none if no margin could be measured."""
+    data, loss = case.distribution, total_loss(case)
+    program = KernelProgram(Kernel(case.matrix), data.y, data.p)
+    if loss < 1 and (split := best_split(program, loss, solve)):
+        gamma, found = split
+        question = {"role": "classifier", "gamma": gamma, "epsilon1": loss - found.upper}
+        yield question | stored_classifier(found, program)
 
 
 def _solve(case: Case, premise: Premise, name: str, solve: Solve) -> Iterator[Record]:

@@ -1,43 +1,50 @@
-"""Each transform's best margin on the cloud that is worst for it."""
+"""The worst case of each transform, as a share of the kernel's own."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, GREY, RED, list_rows, panels
+from simgood.reporting.theme import BLUE, INK, RED, is_narrow, list_rows, panels
 
 NAMES = {
-    "identity": "the kernel itself",
+    "identity": "the kernel K itself",
     "distance": "distance, 1 − d/√2",
     "angle": "angle, 1 − θ/90°",
-    "gaussian": "Gaussian of the distance",
-    "square_root": "square root, with its sign",
-    "fourth_root": "fourth root, with its sign",
+    "gaussian": "Gaussian of d",
+    "cube": "K³",
+    "one_minus_distance": "1 − d",
+    "square_root": "√K, with its sign",
+    "fourth_root": "⁴√K, with its sign",
+    "sign": "sign of K",
     "ramp": "ramp, about 2K − 1",
     "stairs": "that ramp in stairs",
-    "tanh": "tanh 2K, rescaled",
-    "jagged": "random straight pieces",
+    "tanh": "tanh 2K",
+    "jagged": "random pieces",
 }
 
 
 def draw(table: pd.DataFrame) -> Figure:
     hinge = table[(table["loss"] == "hinge") & (table["copies"] == table["copies"].max())]
-    middle = hinge["gamma"].drop_duplicates().median()
-    rows = hinge[hinge["gamma"] == middle].sort_values("ratio", ascending=False)
-    title = (
-        "With equal classes and small γ, no non-decreasing function of the kernel can more than "
-        "double its worst case in hinge loss"
+    rows = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
+    worst = rows[["upper", "counter_upper"]].min(axis=1)
+    rows = rows.assign(share=worst / worst["identity"], has_counter=rows["counter_upper"].notna())
+    rows["share"] = rows["share"].round(6)
+    rows = rows.sort_values(
+        ["has_counter", "share", "counter_gamma"], ascending=[True, False, False]
     )
-    figure, (ax,) = panels(1, 1, title, height=3.1)
-    colours = [GREY if name == "identity" else BLUE for name in rows["transform"]]
-    bars = ax.barh(range(len(rows)), rows["ratio"], color=colours)
-    ax.bar_label(bars, fmt="%.2f", label_type="edge", padding=3, fontsize="small")
-    list_rows(ax, [NAMES.get(name, name) for name in rows["transform"]])
-    ax.grid(False)
 
-    first = rows.iloc[0]
-    ceiling = first["ceiling"] / first["value"] * first["ratio"]
-    ax.axvline(ceiling, color=RED, lw=1)
-    ax.text(ceiling, len(rows) - 1, "the proved ceiling ", color=RED, ha="right", fontsize="small")
-    ax.set_xlim(0, 1.15 * ceiling)
-    ax.set_xlabel(f"best margin on its worst cloud,\nover ε₁γ²/π, at γ = {middle:g}")
+    title = "In the worst case, no fixed transform beats the kernel itself"
+    figure, (ax,) = panels(1, 1, title, height=3.3)
+    colours = [INK if name == "identity" else BLUE for name in rows.index]
+    ax.barh(range(len(rows)), rows["share"], color=colours)
+    for place, row in enumerate(rows.to_dict("records")):
+        text, colour = f" {row['share']:.0%}", INK
+        if row["has_counter"]:
+            text, colour = f" 0%: no margin on {row['counter_points']:.0f} points", RED
+            if not is_narrow():
+                text += f" that the kernel separates with margin {row['counter_gamma']:.2f}"
+        ax.text(row["share"], place, text, color=colour, va="center", fontsize="small")
+    list_rows(ax, [NAMES.get(name, name) for name in rows.index])
+    ax.grid(False)
+    ax.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], xlabel="share of the kernel's margin")
+    ax.xaxis.set_major_formatter("{x:.0%}")
     return figure

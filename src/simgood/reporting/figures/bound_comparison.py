@@ -26,7 +26,7 @@ EXAMPLES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "A kernel with margin γ is sure of a similarity margin of order ε₁γ², and of no more"
+    title = "Our guarantee lies between the paper's bounds, and our example meets it"
     figure, (violation, hinge) = panels(1, 2, title, height=3.6)
     table = table[(table["variable"] == "gamma") & (table["quantity"] != "sample_size")]
     table = table.assign(multiple=table["value"] / (table["epsilon1"] * table["gamma"] ** 2))

@@ -16,7 +16,7 @@ REAL: dict[str, Any] = {"marker": "o", "ms": 6.5, "mfc": "none", "mew": 0.7, "ls
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "On a few close pairs the distance keeps a margin of order γ; on many, only about γ²"
+    title = "Given enough points, the distance loses the square too"
     figure, (paired, unpaired, segments) = panels(1, 3, title, height=3.1, sharey=True)
     distance = table[table["transform"] == "distance"].sort_values("gamma")
     clouds = distance[(distance["target"] == "hinge_at_half") & (distance["offset"] == 0)]
@@ -39,7 +39,7 @@ def draw(table: pd.DataFrame) -> Figure:
 
 def _cloud(ax: Axes, rows: pd.DataFrame, heading: str) -> None:
     guarantee = rows.groupby("gamma")["guarantee"].first()
-    ax.plot(guarantee, color=RED, lw=4, alpha=0.35, label="the guarantee, 2ε₁γ²/π")
+    ax.plot(guarantee, color=RED, lw=4, alpha=0.35, label="the guarantee, 2ε₁γ²/ρ")
     _lines(ax, rows)
     ax.set_title(heading)
 

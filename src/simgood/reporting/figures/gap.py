@@ -26,9 +26,9 @@ def draw(table: pd.DataFrame) -> Figure:
     by_gamma.set(title="Sharp example over\nsharp bound", xscale="log", xlabel="kernel margin γ")
 
     masses = np.linspace(0.5, 1, 50)
-    by_pi.plot(masses, 2 / masses, color=INK, lw=0.8, label="2/π")
+    by_pi.plot(masses, 2 / masses, color=INK, lw=0.8, label="2/ρ")
     _solved(by_pi, table[table["example"] == "unequal classes"], "pi")
-    by_pi.set(title="Sharp example over\nTheorems 1 and 2", xlabel="mass π of the larger class")
+    by_pi.set(title="Sharp example over\nTheorems 1 and 2", xlabel="mass ρ of the larger class")
     return figure
 
 
@@ -41,7 +41,7 @@ def _bars(ax: Axes, steps: pd.DataFrame, loss: str) -> None:
     ax.bar_label(drawn, texts.mask(is_formula, texts + "\n (formula)"), fontsize="small")
     ax.invert_yaxis()
     ax.set(xlim=(0, 23), xticks=[1, 4, 8, 16], xlabel=RATIO)
-    ax.set_title(f"{name}, γ = {steps['gamma'].iloc[0]:g}, π = ½")
+    ax.set_title(f"{name}, γ = {steps['gamma'].iloc[0]:g}, ρ = ½")
 
 
 def _solved(ax: Axes, rows: pd.DataFrame, x: str) -> None:

@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.findings import span
 from simgood.reporting.names import named
 from simgood.reporting.theme import (
     BLUE,
@@ -29,13 +28,8 @@ def draw(table: pd.DataFrame) -> Figure:
     if rows.empty:
         return nothing_to_draw("No configured kernel reaches a small hinge loss at these margins")
     names = rows["name"].unique().tolist()
-    title = (
-        f"At a hinge loss of {(rows['epsilon0'] + rows['epsilon1']).max():.2f}, the best margin is "
-        f"{span(rows['ratio'])} times Theorem 2's guarantee; the identity matrix gets "
-        f"{span(rows['identity_ratio'])}"
-    )
-    if len(shuffled := rows["shuffled_ratio"].dropna()):
-        title += f", and shuffled labels {span(shuffled)} (on {len(shuffled)} of {len(rows)})"
+    times = rows["ratio"].median()
+    title = f"On these data, the paper's guarantee is about {times:.0f} times too cautious"
     figure, (ax,) = panels(1, 1, title, height=1.2 + 0.24 * len(names))
     places = rows["name"].map(names.index)
     for column, (label, colour, marker, size) in MARKS.items():

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.findings import distance_ratios
+from simgood.reporting.findings import LEVEL, distance_ratios
 from simgood.reporting.names import named
 from simgood.reporting.theme import BLUE, GREEN, INK, list_rows, panels, shared_legend
 
@@ -15,12 +15,7 @@ SCALES = {
 
 def draw(table: pd.DataFrame) -> Figure:
     rows = named(distance_ratios(table)).groupby("name", sort=False).mean(numeric_only=True)
-    wider = ((rows["ratio"] > 1.1) & (rows["stretched_ratio"] > 1.1)).sum()
-    title = (
-        f"In {wider} of {rows['ratio'].count()} comparisons, the distance d has over 10% "
-        "more margin than its kernel K on both scales at once"
-    )
-    figure, (margin, error) = panels(1, 2, title, height=1.1 + 0.2 * len(rows), sharey=True)
+    figure, (margin, error) = panels(1, 2, _title(rows), height=1.1 + 0.2 * len(rows), sharey=True)
     places = range(len(rows))
     for column, (label, edge, fill) in SCALES.items():
         margin.plot(rows[column], places, "o", mec=edge, mfc=fill, mew=1, ms=4.5, label=label)
@@ -38,3 +33,14 @@ def draw(table: pd.DataFrame) -> Figure:
         list_rows(ax, rows.index.tolist())
     shared_legend(figure, columns=3)
     return figure
+
+
+def _title(rows: pd.DataFrame) -> str:
+    """By the held-out error, which does not depend on the scale as the margin does."""
+    differences = rows["difference"].dropna()
+    if differences.empty:
+        return "A kernel against its distance"
+    if abs(differences.median()) < LEVEL:
+        return "On these data, a kernel's distance learns about as well as the kernel"
+    outcome = "better" if differences.median() < 0 else "worse"
+    return f"On these data, a kernel's distance learns {outcome} than the kernel"

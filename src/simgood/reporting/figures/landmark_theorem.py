@@ -10,10 +10,8 @@ from simgood.reporting.theme import BLUE, INK, list_rows, panels, shared_legend
 def draw(table: pd.DataFrame) -> Figure:
     rows = named(table.drop_duplicates(["problem", "similarity"]))
     rows = rows.groupby("name", sort=False)[["needed", "asked"]].max()
-    title = (
-        "To keep a quarter of the margin on these data, Hoeffding's bound asks for at least "
-        f"{(rows['asked'] // rows['needed']).min():,.0f} times the landmarks that suffice"
-    )
+    times = float(f"{(rows['asked'] / rows['needed']).median():.1g}")
+    title = f"The theory asks for about {times:,.0f} times more landmarks than these data need"
     figure, (ax,) = panels(1, 1, title, height=1.3 + 0.22 * len(rows))
     places = range(len(rows))
     ax.hlines(places, rows["needed"], rows["asked"], "0.7", lw=1)

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.findings import paired_learners, points, widest_gap
+from simgood.reporting.findings import against_the_svm, paired_learners, points
 from simgood.reporting.names import named
 from simgood.reporting.theme import BLUE, INK, facets, shared_legend
 
@@ -18,12 +18,7 @@ def draw(table: pd.DataFrame) -> Figure:
     differences = paired[paired["last"]].groupby("name")["difference"].mean()
     title = "Test error as examples grow"
     if len(paired):
-        widest = widest_gap(paired)
-        title = (
-            "Tuned alike, the landmark learner's error less the SVM's is a median "
-            f"{points(widest['difference'].median())} points with {widest['size'].iloc[0]} "
-            f"examples, and {points(paired['difference'][paired['last']].median())} at the end"
-        )
+        title = f"On these data, learning from similarities {against_the_svm(paired)}"
     views = dict(list(named(table[table["against"] == "examples"]).groupby("name", sort=False)))
     figure, axes = facets(list(map(str, views)), title, "training examples", "balanced test error")
     for ax, (name, own) in zip(axes, views.items(), strict=True):

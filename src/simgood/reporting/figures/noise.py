@@ -12,10 +12,10 @@ DEFINITIONS = {
     "signed": ("signed weights, no label, (28)", GREEN, "^", "--"),
 }
 TITLES = {
-    "paper.noisy_pair": "x = ±1, at error η + {epsilon1:g}",
-    "paper.unequal_pair": "Two points, γ = {kernel_margin:g}, at error {epsilon1:g}",
-    "paper.noisy": "Separable data, at margin {kernel_margin:g}",
-    "paper.unequal": "Separable data, at margin {kernel_margin:g}",
+    "paper.noisy_pair": "Noisy labels: the margin on two points",
+    "paper.unequal_pair": "Unequal classes: the margin on two points",
+    "paper.noisy": "Noisy labels: the loss on 40 points",
+    "paper.unequal": "Unequal classes: the loss on 40 points",
 }
 VARIABLES = {
     "noise": "probability η of a flipped label",
@@ -24,7 +24,7 @@ VARIABLES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Theorem 1 needs noise-free labels, except with signed weights that ignore the label"
+    title = "Noisy labels break Theorem 1 unless weights are signed; unequal classes do not"
     figure, axes = panels(2, 2, title, height=2.2)
     for ax, (problem, heading) in zip(axes, TITLES.items(), strict=True):
         panel = table[table["problem"] == problem]
@@ -50,6 +50,6 @@ def draw(table: pd.DataFrame) -> Figure:
         signed = panel[panel["definition"] == "signed"]
         sns.lineplot(signed, x="x", y="reference", color=INK, ls=style, label=label, ax=ax)
         scale = "linear" if first["variable"] == "noise" else "log"
-        ax.set(title=heading.format(**first), xlabel=VARIABLES[first["variable"]], xscale=scale)
+        ax.set(title=heading, xlabel=VARIABLES[first["variable"]], xscale=scale)
     shared_legend(figure, columns=3)
     return figure

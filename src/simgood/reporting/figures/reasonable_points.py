@@ -4,16 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simgood.reporting.names import middle_cases
-from simgood.reporting.theme import BLUE, GREEN, RED, is_narrow, panels, plain
+from simgood.reporting.theme import BLUE, GREEN, RED, panels
 
-MOST_KERNELS = 12
-NO_MARGIN = 1e-8
 SOLVED: dict[str, Any] = {"marker": "o", "ms": 2.5}
 
 
@@ -24,16 +21,12 @@ def draw(table: pd.DataFrame) -> Figure:
     configured = table[~table["problem"].str.startswith("paper.")]
     has_data = not configured.empty
 
-    title = "Under the revised definition, a rare kind of point costs mass τ and not margin"
-    figure, axes = panels(2 if has_data else 1, 2, title, height=2.7)
+    title = "The revised definition keeps the margin by using fewer reference points"
+    figure, axes = panels(1, 3 if has_data else 2, title, height=2.8)
     _against_light_mass(axes[0], example[example["definition"] == "balanced"], revised)
     _example_against_tau(axes[1], revised)
     if has_data:
         _data_against_tau(axes[2], middle_cases(configured))
-        axes[3].legend(*axes[2].get_legend_handles_labels(), loc="center left")
-        axes[3].set_axis_off()
-        if is_narrow():
-            figure.set_figheight(figure.get_figheight() + 1)
     return figure
 
 
@@ -47,8 +40,9 @@ def _against_light_mass(ax: Axes, papers: pd.DataFrame, revised: pd.DataFrame) -
     by_mass = papers.set_index("light_mass").sort_index()
     ax.plot(by_mass["value"], color=RED, label="the paper's margin (1)", **SOLVED)
     ax.set(xscale="log", yscale="log", xlabel="light mass ε", ylabel="margin, or mass")
-    ax.set_title("Section 5 at γ = 0.1, with no loss")
-    ax.legend(loc="lower right")
+    ax.set_title("Rare points no longer\nshrink the margin")
+    ax.set_ylim(top=100 * ax.get_ylim()[1])  # room for the legend
+    ax.legend(loc="upper left")
 
 
 def _example_against_tau(ax: Axes, revised: pd.DataFrame) -> None:
@@ -60,26 +54,27 @@ def _example_against_tau(ax: Axes, revised: pd.DataFrame) -> None:
         line = revised[revised["light_mass"] == mass].sort_values("tau")
         ax.plot(line["tau"], line["value"], color=colour, label=f"ε = {mass:g}", **SOLVED)
     ax.set(xscale="log", yscale="log", xlabel="mass τ of reasonable points", ylabel="best margin")
-    ax.set_title("The same: γ² holds up to τ = 4ε")
+    ax.set_title("It stays γ² while τ\nis at most 4ε")
     ax.legend(loc="lower left")
 
 
 def _data_against_tau(ax: Axes, rows: pd.DataFrame) -> None:
-    """A line stops where no margin is left. Replicates are averaged."""
-    names = rows["name"].unique()
-    colours = sns.color_palette("colorblind")
-    for place, name in enumerate(names[:MOST_KERNELS]):
-        own, colour = rows[rows["name"] == name], colours[place // 2]
-        line = own.groupby("tau")["value"].mean()
-        label = plain(f"{name}, at loss {own['promised'].mean():.2f}")
-        dashes = "--" if place % 2 else "-"
-        ax.plot(
-            line.where(line > NO_MARGIN),
-            color=colour,
-            ls=dashes,
-            label=label.replace("\n", ", "),
-            **SOLVED,
-        )
-    ax.set(xscale="log", yscale="log", xlabel="mass τ of reasonable points", ylabel="best margin")
-    more = f" ({MOST_KERNELS} of {len(names)})" if len(names) > MOST_KERNELS else ""
-    ax.set_title(f"The configured kernels{more}")
+    """Each kernel's margin over its own at the smallest τ. Replicates are averaged."""
+    margins = rows.pivot_table("value", "tau", "name")
+    shares = (margins / margins.iloc[0]).dropna(axis=1)
+    middle = shares.median(axis=1)
+    label = f"range over {shares.shape[1]} kernels"
+    ax.fill_between(
+        shares.index,
+        shares.min(axis=1),
+        shares.max(axis=1),
+        alpha=0.2,
+        lw=0,
+        label=label,
+        color=BLUE,
+    )
+    ax.plot(middle, color=BLUE, label="median", **SOLVED)
+    ax.set(xscale="log", xlabel="mass τ of reasonable points", ylabel="share of the widest margin")
+    ax.yaxis.set_major_formatter("{x:.0%}")
+    ax.set_title("On data too, a smaller τ\ngives more margin")
+    ax.legend(loc="lower left")

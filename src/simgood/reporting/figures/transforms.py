@@ -36,7 +36,7 @@ def draw(table: pd.DataFrame) -> Figure:
         )
 
     counts = [view["name"].nunique() for view in views.values()]
-    title = "Each of these transforms keeps its guarantee, and the cloud example leaves no room"
+    title = "Each transform keeps its guarantee, with no room to spare on the cloud"
     if (best["ratio"] < 1 - 1e-5).any():
         title = "The best margin of each transform over its guarantee"
     figure, axes = panels(len(views), 1, title, sharex=True, height_ratios=[n + 1 for n in counts])
@@ -62,7 +62,7 @@ def _panel(ax: Axes, rows: pd.DataFrame) -> None:
             label=label,
             zorder=3,
         )
-    ax.axvline(1, color=RED, lw=1, label="the guarantee, 4c₁ε₁γ²/π")
+    ax.axvline(1, color=RED, lw=1, label="the guarantee, 4c₁ε₁γ²/ρ")
     ax.set_xscale("log", base=2)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     list_rows(ax, names)

@@ -3,15 +3,22 @@
 import pandas as pd
 
 from simgood.reporting.mathematics import as_plain
-from simgood.studies.claims import answers, discussion, guarantees, sharp, tightness
+from simgood.studies.claims import (
+    answers,
+    counter_examples,
+    discussion,
+    guarantees,
+    sharp,
+    tightness,
+)
 from simgood.studies.claims.claim import Claim, Outcome
 
-OURS = [*sharp.CLAIMS, *answers.CLAIMS]
+OURS = [*sharp.CLAIMS, *answers.CLAIMS, *counter_examples.CLAIMS]
 CLAIMS = [*guarantees.CLAIMS, *tightness.CLAIMS, *discussion.CLAIMS, *OURS]
 BUILT_IN = "paper.*"
 CLAIM_COLUMNS = [
     *("claim", "source", "stated", "measured", "verdict", "checks"),
-    *("stated_marked", "measured_marked", "origin"),
+    *("stated_marked", "measured_marked", "origin", "title", "correction"),
 ]
 EVIDENCE = ["claim", "problem", "checks", "failed", "measured"]
 
@@ -41,7 +48,8 @@ def judge(tables: dict[str, pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
                 {"claim": claim.name, "source": claim.source, "stated": as_plain(claim.stated)}
                 | {"measured": as_plain(measured), "verdict": verdict, "checks": len(shown.passed)}
                 | {"stated_marked": claim.stated, "measured_marked": measured}
-                | {"origin": "project" if claim in OURS else "paper"}
+                | {"origin": "project" if claim in OURS else "paper", "title": claim.title}
+                | {"correction": as_plain(claim.correction) if verdict == "corrected" else ""}
             )
     return pd.DataFrame(claims, columns=CLAIM_COLUMNS), pd.DataFrame(evidence, columns=EVIDENCE)
 

@@ -1,4 +1,4 @@
-"""This project's answers to Section 6: on functions of the kernel, and on reasonable points."""
+"""This project's answers to Section 6: on functions of the kernel, noise and reasonable points."""
 
 import numpy as np
 import pandas as pd
@@ -7,6 +7,7 @@ from simgood.reporting.mathematics import number
 from simgood.studies.claims.claim import (
     LOSS_SLACK,
     RELATIVE,
+    ROUND_OFF,
     Claim,
     Outcome,
     checks,
@@ -54,21 +55,49 @@ def guarantee_met(clouds: pd.DataFrame) -> Outcome:
     )
 
 
+def met_on_one_side(clouds: pd.DataFrame) -> Outcome:
+    """A copy's mean similarity to its cloud is at most c₁t² + t⁴ + 1/N."""
+    gamma, slope = clouds["gamma"], clouds["slope"]
+    t = gamma / np.sqrt(1 - gamma**2)
+    most = (1 + t**2 / slope + 1 / (slope * clouds["copies"] * t**2)) / (1 - gamma**2)
+    lowest, highest = (clouds[end] / clouds["guarantee"] for end in ("lower", "upper"))
+    return Outcome(
+        checks((lowest >= 1 - SLACK) & (highest <= most * (1 + SLACK))),
+        f"At $γ = {gamma.min():g}$, for $ρ$ from {clouds['pi'].min():g} to {clouds['pi'].max():g}, "
+        f"the best margin is at most {highest[gamma == gamma.min()].max():.6f} times the "
+        "guarantee.",
+    )
+
+
+def noise_is_paid_for(proofs: pd.DataFrame) -> Outcome:
+    """The weights lose at most ε₁ more than the mass that was removed, which is at most ε₀/η."""
+    used = (proofs["achieved"] - proofs["removed"]) / proofs["epsilon1"]
+    kept = proofs["achieved"] <= proofs["removed"] + proofs["epsilon1"] + LOSS_SLACK
+    bounded = proofs[proofs["most_removed"] < 1]
+    return Outcome(
+        checks(
+            proofs["feasible"].eq(True) & kept,
+            bounded["removed"] <= bounded["most_removed"] + ROUND_OFF,
+        ),
+        f"Beyond the mass that it removes, the proof uses at most {max(used.max(), 0):.3f} of the "
+        "extra error $ε₁$.",
+    )
+
+
 def none_helps(worst: pd.DataFrame) -> Outcome:
     """The ramp shows that this example allows no smaller constant."""
     largest = worst[worst["copies"] == worst["copies"].max()]
     last = largest[largest["gamma"] == largest["gamma"].min()]
     ramp, hinge = last[last["transform"] == "ramp"], last[last["loss"] == "hinge"]
-    ratios = hinge.set_index("transform")["ratio"]
+    ratios = hinge["ratio"]
     return Outcome(
         checks(
             worst["upper"] <= worst["ceiling"] * (1 + SLACK),
             ramp["lower"] >= NEARLY * ramp["ceiling"],
         ),
-        f"Among {len(ratios)} transforms at $γ = {last['gamma'].min():g}$, the largest margin in "
-        f"hinge loss is ${ratios.max():.3f} ε₁γ²/π$. The kernel itself has "
-        f"{ratios['identity']:.3f} in those units, the distance {ratios['distance']:.3f} and the "
-        f"square root {ratios['square_root']:.3f}.",
+        f"On the cloud at $γ = {last['gamma'].min():g}$, none of {len(ratios)} transforms has a "
+        f"margin above ${ratios.max():.3f} ε₁γ²/ρ$ in hinge loss. That only caps a transform's "
+        "worst case, which other examples can bring down to 0.",
     )
 
 
@@ -92,10 +121,11 @@ def dual_is_reasonable(duals: pd.DataFrame) -> Outcome:
 CLAIMS = [
     Claim(
         "distance_guarantee",
+        "The distance has a guarantee too",
         "Section 6, answered here",
         "Let $f$ be a power series with non-negative coefficients of sum at most 1, and linear "
         "term $c₁$. If a kernel of unit length is $(ε₀, γ)$-good on consistent labels, then $f(K)$ "
-        "has the margin $4c₁ε₁γ²/π$ at a hinge loss of $ε₀ + ε₁$, and $c₁ε₁γ²/π$ in violations. "
+        "has the margin $4c₁ε₁γ²/ρ$ at a hinge loss of $ε₀ + ε₁$, and $c₁ε₁γ²/ρ$ in violations. "
         "The distance, as $1 − d/√2$, has $c₁ = ½$.",
         guarantee_kept,
         ("transforms",),
@@ -103,6 +133,7 @@ CLAIMS = [
     ),
     Claim(
         "distance_ceiling",
+        "The distance loses the square too",
         "Section 6, answered here",
         "The cloud example meets that guarantee as $γ$ falls to 0, while its number of points $N$ "
         "grows faster than $1/γ²$. In violations it does so where $f(0) = 0$, as for the distance.",
@@ -111,16 +142,36 @@ CLAIMS = [
         "closed_form.notna()",
     ),
     Claim(
+        "distance_ceiling_unequal",
+        "It does so with unequal classes too",
+        "Section 6, answered here",
+        "If $f(0) = 0$ and $2ε₁ < ρ$, a cloud in the larger class alone meets that guarantee as "
+        "$γ$ falls to 0, for any $ρ$.",
+        met_on_one_side,
+        ("one_sided_cloud",),
+    ),
+    Claim(
         "no_transform_helps",
+        "A transform tuned to the margin gains at most a constant",
         "Section 6, answered here",
         "With equal classes and $ε₁ < ½$, no non-decreasing function of the kernel into $[−1, 1]$ "
-        "has a worst case above $8ε₁γ²/π$ in hinge loss, or above $4ε₁γ²/π$ in violations, up to a "
-        "factor that tends to 1 as $γ$ falls.",
+        "has a worst case above $8ε₁γ²/ρ$ in hinge loss, or above $4ε₁γ²/ρ$ in violations, even if "
+        "it is chosen knowing $γ$. That is up to a factor that tends to 1 as $γ$ falls.",
         none_helps,
         ("any_transform",),
     ),
     Claim(
+        "ambiguous_removed",
+        "The paper's sketch for noisy labels can be made exact",
+        "Section 6, noise, made exact here",
+        "Under (19), for any $0 < η < ½$, an $(ε₀, γ)$-good kernel on noisy labels is an "
+        "$(ε₀/η + ε₁, ε₁γ²(1 − 2η)/(1 − η))$-good similarity, in violations.",
+        noise_is_paid_for,
+        ("ambiguous_removed",),
+    ),
+    Claim(
         "reasonable_points",
+        "The revised definition keeps the square",
         "Section 6, revised definition",
         "Take a kernel that is $(ε₀, γ)$-good in hinge loss, on consistent labels. Under the "
         "definition of Balcan, Blum and Srebro, it has the loss $ε₀ + ε₁$ at some margin "

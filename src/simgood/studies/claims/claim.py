@@ -36,11 +36,13 @@ class Claim:
     """`check` gets the tables that the claim `reads`; of the first, only the rows `where` says."""
 
     name: str
+    title: str  # what it says, in a phrase with no symbols to look up
     source: str
     stated: str
     check: Callable[..., Outcome]
     reads: tuple[str, ...]
     where: str = ""
+    correction: str = ""  # the true statement, if the checks show the printed one to be false
 
 
 def checks(*groups: ArrayLike) -> Mask:

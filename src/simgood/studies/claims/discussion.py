@@ -74,9 +74,20 @@ def cost_of_noise(noise: pd.DataFrame) -> Outcome:
     )
 
 
+def more_flexible(best: pd.DataFrame) -> Outcome:
+    """On the three points, √K has a margin under (28) and none under (1)."""
+    signed, balanced = (best[best["definition"] == name] for name in ("signed", "balanced"))
+    return Outcome(
+        checks(signed["lower"] > ROUND_OFF, balanced["upper"] <= ROUND_OFF),
+        f"On three points, $√K$ has the margin ${number(signed['value'].min(), 2)}$ with no loss "
+        f"under (28), and at most ${number(balanced['upper'].max())}$ under (1).",
+    )
+
+
 CLAIMS = [
     Claim(
         "two_points_distance",
+        "On two points, the distance keeps the margin",
         "Section 6, two points",
         "The inner product has margin $γ²$, and the distance has $γ$.",
         two_points,
@@ -85,30 +96,37 @@ CLAIMS = [
     ),
     Claim(
         "two_points_square_root",
+        "On two points, the square root keeps the margin",
         "Section 6, two points",
         "The square root of the inner product also has margin $γ$.",
         square_root,
         ("section6",),
         "problem == 'paper.two_points' and similarity == 'square_root'",
+        correction="It has $1 − √(1 − 2γ²)$, which is about $γ²$.",
     ),
     Claim(
         "four_points_distance",
+        "On four points, the distance has the printed margin",
         "Section 6, four points",
         "The best margin of the distance is $2(εγ + 2γ²)$.",
         four_points,
         ("section6",),
         "problem == 'paper.four_points' and similarity == 'distance' and epsilon <= 0.25",
+        correction="It is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, for $ε ≤ ¼$.",
     ),
     Claim(
         "ambiguous_object",
+        "An object with a random label adds nothing",
         "Section 6, noise",
         "An object with $Pr(1|x) = ½$ contributes nothing to the margin.",
         coin,
         ("identities",),
         "identity.str.startswith('coin')",
+        correction="Under the paper's main definition, that needs classes of equal mass.",
     ),
     Claim(
         "cost_of_noise",
+        "Noisy labels cost margin",
         "Section 6, noise",
         "Under (1), noise costs a factor that depends on the ambiguity allowed.",
         cost_of_noise,
@@ -117,6 +135,7 @@ CLAIMS = [
     ),
     Claim(
         "signed_weights",
+        "Signed weights lose little",
         "(28)",
         "Signed weights lose at most a factor $min p(y)$ against (1).",
         identity_holds,
@@ -124,7 +143,17 @@ CLAIMS = [
         "identity == 'signed_from_balanced'",
     ),
     Claim(
+        "signed_is_more_flexible",
+        "Signed weights can do strictly more",
+        "(28)",
+        "Signed weights give a strictly more flexible definition than (1).",
+        more_flexible,
+        ("three_points",),
+        "similarity == 'square_root' and allowed_loss == 0",
+    ),
+    Claim(
         "signed_theorems",
+        "With signed weights, the theorems allow noisy labels",
         "(29)",
         "Under (28), Theorems 1 and 2 hold with noisy labels and any imbalance.",
         promise_kept,

@@ -121,14 +121,17 @@ def _theorem(proof: str) -> str:
 CLAIMS = [
     Claim(
         "two_forms_of_the_margin",
+        "The margin has two equal forms",
         "(1)",
         "The two forms of the similarity margin are equal.",
         two_forms,
         ("identities",),
         "identity.str.startswith('first_form')",
+        correction="The first form has a stray $Y′$. The second is the definition.",
     ),
     Claim(
         "no_duality_gap",
+        "The SVM has no duality gap",
         "(3), (4)",
         "The SVM has no duality gap.",
         no_duality_gap,
@@ -137,6 +140,7 @@ CLAIMS = [
     ),
     Claim(
         "svm_hinge_loss",
+        "The SVM loses little to the best classifier",
         "(7)",
         "For every $C$, the hinge loss of $β*$ is at most $ε₀ + 1/(2Cγ²)$.",
         svm_loss,
@@ -145,6 +149,7 @@ CLAIMS = [
     ),
     Claim(
         "weights_from_the_dual",
+        "The SVM dual gives valid weights",
         "(8), (9)",
         "The weights are at most $p(y)$, and their margins are the SVM's divided by $C$.",
         weights_are_the_svm,
@@ -153,6 +158,7 @@ CLAIMS = [
     ),
     Claim(
         "theorem2",
+        "A good kernel is a good similarity, in hinge loss",
         "Theorem 2",
         "An $(ε₀, γ)$-good kernel is an $(ε₀ + ε₁, 2ε₁γ²)$-good similarity, in hinge loss.",
         promise_kept,
@@ -161,6 +167,7 @@ CLAIMS = [
     ),
     Claim(
         "continuous_distributions",
+        "That holds for continuous distributions too",
         "(12)–(18)",
         "Theorem 2 holds for continuous distributions too.",
         continuous,
@@ -168,6 +175,7 @@ CLAIMS = [
     ),
     Claim(
         "hinge_bounds_violations",
+        "The hinge loss bounds the violations",
         "Section 4.2",
         "Violations at $γ/2$ are at most twice the hinge loss at $γ$, and goodness under (19) "
         "implies goodness under (1).",
@@ -177,6 +185,7 @@ CLAIMS = [
     ),
     Claim(
         "theorem1",
+        "A good kernel is a good similarity, in violations",
         "Theorem 1, (20), (21)",
         "An $(ε₀, γ)$-good kernel is an $(ε₀ + ε₁, ½(1 − ε₀)ε₁γ²)$-good similarity, in violations.",
         promise_kept,
@@ -185,6 +194,7 @@ CLAIMS = [
     ),
     Claim(
         "unweighted_definition",
+        "Both theorems hold without balancing the classes",
         "Section 2",
         "Theorems 1 and 2 carry over to the margin (19).",
         promise_kept,
@@ -193,6 +203,7 @@ CLAIMS = [
     ),
     Claim(
         "improves_on_balcan_blum",
+        "Theorem 1 improves on the earlier bound",
         "Sections 1, 3",
         "Theorem 1 improves on Balcan and Blum's error of $8ε₀/γ + ε₁$ at the margin "
         "$γε₁/(96/γ² − 32 ln ε₁)$.",
@@ -202,6 +213,7 @@ CLAIMS = [
     ),
     Claim(
         "landmark_map",
+        "A few landmarks keep the margin",
         "Section 2, after Balcan and Blum",
         "Up to constants and logarithms, $1/γ²$ landmarks from each class give a feature map "
         "that keeps a quarter of a similarity's margin $γ$.",

@@ -26,8 +26,8 @@ def met_for_every_pi(gap: pd.DataFrame) -> Outcome:
             & (gap["upper"] <= ceiling * (1 + 3 * RELATIVE))
         ),
         f"On three points with $γ = {equal['gamma']:g}$, the best margin is "
-        f"{equal['ratio']:.2f} times Theorem 2's guarantee at $π = {equal['pi']:g}$, and "
-        f"{unequal['ratio']:.2f} times it at $π = {unequal['pi']:g}$.",
+        f"{equal['ratio']:.2f} times Theorem 2's guarantee at $ρ = {equal['pi']:g}$, and "
+        f"{unequal['ratio']:.2f} times it at $ρ = {unequal['pi']:g}$.",
         "sharpened",
     )
 
@@ -36,6 +36,7 @@ CLAIMS = [
     *(
         Claim(
             f"sharp_{name}_bound",
+            f"The guarantee can be raised, in {loss}",
             f"Theorem {theorem}, sharpened here",
             f"An $(ε₀, γ)$-good kernel is an $(ε₀ + ε₁, {margin})$-good similarity, in {loss}.",
             partial(promise_kept, verdict="sharpened"),
@@ -43,14 +44,15 @@ CLAIMS = [
             f"proof == 'sharp_{name}' and {SAYS_SOMETHING}",
         )
         for name, theorem, margin, loss in [
-            ("hinge", 2, "4ε₁γ²/π", "hinge loss"),
-            ("violation", 1, "ε₁γ²/π", "violations"),
+            ("hinge", 2, "4ε₁γ²/ρ", "hinge loss"),
+            ("violation", 1, "ε₁γ²/ρ", "violations"),
         ]
     ),
     Claim(
         "sharp_for_any_class_masses",
+        "Our guarantees cannot be raised",
         "Theorems 3 and 4, sharpened here",
-        "For any $π$ and small $ε₁$, the worst case over all $(0, γ)$-good kernels is within a "
+        "For any $ρ$ and small $ε₁$, the worst case over all $(0, γ)$-good kernels is within a "
         "factor $1/(1 − γ²)$ of those two guarantees.",
         met_for_every_pi,
         ("gap",),

@@ -92,6 +92,7 @@ def factor_sixteen(gap: pd.DataFrame) -> Outcome:
 CLAIMS = [
     Claim(
         "margins_of_the_light_points",
+        "The margins of the four-point example are as written",
         "(22), (23)",
         "The margins of $x₂$ and $x₃$ are as written.",
         light_point_margins,
@@ -100,6 +101,7 @@ CLAIMS = [
     ),
     Claim(
         "margin_on_all_four_points",
+        "The four points lose the square",
         "(24)",
         "The margin on all four points is at most $8εγ²$.",
         margin_on_all_four,
@@ -108,14 +110,18 @@ CLAIMS = [
     ),
     Claim(
         "section5_proves_theorem3",
+        "The four points prove Theorem 3",
         "Section 5.1, the proof of Theorem 3",
         "With $ε = ε₁$, the four points have no margin above $8ε₁γ²$ at error $ε₁$.",
         section5_as_a_proof,
         ("section5",),
         "target.str.startswith('error') and epsilon <= 0.25",
+        correction="That needs an error strictly below $ε₁$. "
+        "Another example proves Theorem 3 as stated.",
     ),
     Claim(
         "theorem3",
+        "The square cannot be avoided, in violations",
         "Theorem 3",
         "Some $(0, γ)$-good kernel has no similarity margin above $8ε₁γ²$ at error $ε₁$.",
         theorem3,
@@ -124,6 +130,7 @@ CLAIMS = [
     ),
     Claim(
         "theorem4",
+        "The square cannot be avoided, in hinge loss",
         "Theorem 4, (26), (27)",
         "Some $(0, γ)$-good kernel has no similarity margin above $32ε₁γ²$ at hinge loss $ε₁$.",
         theorem4,
@@ -132,6 +139,7 @@ CLAIMS = [
     ),
     Claim(
         "tight_within_sixteen",
+        "The bounds are within a factor of 16",
         "Section 1",
         "The guarantees are tight to within a factor of 16.",
         factor_sixteen,

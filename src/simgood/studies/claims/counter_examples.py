@@ -1,0 +1,91 @@
+"""This project's counter-examples: functions of the kernel that have no guarantee at all."""
+
+import pandas as pd
+
+from simgood.studies.claims.claim import RELATIVE, ROUND_OFF, Claim, Outcome, checks
+
+THREE_POINTS_MARGIN = 0.3
+
+
+def kernel_is_best(against: pd.DataFrame, clouds: pd.DataFrame) -> Outcome:
+    """Each transform is useless for some kernel with a margin, or is behind it on the cloud."""
+    is_useless = (against["steepest"] < 0) & (against["upper"] <= ROUND_OFF)
+    hinge = clouds[(clouds["loss"] == "hinge") & (clouds["copies"] == clouds["copies"].max())]
+    last = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
+    series = last.drop(index=["identity", *against["transform"]])
+    shares = series["upper"] / last["lower"]["identity"]
+    return Outcome(
+        checks(_has_a_margin(against) & is_useless, shares <= 1),
+        f"Each of the {against['transform'].nunique()} transforms of another form is useless on at "
+        f"most {against['points'].max()} points, whose kernel margin is "
+        f"{against['gamma'].min():.2f} to {against['gamma'].max():.2f}. On the cloud, the "
+        f"{len(series)} other power series keep at most {shares.max():.0%} of the kernel's margin.",
+    )
+
+
+def square_root_fails(three: pd.DataFrame) -> Outcome:
+    """A best margin of 0, at a loss just under 1, covers the margins that were not solved."""
+    kernel = three.query("quantity == 'kernel_loss'").iloc[0]
+    root = three.query("similarity == 'square_root' and definition != 'signed'")
+    losses, margins = (
+        root[root["quantity"] == name] for name in ("similarity_loss", "best_margin")
+    )
+    return Outcome(
+        checks(
+            kernel["margin"] >= THREE_POINTS_MARGIN and kernel["upper"] <= RELATIVE,
+            losses["lower"] >= 1 - RELATIVE,
+            margins["upper"] <= ROUND_OFF,
+        ),
+        f"The kernel has no loss at the margin {kernel['margin']:.4f}. The loss of $√K$ is at "
+        f"least {losses['lower'].min():.6f} at every margin that was solved, and it has no margin "
+        f"even at a loss of {margins['allowed_loss'].max():g}.",
+    )
+
+
+def one_minus_distance_fails(five: pd.DataFrame) -> Outcome:
+    rows = five.set_index("transform")
+    plain, scaled = rows.loc[["one_minus_distance"]], rows.loc[["distance"]]
+    return Outcome(
+        checks(_has_a_margin(plain), plain["upper"] <= ROUND_OFF),
+        f"The kernel has no loss at the margin {plain['gamma'].item():.3f}. At a hinge loss of "
+        f"{plain['epsilon1'].item():g}, the best margin is {plain['value'].item():g} for $1 − d$, "
+        f"and {scaled['value'].item():.3f} for $1 − d/√2$.",
+    )
+
+
+def _has_a_margin(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Both as a kernel and, untransformed, as a similarity."""
+    return (rows["kernel_loss"] <= RELATIVE) & (rows["control"] > 0)
+
+
+CLAIMS = [
+    Claim(
+        "kernel_is_best",
+        "No fixed transform beats the kernel itself",
+        "Section 6, answered here",
+        "With equal classes, no fixed continuous function of the kernel into $[−1, 1]$ has a "
+        "better worst case in hinge loss than the kernel itself, as $γ$ falls. Only a constant "
+        "plus a power series with non-negative coefficients can have any guarantee.",
+        kernel_is_best,
+        ("counter_examples", "any_transform"),
+        "problem == 'paper.counter_examples'",
+    ),
+    Claim(
+        "square_root_fails",
+        "The square root of the kernel can be useless",
+        "Section 6, answered here",
+        f"On three points with a kernel margin of {THREE_POINTS_MARGIN}, $√K$ does no better than "
+        "no weights at all, under (1) and (19).",
+        square_root_fails,
+        ("three_points",),
+    ),
+    Claim(
+        "one_minus_distance_fails",
+        "One minus the distance has no guarantee",
+        "Section 6, answered here",
+        "On five points that a kernel separates, the similarity $1 − d$ has no margin.",
+        one_minus_distance_fails,
+        ("counter_examples",),
+        "problem == 'paper.five_points'",
+    ),
+]
