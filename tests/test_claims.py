@@ -90,6 +90,9 @@ def judged_again(experiment, quick, tmp_path, again=()):
                     dataset, matrix, solutions, 1e-6, path := tmp_path / f"{len(files)}.npz"
                 )
             files.append(path)
+            if "matrices" in EXPERIMENTS[experiment].reads:
+                files += stage_files(results, problem, path.stem)[:1]
+                files.append(results / f"matrices/{problem}/{path.stem}.npz")
     table.run(files, experiment, 0, made := tmp_path / f"{experiment}.csv")
     return verdicts(stored_tables(quick) | read_tables([made]))
 
@@ -101,6 +104,13 @@ def judged_again(experiment, quick, tmp_path, again=()):
         ("transform_hinge", 0.99, "cloud", "distance_ceiling"),
         ("transform_violation", 1.01, "transforms", "distance_guarantee"),
         ("transform_violation", 0.99, "cloud", "distance_ceiling"),
+        *(
+            (f"transform_{loss}", factor, "one_sided_cloud", "distance_ceiling_unequal")
+            for loss in ("hinge", "violation")
+            for factor in (0.99, 1.01)
+        ),
+        ("ambiguous_removed", 1.01, "ambiguous_removed", "ambiguous_removed"),
+        ("removed_mass", 0.1, "ambiguous_removed", "ambiguous_removed"),
         *(
             (f"any_transform_{loss}", factor, "any_transform", "no_transform_helps")
             for loss in ("hinge", "violation")
@@ -116,7 +126,10 @@ def judged_again(experiment, quick, tmp_path, again=()):
 def test_a_wrong_constant_on_section_6_fails_its_claim(
     formula, factor, experiment, claim, quick, tmp_path, monkeypatch
 ):
-    again = ("paper.sharp", "paper.reasonable") if claim == "reasonable_points" else ()
+    again = {
+        "reasonable_points": ("paper.sharp", "paper.reasonable"),
+        "ambiguous_removed": ("paper.noisy_sharp",),
+    }.get(claim, ())
     assert judged_again(experiment, quick, tmp_path)[claim] == "holds"
     monkeypatch.setattr(formulas, formula, times(factor)(getattr(formulas, formula)))
     assert judged_again(experiment, quick, tmp_path, again)[claim] == "fails"
@@ -145,6 +158,12 @@ def test_a_wrong_slope_fails_its_claim(
     assert judged_again(experiment, quick, tmp_path)[claim] == "fails"
 
 
+def test_a_transform_that_beats_the_kernel_needs_its_counter_example(quick):
+    tables = stored_tables(quick)
+    tables["counter_examples"] = tables["counter_examples"].query("transform != 'ramp'")
+    assert verdicts(tables)["kernel_is_best"] == "fails"
+
+
 def test_a_wrong_dual_of_a_transformed_kernel_fails_the_guarantee(quick):
     (case,) = store.load_cases(stage_files(quick / "results/quick", "moons", "gaussian"))
     for record in case.records("transformed", transform="distance", role="sharp_hinge"):
@@ -168,6 +187,7 @@ def test_a_wrong_dual_of_a_transformed_kernel_fails_the_guarantee(quick):
         ("trials", "u"),
         ("transformed", "weights"),
         ("transformed", "u"),
+        ("transformed", "coefficients"),
         ("reasonable_weights", "u"),
     ],
 )

@@ -106,7 +106,7 @@ def test_the_fitted_class_is_the_kernel_that_it_says():
     assert result.diagnosis["kernel"].all()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/your-own.md"])
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/your-own.md"])
 def test_the_configs_in_the_manual_are_valid(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())

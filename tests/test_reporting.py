@@ -52,6 +52,14 @@ def test_headroom_gives_the_theorem_its_best_split(tables, moons):
     assert row.worst_ratio == pytest.approx(4)
 
 
+def test_a_transform_starts_from_the_kernels_best_split(tables):
+    split = tables["headroom"].query("problem == 'moons' and best_split").iloc[0]
+    rows = tables["transforms"].query("problem == 'moons' and weights == 'best'")
+    assert len(rows) == 4
+    assert np.allclose(rows["kernel_margin"], split["kernel_margin"])
+    assert np.allclose(rows["promised"], 0.25)
+
+
 def test_similarities_that_the_theorems_skip_are_named():
     summary = pd.DataFrame({"problem": ["a", "b", "c"], "similarity": "linear"})
     said = findings.coverage(summary, summary[:2].assign(consistent=[True, False]))
@@ -146,9 +154,9 @@ def test_svg_with_a_style_and_no_title(quick, tmp_path):
         figure.run(table, "headroom", 3.3, titles, style, [tmp_path / "f.svg"])
         return (tmp_path / "f.svg").read_text()
 
-    assert "At a hinge loss" in svg()
+    assert "On these data" in svg()
     bare = svg(titles=False)
-    assert "At a hinge loss" not in bare
+    assert "On these data" not in bare
     assert 'width="237.6pt"' in bare
     assert "DejaVu Serif" in bare
     assert bare == svg(titles=False)

@@ -34,14 +34,19 @@ def test_the_verdicts(quick):
         "sharp_for_any_class_masses",
     }
     assert verdicts.pop("illustrated") == {"continuous_distributions", "cost_of_noise"}
-    assert len(verdicts.pop("holds")) == len(claims) - 10 == 21
+    assert len(verdicts.pop("holds")) == len(claims) - 10 == 27
     assert verdicts.empty
     ours = claims.query("origin == 'project' and verdict == 'holds'")["claim"].tolist()
     assert ours == [
         "distance_guarantee",
         "distance_ceiling",
+        "distance_ceiling_unequal",
         "no_transform_helps",
+        "ambiguous_removed",
         "reasonable_points",
+        "kernel_is_best",
+        "square_root_fails",
+        "one_minus_distance_fails",
     ]
     assert not claims["measured"].str.contains(r"\bnan\b").any()
 
@@ -70,6 +75,10 @@ def test_figures_and_the_offline_report(quick):
     page = (results / "report.html").read_text()
     assert page.count("data:image/png") == len(figures)
     assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert "π" not in page
+    opening = re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page.partition("<figure>")[0])
+    assert len(opening.split()) < 200
+    assert page.index("<figure>") < page.index("Printed") < page.index("The paper&#39;s claims")
     for claim in pd.read_csv(results / "tables/claims.csv")["claim"]:
         assert f'id="{claim}"' in page
 
@@ -108,7 +117,7 @@ def test_a_second_call_does_nothing(quick_copy):
     [
         ("config/quick.yaml", "moons, rows: 40", "moons, rows: 42", {"dataset": 1, "svm_dual": 1}),
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
-        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 17}),
+        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 19}),
         (
             "src/simgood/reporting/figures/gap.py",
             "\ndef ",
@@ -191,7 +200,7 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
 def test_the_run_ends_with_its_verdicts(quick):
     ending = (quick / "printed.txt").read_text().splitlines()[-8:]
     assert (
-        "Verdicts on the theory: 21 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
+        "Verdicts on the theory: 27 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
         in ending
     )
     assert "Report: results/quick/report.html" in ending

@@ -14,28 +14,30 @@ README = Path(__file__).resolve().parents[1] / "README.md"
 
 def block(folder: Path) -> str:
     tables = read_tables(folder.glob("*.csv"))
-    claims = tables["claims"]
-    own = (claims["origin"] == "project").sum()
+    claims = tables["claims"].set_index("claim")
+    if (claims["verdict"] == "fails").any():
+        sys.exit("A claim fails, so these findings may be false.")
+    corrected = (claims["verdict"] == "corrected").sum()
+    example = findings.example_of_the_loss(tables["answer"])
+    apart = example["theorem4"] / example["theorem2"]
+    constant = example["sharp_hinge"] / (example["epsilon1"] * example["gamma"] ** 2)
+    on_data = tables["headroom"].query("best_split")[["ratio", "sharp_ratio"]].median()
     bullets = [
-        f"The verdicts on {len(claims) - own} claims of the paper and {own} of our own: "
-        f"{findings.verdict_counts(claims)}. [Findings](docs/findings.md) has the corrections and "
-        "the proofs.",
-        "The guarantees, which assume consistent labels, can be raised to 4ε₁γ²/ρ in hinge loss "
-        "and ε₁γ²/ρ in violations, where ρ "
-        f"is the mass of the larger class. {findings.closing_the_gap(tables['gap'])}",
-        "The paper asks whether distances avoid the loss from γ to γ², and they do not: between "
-        "points of unit length, the similarity 1 − d/√2 is sure of a margin of 2ε₁γ²/ρ in hinge "
-        "loss, and of no more as γ falls. With equal classes, no non-decreasing function of the "
-        "kernel into [−1, 1] is sure of more than four times that.",
-        "Under the revised definition of Balcan, Blum and Srebro, a kernel with no loss at γ keeps "
-        "the margin γ² whatever ε₁ is. The price is that the mass τ of its reasonable points falls "
-        "to 4ε₁ or less.",
-        findings.headroom(tables["headroom"]),
-        findings.learners(tables["learning_curves"]),
+        f"**The paper's four theorems hold,** but {corrected} smaller statements need a "
+        "[correction](docs/findings.md#corrections).",
+        f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** In "
+        f"hinge loss with equal classes, the worst case is {constant:.0f}εγ² for small γ.",
+        "**No fixed transform of the kernel has a better worst case.** The distance keeps half as "
+        "much, and the square root, which the paper suggests, can be useless on three points.",
+        "**On this study's data, kernels keep more than the worst case.** Their margin is about "
+        f"{on_data['ratio']:.0f} times the paper's guarantee, and {on_data['sharp_ratio']:.0f} "
+        "times ours. Shuffled labels beat the guarantees too.",
+        "**The lost margin need not cost accuracy.** "
+        + findings.in_practice(tables["learning_curves"]),
     ]
-    lines = [textwrap.fill(f"- {text}", 100, subsequent_indent="  ") for text in bullets if text]
-    picture = "![The guarantees, the ceilings and the solved worst cases](docs/headline.png)"
-    return "\n".join([*lines, "", picture, ""])
+    return "".join(
+        textwrap.fill(f"- {text}", 100, subsequent_indent="  ") + "\n" for text in bullets
+    )
 
 
 if __name__ == "__main__":

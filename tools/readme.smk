@@ -1,9 +1,9 @@
 rule readme:
     """The README's findings and figure. Git tracks them, so they are outside the default study."""
     input:
-        figure="<results>/figures/bound_comparison.png",
+        figure="<results>/figures/answer.png",
         tables=expand(
-            "<results>/tables/{table}.csv", table=["claims", "gap", "headroom", "learning_curves"]
+            "<results>/tables/{table}.csv", table=["claims", "answer", "headroom", "learning_curves"]
         ),
     output:
         "docs/headline.png",

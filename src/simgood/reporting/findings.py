@@ -172,7 +172,10 @@ def in_practice(learning_curves: pd.DataFrame | None) -> str:
     if paired.empty:
         return ""
     kernels = _counted(paired["last"].sum(), "kernel")
-    return f"On our data, with {kernels}, learning from similarities {against_the_svm(paired)}."
+    return (
+        f"On this study's data, with {kernels}, a learner that sees only similarities "
+        f"{against_the_svm(paired)}."
+    )
 
 
 def learners(table: pd.DataFrame) -> str:
