@@ -3,7 +3,8 @@ rule readme:
     input:
         figure="<results>/figures/answer.png",
         tables=expand(
-            "<results>/tables/{table}.csv", table=["claims", "answer", "headroom", "learning_curves"]
+            "<results>/tables/{table}.csv",
+            table=["claims", "answer", "headroom", "learning_curves"],
         ),
     output:
         "docs/headline.png",
