@@ -191,7 +191,7 @@ def test_a_full_disk_is_named_when_the_log_has_no_room_either(tmp_path):
         head -c 4096 /dev/zero >results/filler
         "$@" 2>results/job.log || exit 1
     """
-    job = [sys.executable, "-m", "simgood.pipeline", "provenance", "--inputs"]
+    job = [sys.executable, "-m", "simgood.pipeline", "provenance", "--inputs", "--covers"]
     job += ["--config", "{}", "--software", "{}", "--out", "results/provenance.json"]
     printed = run(["unshare", "-Urm", "sh", "-c", script, "sh", *job], tmp_path, status=1)
     assert "simgood: [Errno 28] No space left on device" in printed

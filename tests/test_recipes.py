@@ -129,6 +129,16 @@ def test_results_that_come_back_from_another_folder_are_not_trusted(study, moved
     assert jobs(moved)["matrix"] == 1
 
 
+def test_the_tables_of_a_dropped_sweep_are_named_as_old(study, moved):
+    assert "earlier config" not in (study / "printed.txt").read_text()
+    edit(moved / "config/config.yaml", f'["{AWKWARD}", b]', "b")
+    printed = running.simgood(moved, "run", "results/provenance.json", "-c1")
+    assert "not results of this one: sweep_moons." in printed
+    covered = json.loads((moved / "results/provenance.json").read_text())["covers"]
+    assert "tables/summary.csv" in covered
+    assert "tables/sweep_moons.csv" not in covered
+
+
 def test_results_without_recipes_are_solved_again(moved):
     shutil.rmtree(moved / "results/recipes")
     assert jobs(moved)["dataset"] == 2

@@ -25,13 +25,13 @@ def block(folder: Path) -> str:
     bullets = [
         f"**The paper's four theorems hold,** but {corrected} smaller statements need a "
         "[correction](docs/findings.md#corrections).",
-        f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** In "
-        f"hinge loss with equal classes, the worst case is {constant:.0f}εγ² for small γ.",
+        f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** With "
+        f"classes of equal size, every kernel keeps {constant:.0f}εγ², and some keep hardly more.",
         "**No fixed transform of the kernel has a better worst case.** The distance keeps half as "
         "much, and the square root, which the paper suggests, can be useless on three points.",
         "**On this study's data, kernels keep more than the worst case.** Their margin is about "
         f"{on_data['ratio']:.0f} times the paper's guarantee, and {on_data['sharp_ratio']:.0f} "
-        "times ours. Shuffled labels beat the guarantees too.",
+        "times ours.",
         "**The lost margin need not cost accuracy.** "
         + findings.in_practice(tables["learning_curves"]),
     ]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import textwrap
 import time
 from functools import cache
 from pathlib import Path
@@ -332,6 +333,19 @@ def lift_rate_limit():
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and limit.max_jobs / limit.timespan >= 100:
         workflow.scheduler.job_rate_limiter = None
+
+
+def print_leftovers():
+    """Tables and figures that an earlier config made, and this one does not. Nothing is deleted."""
+    ours = {Path(workflow.pathvars.apply(file)) for file in plan.published}
+    present = {*RESULTS.glob("tables/[!.]*"), *RESULTS.glob("figures/[!.]*")}
+    names = sorted({file.stem for file in present - ours})
+    if names:
+        listed = textwrap.shorten(", ".join(names), 500, placeholder=" and more")
+        logger.warning(
+            f"\nSome tables or figures in {RESULTS} are left from an earlier config, and are not "
+            f"results of this one: {listed}. provenance.json lists the current files."
+        )
 
 
 def print_summary():

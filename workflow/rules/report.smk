@@ -122,6 +122,7 @@ rule provenance:
         runtime=cost.BASE_MINUTES,
     params:
         users_files=all_sources,
+        covers=constant([file.removeprefix("<results>/") for file in plan.published]),
         config=constant(settings),
         software=constant(software()),
         code=code_hash("provenance"),
@@ -130,7 +131,7 @@ rule provenance:
         briefly("Recording the provenance")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline provenance'
-        " --inputs {params.users_files:q} {input.datasets:q}"
+        " --inputs {params.users_files:q} {input.datasets:q} --covers {params.covers:q}"
         " --config {params.config:q} --software {params.software:q}"
         " --out {output.record:q}"
         " --recipe {params.recipe:q} 2> {log:q}"

@@ -158,11 +158,11 @@ def widest_gap(paired: pd.DataFrame) -> pd.DataFrame:
 
 
 def against_the_svm(paired: pd.DataFrame) -> str:
-    """How the landmark learner ends, in the median."""
+    """The landmark learner at the largest training size, in the median."""
     difference = paired.loc[paired["last"], "difference"].median()
     if abs(difference) < LEVEL:
-        return "ends level with the SVM"
-    return "ends behind the SVM" if difference > 0 else "ends ahead of the SVM"
+        return "as accurate as the SVM"
+    return "less accurate than the SVM" if difference > 0 else "more accurate than the SVM"
 
 
 def in_practice(learning_curves: pd.DataFrame | None) -> str:
@@ -173,7 +173,7 @@ def in_practice(learning_curves: pd.DataFrame | None) -> str:
         return ""
     kernels = _counted(paired["last"].sum(), "kernel")
     return (
-        f"On this study's data, with {kernels}, a learner that sees only similarities "
+        f"In this study's tests on {kernels}, a learner that sees only similarities is typically "
         f"{against_the_svm(paired)}."
     )
 

@@ -10,8 +10,15 @@ from simgood.pipeline.checksums import sha256
 from simgood.pipeline.formats import FORMAT_VERSION
 
 
-def run(inputs: list[Path], config: dict[str, Any], software: dict[str, Any], out: Path) -> None:
+def run(
+    inputs: list[Path],
+    covers: list[str],
+    config: dict[str, Any],
+    software: dict[str, Any],
+    out: Path,
+) -> None:
     record = {"format": FORMAT_VERSION, "config": config, **software}
     record["platform"] = f"{platform.system()} {platform.machine()}"
     record["input_sha256"] = {str(path): sha256(path) for path in inputs}
+    record["covers"] = covers
     write_text(out, json.dumps(record, indent=2, ensure_ascii=False) + "\n")

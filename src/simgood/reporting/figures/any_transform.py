@@ -33,7 +33,7 @@ def draw(table: pd.DataFrame) -> Figure:
     )
 
     title = "In the worst case, no fixed transform beats the kernel itself"
-    figure, (ax,) = panels(1, 1, title, height=3.3)
+    figure, (ax,) = panels(1, 1, title, height=3.4)
     colours = [INK if name == "identity" else BLUE for name in rows.index]
     ax.barh(range(len(rows)), rows["share"], color=colours)
     for place, row in enumerate(rows.to_dict("records")):
@@ -45,6 +45,10 @@ def draw(table: pd.DataFrame) -> Figure:
         ax.text(row["share"], place, text, color=colour, va="center", fontsize="small")
     list_rows(ax, [NAMES.get(name, name) for name in rows.index])
     ax.grid(False)
-    ax.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], xlabel="share of the kernel's margin")
+    ax.set(
+        xlim=(0, 1.25),
+        xticks=[0, 0.5, 1],
+        xlabel="worst-case margin as a\nsimilarity, with K at 100%",
+    )
     ax.xaxis.set_major_formatter("{x:.0%}")
     return figure

@@ -16,7 +16,7 @@ REAL: dict[str, Any] = {"marker": "o", "ms": 6.5, "mfc": "none", "mew": 0.7, "ls
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Given enough points, the distance loses the square too"
+    title = "Given enough points, the distance's margin falls to about γ² too"
     figure, (paired, unpaired, segments) = panels(1, 3, title, height=3.1, sharey=True)
     distance = table[table["transform"] == "distance"].sort_values("gamma")
     clouds = distance[(distance["target"] == "hinge_at_half") & (distance["offset"] == 0)]

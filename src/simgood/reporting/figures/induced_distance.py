@@ -15,14 +15,14 @@ SCALES = {
 
 def draw(table: pd.DataFrame) -> Figure:
     rows = named(distance_ratios(table)).groupby("name", sort=False).mean(numeric_only=True)
-    figure, (margin, error) = panels(1, 2, _title(rows), height=1.1 + 0.2 * len(rows), sharey=True)
+    figure, (error, margin) = panels(1, 2, _title(rows), height=1.1 + 0.2 * len(rows), sharey=True)
     places = range(len(rows))
     for column, (label, edge, fill) in SCALES.items():
         margin.plot(rows[column], places, "o", mec=edge, mfc=fill, mew=1, ms=4.5, label=label)
     margin.axvline(1, color=INK, lw=0.8)
     margin.set_xscale("log", base=2)
     margin.xaxis.set_major_formatter("{x:g}")
-    margin.set(title="Best margin at equal loss", xlabel="distance / kernel")
+    margin.set(title="Its margin varies more", xlabel="distance / kernel")
 
     label = "mean and range over the same splits"
     error.plot(100 * rows["difference"], places, "s", color=BLUE, ms=4, label=label)

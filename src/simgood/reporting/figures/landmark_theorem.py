@@ -11,7 +11,7 @@ def draw(table: pd.DataFrame) -> Figure:
     rows = named(table.drop_duplicates(["problem", "similarity"]))
     rows = rows.groupby("name", sort=False)[["needed", "asked"]].max()
     times = float(f"{(rows['asked'] / rows['needed']).median():.1g}")
-    title = f"The theory asks for about {times:,.0f} times more landmarks than these data need"
+    title = f"The theory typically asks for {times:,.0f} times the landmarks that these data need"
     figure, (ax,) = panels(1, 1, title, height=1.3 + 0.22 * len(rows))
     places = range(len(rows))
     ax.hlines(places, rows["needed"], rows["asked"], "0.7", lw=1)

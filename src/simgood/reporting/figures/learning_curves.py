@@ -18,7 +18,7 @@ def draw(table: pd.DataFrame) -> Figure:
     differences = paired[paired["last"]].groupby("name")["difference"].mean()
     title = "Test error as examples grow"
     if len(paired):
-        title = f"On these data, learning from similarities {against_the_svm(paired)}"
+        title = f"On these data, a learner on similarities is {against_the_svm(paired)}"
     views = dict(list(named(table[table["against"] == "examples"]).groupby("name", sort=False)))
     figure, axes = facets(list(map(str, views)), title, "training examples", "balanced test error")
     for ax, (name, own) in zip(axes, views.items(), strict=True):
@@ -28,7 +28,7 @@ def draw(table: pd.DataFrame) -> Figure:
                 band = errors.min().index, errors.min(), errors.max()
                 ax.fill_between(*band, color=colour, alpha=0.15, lw=0)
         if name in differences:
-            text = f"landmarks − SVM\nends at {points(differences[name])} points"
+            text = f"ends {points(differences[name])} points\nfrom the SVM"
             ax.text(1, 1, text, transform=ax.transAxes, ha="right", va="top", fontsize="x-small")
         ax.set(xscale="log", ylim=(-0.02, 0.72))
         ax.xaxis.set_major_formatter("{x:.0f}")

@@ -24,7 +24,7 @@ VARIABLES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    title = "Noisy labels break Theorem 1 unless weights are signed; unequal classes do not"
+    title = "To keep the guarantee, noisy labels need signed weights; unequal classes do not"
     figure, axes = panels(2, 2, title, height=2.2)
     for ax, (problem, heading) in zip(axes, TITLES.items(), strict=True):
         panel = table[table["problem"] == problem]

@@ -21,7 +21,7 @@ def draw(table: pd.DataFrame) -> Figure:
     configured = table[~table["problem"].str.startswith("paper.")]
     has_data = not configured.empty
 
-    title = "The revised definition keeps the margin by using fewer reference points"
+    title = "The revised definition keeps the margin at γ², by using fewer reference points"
     figure, axes = panels(1, 3 if has_data else 2, title, height=2.8)
     _against_light_mass(axes[0], example[example["definition"] == "balanced"], revised)
     _example_against_tau(axes[1], revised)

@@ -133,7 +133,7 @@ CLAIMS = [
     ),
     Claim(
         "distance_ceiling",
-        "The distance loses the square too",
+        "The distance's margin falls to γ² too",
         "Section 6, answered here",
         "The cloud example meets that guarantee as $γ$ falls to 0, while its number of points $N$ "
         "grows faster than $1/γ²$. In violations it does so where $f(0) = 0$, as for the distance.",
@@ -171,7 +171,7 @@ CLAIMS = [
     ),
     Claim(
         "reasonable_points",
-        "The revised definition keeps the square",
+        "Under the revised definition, the margin still falls to γ²",
         "Section 6, revised definition",
         "Take a kernel that is $(ε₀, γ)$-good in hinge loss, on consistent labels. Under the "
         "definition of Balcan, Blum and Srebro, it has the loss $ε₀ + ε₁$ at some margin "

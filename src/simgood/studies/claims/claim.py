@@ -36,7 +36,7 @@ class Claim:
     """`check` gets the tables that the claim `reads`; of the first, only the rows `where` says."""
 
     name: str
-    title: str  # what it says, in a phrase with no symbols to look up
+    title: str  # what it says, in a plain phrase
     source: str
     stated: str
     check: Callable[..., Outcome]

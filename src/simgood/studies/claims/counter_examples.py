@@ -14,12 +14,13 @@ def kernel_is_best(against: pd.DataFrame, clouds: pd.DataFrame) -> Outcome:
     last = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
     series = last.drop(index=["identity", *against["transform"]])
     shares = series["upper"] / last["lower"]["identity"]
+    without_counter = shares[series["counter_upper"].isna()]
     return Outcome(
         checks(_has_a_margin(against) & is_useless, shares <= 1),
         f"Each of the {against['transform'].nunique()} transforms of another form is useless on at "
         f"most {against['points'].max()} points, whose kernel margin is "
         f"{against['gamma'].min():.2f} to {against['gamma'].max():.2f}. On the cloud, the "
-        f"{len(series)} other power series keep at most {shares.max():.0%} of the kernel's margin.",
+        f"other power series have at most {without_counter.max():.0%} of the kernel's margin there.",
     )
 
 

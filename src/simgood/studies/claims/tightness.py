@@ -101,7 +101,7 @@ CLAIMS = [
     ),
     Claim(
         "margin_on_all_four_points",
-        "The four points lose the square",
+        "On the four points, the margin falls to γ²",
         "(24)",
         "The margin on all four points is at most $8εγ²$.",
         margin_on_all_four,
@@ -121,7 +121,7 @@ CLAIMS = [
     ),
     Claim(
         "theorem3",
-        "The square cannot be avoided, in violations",
+        "The fall to γ² cannot be avoided, in violations",
         "Theorem 3",
         "Some $(0, γ)$-good kernel has no similarity margin above $8ε₁γ²$ at error $ε₁$.",
         theorem3,
@@ -130,7 +130,7 @@ CLAIMS = [
     ),
     Claim(
         "theorem4",
-        "The square cannot be avoided, in hinge loss",
+        "The fall to γ² cannot be avoided, in hinge loss",
         "Theorem 4, (26), (27)",
         "Some $(0, γ)$-good kernel has no similarity margin above $32ε₁γ²$ at hinge loss $ε₁$.",
         theorem4,
