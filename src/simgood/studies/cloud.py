@@ -1,4 +1,4 @@
-"""The examples on which a distance loses the square too: clouds of points, and two segments."""
+"""The examples on which a distance's margin falls to γ² too: clouds of points, and two segments."""
 
 from math import nan
 

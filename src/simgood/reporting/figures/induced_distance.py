@@ -22,7 +22,7 @@ def draw(table: pd.DataFrame) -> Figure:
     margin.axvline(1, color=INK, lw=0.8)
     margin.set_xscale("log", base=2)
     margin.xaxis.set_major_formatter("{x:g}")
-    margin.set(title="Its margin varies more", xlabel="distance / kernel")
+    margin.set(title="Best margin at equal loss", xlabel="distance / kernel")
 
     label = "mean and range over the same splits"
     error.plot(100 * rows["difference"], places, "s", color=BLUE, ms=4, label=label)

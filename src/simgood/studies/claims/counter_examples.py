@@ -20,7 +20,7 @@ def kernel_is_best(against: pd.DataFrame, clouds: pd.DataFrame) -> Outcome:
         f"Each of the {against['transform'].nunique()} transforms of another form is useless on at "
         f"most {against['points'].max()} points, whose kernel margin is "
         f"{against['gamma'].min():.2f} to {against['gamma'].max():.2f}. On the cloud, the "
-        f"other power series have at most {without_counter.max():.0%} of the kernel's margin there.",
+        f"other power series have at most {without_counter.max():.0%} of what the kernel keeps.",
     )
 
 
