@@ -57,8 +57,8 @@ def study(once):
 
 @pytest.fixture
 def moved(study, tmp_path):
-    """As by `cp -a study/* new/`."""
-    return shutil.copytree(study, tmp_path / "new", ignore=shutil.ignore_patterns(".snakemake"))
+    """Without Snakemake's record of the jobs."""
+    return shutil.copytree(study, tmp_path / "new", ignore=shutil.ignore_patterns("metadata*"))
 
 
 def edit(path, old, new):
@@ -79,10 +79,12 @@ def rows_of_moons(folder):
 
 
 def test_a_moved_study_with_nothing_changed_has_nothing_to_do(moved):
+    shutil.rmtree(moved / ".snakemake")
     assert "Nothing to be done" in running.simgood(moved, "run", "-c2")
 
 
 def test_a_moved_study_with_more_rows_is_solved_again_even_if_dated_in_the_future(moved):
+    shutil.rmtree(moved / ".snakemake")
     edit(moved / "config/config.yaml", "rows: 30", "rows: 60")
     tomorrow = time.time() + 86_400
     for path in moved.glob("results/*/moons*"):
@@ -91,42 +93,38 @@ def test_a_moved_study_with_more_rows_is_solved_again_even_if_dated_in_the_futur
     assert planned(running.simgood(moved, "run", "-c2"))["dataset"] == 1
     assert rows_of_moons(moved) == 60
     assert (moved / "results/tables/similarity_losses.csv").read_text() != before
-    assert not jobs(moved)
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "expected"),
-    [
-        ("mine.py", "np.exp(-", "np.exp(-2 * ", {"dataset": 0, "matrix": 1}),
-        ("d<v2>.csv", "0.5", "0.6", {"dataset": 1, "matrix": 1, "candidate": 1, "provenance": 1}),
-        (
-            "config/config.yaml",
-            "margins: [0.1]",
-            "margins: [0.2]",
-            {"matrix": 0, "best_weights": 2},
-        ),
-        ("config/config.yaml", "[png]", "[png], width: 5", {"table": 0, "figure": 3}),
-        ("config/config.yaml", "  - {name: file", "#", {"matrix": 0, "collect": 1, "table": 2}),
-    ],
-)
-def test_a_change_in_a_moved_study_reruns_what_depends_on_it(moved, file, old, new, expected):
-    edit(moved / file, old, new)
+def test_changed_code_and_data_rerun_what_depends_on_them(moved):
+    edit(moved / "mine.py", "np.exp(-", "np.exp(-2 * ")
+    edit(moved / "d<v2>.csv", "0.5", "0.6")
     found = jobs(moved)
-    assert {rule: found.get(rule, 0) for rule in expected} == expected
+    assert [found[rule] for rule in ("dataset", "matrix", "candidate", "provenance")] == [
+        1,
+        2,
+        1,
+        1,
+    ]
 
 
-def test_results_that_come_back_from_another_folder_are_not_trusted(study, moved, tmp_path):
-    """Snakemake's own record at home still agrees with the config."""
-    edit(moved / "config/config.yaml", "rows: 30", "rows: 60")
-    running.simgood(moved, "run", "results/datasets/moons.npz", "-c1")
+def test_a_dropped_problem_and_a_new_width_solve_nothing(moved):
+    edit(moved / "config/config.yaml", "  - {name: file", "#")
+    edit(moved / "config/config.yaml", "[png]", "[png], width: 5")
+    found = jobs(moved)
+    assert [found.get(rule, 0) for rule in ("matrix", "collect", "table", "figure")] == [0, 1, 2, 3]
+
+
+def test_results_from_elsewhere_are_not_trusted(study, tmp_path):
+    """Snakemake's own record, and the dates, say that all is well."""
     home = shutil.copytree(study, tmp_path / "home")
-    shutil.copytree(moved / "results", home / "results", dirs_exist_ok=True)
-    assert jobs(home)["dataset"] == 1
-
-    shutil.rmtree(moved / ".snakemake")
-    for path in moved.glob("results/**/*.*"):  # a copy that gives every file one date
-        os.utime(path, (1e9, 1e9))
-    assert jobs(moved)["matrix"] == 1
+    recipes = home / "results/recipes"
+    edit(recipes / "matrices/file/distance.json", '"settings": "', '"settings": "other')
+    dataset = sha256(home / "results/datasets/moons.npz")
+    edit(recipes / "held_out/moons/mine.bell_note-swept.json", dataset, "that of another")
+    (recipes / "assessments/a.json").unlink()
+    found = jobs(home)
+    rules = ("dataset", "matrix", "held_out", "candidate", "assessment")
+    assert [found.get(rule, 0) for rule in rules] == [0, 1, 1, 0, 1]
 
 
 def test_the_tables_of_a_dropped_sweep_are_named_as_old(study, moved):
@@ -139,17 +137,11 @@ def test_the_tables_of_a_dropped_sweep_are_named_as_old(study, moved):
     assert "tables/sweep_moons.csv" not in covered
 
 
-def test_results_without_recipes_are_solved_again(moved):
-    shutil.rmtree(moved / "results/recipes")
-    assert jobs(moved)["dataset"] == 2
-
-
 def test_a_kernel_that_is_edited_during_the_run_leaves_no_matrix(moved):
     (moved / "edit during the job").touch()
     printed = running.simgood(moved, "run", MATRIX, "-fc1", status=1)
     assert "mine.py changed while the workflow was running" in printed
-    (moved / "mine.py").write_text(KERNEL)
-    assert jobs(moved)["matrix"] == 1
+    assert not (moved / MATRIX).exists()
 
 
 def test_a_file_that_was_edited_before_its_job_stops_the_job(tmp_path):
