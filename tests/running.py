@@ -87,9 +87,9 @@ def tool(name):
 
 
 def overfull_boxes(tables, folder):
-    """What pdflatex finds too wide, on a page with margins of one inch."""
+    """What pdflatex finds too wide, in the narrow text of LaTeX's default page."""
     body = "\n".join(path.read_text() for path in tables)
-    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\textwidth=6.5in"
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}"
     (folder / "t.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\\end{{document}}")
     run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], folder)
     return re.findall("Overfull.*", (folder / "t.log").read_text(errors="replace"))

@@ -178,5 +178,5 @@ def test_a_swept_value_stays_text(study):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_a_long_name_fits_the_latex_summary(study, tmp_path):
+def test_a_users_text_compiles_and_fits_in_latex(study, tmp_path):
     assert running.overfull_boxes([study / "results/tables/summary.tex"], tmp_path) == []

@@ -133,7 +133,7 @@ def three_points(k: Overlap = 0.51) -> Dataset:
 
 def five_points() -> Dataset:
     """Four positives, and a negative that is closer to each than they are to each other. With the
-    distance d, the similarity 1 − d has no margin on them."""
+    distance d, the similarity 1 − d has no margin on them at a hinge loss below ½."""
     K = np.full((5, 5), 1 / 9)
     K[4, :] = K[:, 4] = 1 / 2
     np.fill_diagonal(K, 1)

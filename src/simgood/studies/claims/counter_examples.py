@@ -84,7 +84,8 @@ CLAIMS = [
         "one_minus_distance_fails",
         "One minus the distance has no guarantee",
         "Section 6, answered here",
-        "On five points that a kernel separates, the similarity $1 − d$ has no margin.",
+        "On five points that a kernel separates, the similarity $1 − d$ has no margin at a small "
+        "hinge loss.",
         one_minus_distance_fails,
         ("counter_examples",),
         "problem == 'paper.five_points'",
