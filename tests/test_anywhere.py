@@ -247,6 +247,9 @@ module study:
 
 use rule * from study as simgood_*
 
+use rule dataset from study as simgood_dataset with:
+    log: "my_logs/{{problem}}.log"
+
 rule mine:
     default_target: True
     input: "theirs/tables/proof_at_work.csv"

@@ -158,6 +158,13 @@ def test_a_wrong_slope_fails_its_claim(
     assert judged_again(experiment, quick, tmp_path)[claim] == "fails"
 
 
+def test_a_certified_zero_at_a_loss_near_one_is_no_margin(quick):
+    tables = stored_tables(quick)
+    three = tables["three_points"]
+    three.loc[(three["allowed_loss"] == 0.999) & (three["value"] == 0), "upper"] = 1.1e-12
+    assert verdicts(tables)["square_root_fails"] == "holds"
+
+
 def test_a_transform_that_beats_the_kernel_needs_its_counter_example(quick):
     tables = stored_tables(quick)
     tables["counter_examples"] = tables["counter_examples"].query("transform != 'ramp'")

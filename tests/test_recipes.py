@@ -12,7 +12,7 @@ from running import planned
 
 from simgood.core.errors import InputError
 from simgood.pipeline import store
-from simgood.pipeline.checksums import sha256
+from simgood.pipeline.checksums import sha256, write_list
 from simgood.pipeline.recipes import Recipe
 from simgood.pipeline.tables import read_tables
 
@@ -87,7 +87,8 @@ def test_a_moved_study_with_more_rows_is_solved_again_even_if_dated_in_the_futur
     shutil.rmtree(moved / ".snakemake")
     edit(moved / "config/config.yaml", "rows: 30", "rows: 60")
     tomorrow = time.time() + 86_400
-    for path in moved.glob("results/*/moons*"):
+    edit(moved / "config/config.yaml", "margins: [0.1]", "margins: [0.2]")
+    for path in moved.glob("results/**/*.*"):
         os.utime(path, (tomorrow, tomorrow))
     before = (moved / "results/tables/similarity_losses.csv").read_text()
     assert planned(running.simgood(moved, "run", "-c2"))["dataset"] == 1
@@ -118,20 +119,32 @@ def test_results_from_elsewhere_are_not_trusted(study, tmp_path):
     """Snakemake's own record, and the dates, say that all is well."""
     home = shutil.copytree(study, tmp_path / "home")
     recipes = home / "results/recipes"
-    edit(recipes / "matrices/file/distance.json", '"settings": "', '"settings": "other')
+    edit(recipes / "matrix/file/distance.json", '"settings": "', '"settings": "other')
     dataset = sha256(home / "results/datasets/moons.npz")
     edit(recipes / "held_out/moons/mine.bell_note-swept.json", dataset, "that of another")
-    (recipes / "assessments/a.json").unlink()
+    (recipes / "assessment/a.json").unlink()
+    replaced = home / "results/best_weights/moons/mine.bell_note-swept.npz"
+    shutil.copy(home / "results/best_weights/file/distance.npz", replaced)
+    write_list(
+        home / "results/checksums/best_weights/moons/mine.bell_note-swept.sha256", [replaced]
+    )
     found = jobs(home)
-    rules = ("dataset", "matrix", "held_out", "candidate", "assessment")
-    assert [found.get(rule, 0) for rule in rules] == [0, 1, 1, 0, 1]
+    rules = ("dataset", "matrix", "best_weights", "held_out", "candidate", "assessment")
+    assert [found.get(rule, 0) for rule in rules] == [0, 1, 2, 1, 0, 1]
+
+
+def test_a_figure_in_a_format_that_was_left_out_is_drawn_again(moved):
+    for path in moved.glob("results/figures/*.png"):
+        path.with_suffix(".pdf").write_text("from an earlier config")
+    edit(moved / "config/config.yaml", "[png]", "[pdf]")
+    assert jobs(moved)["figure"] == 3
 
 
 def test_the_tables_of_a_dropped_sweep_are_named_as_old(study, moved):
     assert "earlier config" not in (study / "printed.txt").read_text()
     edit(moved / "config/config.yaml", f'["{AWKWARD}", b]', "b")
     printed = running.simgood(moved, "run", "results/provenance.json", "-c1")
-    assert "not results of this one: sweep_moons." in printed
+    assert "not results of this one: sweep_moons.csv, sweep_moons.png." in printed
     covered = json.loads((moved / "results/provenance.json").read_text())["covers"]
     assert "tables/summary.csv" in covered
     assert "tables/sweep_moons.csv" not in covered
@@ -154,7 +167,7 @@ def test_a_file_that_was_edited_before_its_job_stops_the_job(tmp_path):
     assert not recipe.is_current()
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"settings": "s"}', '{"settings": "s", "inputs": 1}'])
+@pytest.mark.parametrize("text", ["", "[]", '{"settings": "s"}', '{"settings": "s", "files": 1}'])
 def test_a_damaged_recipe_is_not_current(text, tmp_path):
     (tmp_path / "recipe.json").write_text(text)
     assert not Recipe(str(tmp_path / "recipe.json"), "s").is_current()

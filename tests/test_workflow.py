@@ -159,7 +159,14 @@ def test_a_wrong_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
         if "alpha" in record:
             record["alpha"] = record["alpha"] / 2
     store.save(path, "duals", "paper.two_points", "linear", stored["cases"])
-    checksums.write_list(results / "checksums/duals/paper.two_points/linear.sha256", [path])
+    # As if the solver itself had been wrong
+    listed = results / "checksums/duals/paper.two_points/linear.sha256"
+    recipe, before = (
+        results / "recipes/svm_dual/paper.two_points/linear.json",
+        checksums.sha256(listed),
+    )
+    checksums.write_list(listed, [path])
+    recipe.write_text(recipe.read_text().replace(before, checksums.sha256(listed)))
 
     assert "These claims fail" in snakemake(quick_copy, "-c2", *QUICK, status=1)
     verdicts = pd.read_csv(results / "tables/claims.csv", index_col="claim")["verdict"]
@@ -237,8 +244,10 @@ def test_a_big_matrix_is_removed_and_not_missed(quick_copy):
 
     shutil.rmtree(quick_copy / ".snakemake")
     assert "Nothing to be done" in snakemake(quick_copy, *command)
-    (quick_copy / "results/quick/recipes/matrices/big/distance.json").unlink()
-    assert planned(snakemake(quick_copy, *command, "-n"))["big_matrix"] == 1
+    recipe = quick_copy / "results/quick/recipes/matrix/big/distance.json"
+    recipe.write_text(recipe.read_text() + " ")  # still current, but not the one that was used
+    jobs = planned(snakemake(quick_copy, *command, "-n"))
+    assert jobs["big_matrix"] == jobs["best_weights"] == 1
 
 
 def test_a_bad_config_stops_the_run_before_any_job(quick_copy):

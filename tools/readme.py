@@ -21,17 +21,19 @@ def block(folder: Path) -> str:
     example = findings.example_of_the_loss(tables["answer"])
     apart = example["theorem4"] / example["theorem2"]
     constant = example["sharp_hinge"] / (example["epsilon1"] * example["gamma"] ** 2)
-    on_data = tables["headroom"].query("best_split")[["ratio", "sharp_ratio"]].median()
+    good = tables["headroom"].query("best_split")
     bullets = [
         f"**The paper's four theorems hold,** but {corrected} smaller statements need a "
         "[correction](docs/findings.md#corrections).",
-        f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** With "
-        f"classes of equal size, every kernel keeps {constant:.0f}εγ², and some keep hardly more.",
-        "**No fixed transform of the kernel has a better worst case.** The distance keeps half as "
-        "much, and the square root, which the paper suggests, can be useless on three points.",
-        "**On this study's data, kernels keep more than the worst case.** Their margin is about "
-        f"{on_data['ratio']:.0f} times the paper's guarantee, and {on_data['sharp_ratio']:.0f} "
-        "times ours.",
+        f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** "
+        f"Under the conditions above, every kernel keeps {constant:.0f}εγ², and some keep "
+        "hardly more.",
+        "**No fixed continuous transform of the kernel has a better worst case.** The distance d, "
+        "used as 1 − d/√2, keeps half as much. The square root, which the paper suggests, can be "
+        "useless on three points.",
+        "**On this study's data, kernels keep more than the worst case.** The "
+        f"{len(good)} that fit their labels well keep {findings.span(good['ratio'], '.0f')} times "
+        f"the paper's guarantee, and {findings.span(good['sharp_ratio'], '.0f')} times ours.",
         "**The lost margin need not cost accuracy.** "
         + findings.in_practice(tables["learning_curves"]),
     ]

@@ -339,7 +339,7 @@ def print_leftovers():
     """Tables and figures that an earlier config made, and this one does not. Nothing is deleted."""
     ours = {Path(workflow.pathvars.apply(file)) for file in plan.published}
     present = {*RESULTS.glob("tables/[!.]*"), *RESULTS.glob("figures/[!.]*")}
-    names = sorted({file.stem for file in present - ours})
+    names = sorted(file.name for file in present - ours)
     if names:
         listed = textwrap.shorten(", ".join(names), 500, placeholder=" and more")
         logger.warning(

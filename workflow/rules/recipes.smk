@@ -25,8 +25,10 @@ def recipe(rule_name, users_files=lambda wildcards: []):
 
     def as_json(wildcards, input):
         checksums = {file: sha256_when_planned(file) for file in users_files(wildcards)}
+        # A big matrix is removed once it is used, so its recipe has to stand for it.
+        upstream = [recipe_path("matrix", wildcards)] if "matrix" in input.keys() else []
         planned = asdict(planned_recipe(rule_name, wildcards))
-        return json.dumps({"recipe": planned, "users_files": checksums})
+        return json.dumps({"recipe": planned, "users_files": checksums, "upstream": upstream})
 
     return as_json
 
@@ -41,8 +43,6 @@ def outdated(rule_name):
         if planned.is_current():
             return ancient(str(MARKER))
         renew_marker()
-        for output in getattr(rules, rule_name).output:
-            backdate(Path(str(output).format_map(wildcards)))
         return str(MARKER)
 
     return marker
@@ -60,9 +60,13 @@ def planned_recipe(rule_name, wildcards):
         for name, value in declared.input.items()
         if name != "outdated"
     }
-    log = Path(str(declared.log[0]).format_map(wildcards)).relative_to(RESULTS / "logs")
-    path = RESULTS / "recipes" / log.with_suffix(".json")
-    return Recipe(str(path), settings_hash([params, inputs]))
+    outputs = file_names(declared.output, wildcards)
+    return Recipe(recipe_path(rule_name, wildcards), settings_hash([params, inputs, outputs]))
+
+
+def recipe_path(rule_name, wildcards):
+    names = [value for _, value in sorted(wildcards.items())]
+    return f"{RESULTS.joinpath('recipes', rule_name, *names)}.json"
 
 
 def evaluated(value, wildcards):
@@ -82,13 +86,12 @@ def file_names(files, wildcards):
 def renew_marker():
     """With new contents, because Snakemake overlooks a newer file whose checksum it knows."""
     MARKER.write_text(uuid.uuid4().hex)
-
-
-def backdate(output):
-    """A copy from another machine can be dated in the future, and so be newer than the marker."""
+    # A copy from another machine can be dated in the future, and so be newer than the marker.
     just_before = MARKER.stat().st_mtime - 1
-    if output.exists() and output.stat().st_mtime > just_before:
-        os.utime(output, (just_before, just_before))
+    for name in [*plan.published, *plan.kept, *plan.every("matrices"), *plan.checksums]:
+        file = Path(workflow.pathvars.apply(name))
+        if file.exists() and file.stat().st_mtime > just_before:
+            os.utime(file, (just_before, just_before))
 
 
 def stop_if_changed():

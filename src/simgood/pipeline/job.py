@@ -42,10 +42,11 @@ def run_job(stage: str, *words: str) -> None:
     arguments = vars(_parser(stage, run).parse_args(words))
     checksum_list, out = arguments.pop("checksums"), arguments["out"]
     threads, planned = arguments.pop("threads"), arguments.pop("recipe")
-    inputs = _files([value for name, value in arguments.items() if name != "out"])
     recipe: AbstractContextManager[None] = nullcontext()
     if planned:
-        recipe = Recipe(**planned["recipe"]).followed(inputs, planned["users_files"])
+        inputs = [value for name, value in arguments.items() if name != "out"]
+        files = _files([*inputs, *map(Path, planned["upstream"]), checksum_list])
+        recipe = Recipe(**planned["recipe"]).followed(files, planned["users_files"])
     try:
         with recipe, given_cores(threads):
             run(**arguments)

@@ -27,7 +27,8 @@ def draw(table: pd.DataFrame) -> Figure:
     ax.plot(gamma, rows["sharp_hinge"], color=BLUE, label="our bound: every kernel keeps this much")
     label = "our example, solved: it keeps hardly more"
     ax.plot(gamma, rows["value"], "o", color=BLUE, mec="white", ms=6, label=label)
-    _point_out(ax, example["gamma"], example["value"])
+    if example["value"] < example["gamma"] / 2:
+        _point_out(ax, example["gamma"], example["value"])
 
     ax.set(xscale="log", yscale="log", xlabel="margin γ as a kernel, in an SVM")
     ax.set_ylabel(f"margin as a similarity,\nat an extra loss ε = {example['epsilon1']:g}")

@@ -121,7 +121,7 @@ def dual_is_reasonable(duals: pd.DataFrame) -> Outcome:
 CLAIMS = [
     Claim(
         "distance_guarantee",
-        "The distance has a guarantee too",
+        "The distance, as 1 − d/√2, has a guarantee too",
         "Section 6, answered here",
         "Let $f$ be a power series with non-negative coefficients of sum at most 1, and linear "
         "term $c₁$. If a kernel of unit length is $(ε₀, γ)$-good on consistent labels, then $f(K)$ "
@@ -152,7 +152,7 @@ CLAIMS = [
     ),
     Claim(
         "no_transform_helps",
-        "A transform tuned to the margin gains at most a constant",
+        "A rising transform that is tuned to γ gains at most a constant",
         "Section 6, answered here",
         "With equal classes and $ε₁ < ½$, no non-decreasing function of the kernel into $[−1, 1]$ "
         "has a worst case above $8ε₁γ²/ρ$ in hinge loss, or above $4ε₁γ²/ρ$ in violations, even if "

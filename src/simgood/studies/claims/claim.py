@@ -12,6 +12,7 @@ from simgood.core.types import Mask
 RELATIVE = 1e-6  # a solved margin matches a formula to this
 LOSS_SLACK = 1e-7  # a loss may pass its bound by this, which is what the duals are solved to
 ROUND_OFF = 1e-12  # an identity between numbers of size 1 holds to this
+LARGEST_MARGIN = 2  # under (1)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ def checks(*groups: ArrayLike) -> Mask:
 def relative_error(solved: pd.DataFrame, formula: "pd.Series[float]") -> "pd.Series[float]":
     """How far the further end of each bracket is from the formula."""
     return (solved[["lower", "upper"]].div(formula, axis=0) - 1).abs().max(axis=1, skipna=False)
+
+
+def has_no_margin(best: pd.DataFrame, loss: "pd.Series[float]") -> "pd.Series[bool]":
+    """Whether a best margin is 0 up to round-off, which its bound divides by 1 − `loss`."""
+    return best["upper"] <= ROUND_OFF * LARGEST_MARGIN / (1 - loss)
 
 
 def holds_or_corrected(as_printed: ArrayLike) -> str:

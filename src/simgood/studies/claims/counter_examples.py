@@ -2,21 +2,21 @@
 
 import pandas as pd
 
-from simgood.studies.claims.claim import RELATIVE, ROUND_OFF, Claim, Outcome, checks
+from simgood.studies.claims.claim import RELATIVE, Claim, Outcome, checks, has_no_margin
 
 THREE_POINTS_MARGIN = 0.3
 
 
 def kernel_is_best(against: pd.DataFrame, clouds: pd.DataFrame) -> Outcome:
     """Each transform is useless for some kernel with a margin, or is behind it on the cloud."""
-    is_useless = (against["steepest"] < 0) & (against["upper"] <= ROUND_OFF)
+    is_useless = (against["steepest"] < 0) & has_no_margin(against, against["epsilon1"])
     hinge = clouds[(clouds["loss"] == "hinge") & (clouds["copies"] == clouds["copies"].max())]
     last = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
     series = last.drop(index=["identity", *against["transform"]])
     shares = series["upper"] / last["lower"]["identity"]
     without_counter = shares[series["counter_upper"].isna()]
     return Outcome(
-        checks(_has_a_margin(against) & is_useless, shares <= 1),
+        checks(_kernel_has_a_margin(against) & is_useless, shares <= 1),
         f"Each of the {against['transform'].nunique()} transforms of another form is useless on at "
         f"most {against['points'].max()} points, whose kernel margin is "
         f"{against['gamma'].min():.2f} to {against['gamma'].max():.2f}. On the cloud, the "
@@ -35,7 +35,7 @@ def square_root_fails(three: pd.DataFrame) -> Outcome:
         checks(
             kernel["margin"] >= THREE_POINTS_MARGIN and kernel["upper"] <= RELATIVE,
             losses["lower"] >= 1 - RELATIVE,
-            margins["upper"] <= ROUND_OFF,
+            has_no_margin(margins, margins["allowed_loss"]),
         ),
         f"The kernel has no loss at the margin {kernel['margin']:.4f}. The loss of $√K$ is at "
         f"least {losses['lower'].min():.6f} at every margin that was solved, and it has no margin "
@@ -47,14 +47,14 @@ def one_minus_distance_fails(five: pd.DataFrame) -> Outcome:
     rows = five.set_index("transform")
     plain, scaled = rows.loc[["one_minus_distance"]], rows.loc[["distance"]]
     return Outcome(
-        checks(_has_a_margin(plain), plain["upper"] <= ROUND_OFF),
+        checks(_kernel_has_a_margin(plain), has_no_margin(plain, plain["epsilon1"])),
         f"The kernel has no loss at the margin {plain['gamma'].item():.3f}. At a hinge loss of "
         f"{plain['epsilon1'].item():g}, the best margin is {plain['value'].item():g} for $1 − d$, "
         f"and {scaled['value'].item():.3f} for $1 − d/√2$.",
     )
 
 
-def _has_a_margin(rows: pd.DataFrame) -> "pd.Series[bool]":
+def _kernel_has_a_margin(rows: pd.DataFrame) -> "pd.Series[bool]":
     """Both as a kernel and, untransformed, as a similarity."""
     return (rows["kernel_loss"] <= RELATIVE) & (rows["control"] > 0)
 
@@ -64,9 +64,10 @@ CLAIMS = [
         "kernel_is_best",
         "No fixed transform beats the kernel itself",
         "Section 6, answered here",
-        "With equal classes, no fixed continuous function of the kernel into $[−1, 1]$ has a "
-        "better worst case in hinge loss than the kernel itself, as $γ$ falls. Only a constant "
-        "plus a power series with non-negative coefficients can have any guarantee.",
+        "With equal classes and $ε₁ < ½$, no fixed continuous function of the kernel into "
+        "$[−1, 1]$ has a better worst case in hinge loss than the kernel itself, as $γ$ falls. "
+        "Only a constant plus a power series with non-negative coefficients can have any "
+        "guarantee.",
         kernel_is_best,
         ("counter_examples", "any_transform"),
         "problem == 'paper.counter_examples'",

@@ -9,6 +9,7 @@ from simgood.studies.claims.claim import (
     Claim,
     Outcome,
     checks,
+    has_no_margin,
     holds_or_corrected,
     nearest,
     relative_error,
@@ -78,7 +79,7 @@ def more_flexible(best: pd.DataFrame) -> Outcome:
     """On the three points, √K has a margin under (28) and none under (1)."""
     signed, balanced = (best[best["definition"] == name] for name in ("signed", "balanced"))
     return Outcome(
-        checks(signed["lower"] > ROUND_OFF, balanced["upper"] <= ROUND_OFF),
+        checks(signed["lower"] > RELATIVE, has_no_margin(balanced, balanced["allowed_loss"])),
         f"On three points, $√K$ has the margin ${number(signed['value'].min(), 2)}$ with no loss "
         f"under (28), and at most ${number(balanced['upper'].max())}$ under (1).",
     )
@@ -112,7 +113,7 @@ CLAIMS = [
         four_points,
         ("section6",),
         "problem == 'paper.four_points' and similarity == 'distance' and epsilon <= 0.25",
-        correction="It is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, for $ε ≤ ¼$.",
+        correction="For $−d/2$ it is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, for $ε ≤ ¼$.",
     ),
     Claim(
         "ambiguous_object",
@@ -135,7 +136,7 @@ CLAIMS = [
     ),
     Claim(
         "signed_weights",
-        "Signed weights lose little",
+        "Signed weights lose at most the smaller class's mass as a factor",
         "(28)",
         "Signed weights lose at most a factor $min p(y)$ against (1).",
         identity_holds,
@@ -144,9 +145,9 @@ CLAIMS = [
     ),
     Claim(
         "signed_is_more_flexible",
-        "Signed weights can do strictly more",
+        "Signed weights can have a margin where others have none",
         "(28)",
-        "Signed weights give a strictly more flexible definition than (1).",
+        "Signed weights give a strictly more flexible definition than (1), up to that factor.",
         more_flexible,
         ("three_points",),
         "similarity == 'square_root' and allowed_loss == 0",

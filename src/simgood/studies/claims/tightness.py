@@ -4,6 +4,7 @@ import pandas as pd
 
 from simgood.reporting.mathematics import number
 from simgood.studies.claims.claim import (
+    LARGEST_MARGIN,
     RELATIVE,
     ROUND_OFF,
     Claim,
@@ -14,8 +15,6 @@ from simgood.studies.claims.claim import (
     relative_error,
 )
 from simgood.theory import formulas
-
-LARGEST_MARGIN = 2  # under (1); a ceiling that high says nothing
 
 
 def light_point_margins(section5: pd.DataFrame) -> Outcome:
