@@ -229,9 +229,8 @@ def test_a_git_url_with_an_empty_config(tmp_path):
     (study / "config/config.yaml").write_text("")
 
     assert planned(run([simgood, "run", "-n"], study))["figure"] >= 8
-    run(
-        [simgood, "run", "results/provenance.json", "-c2", "--config", "studies=[tightness]"], study
-    )
+    command = [simgood, "run", "results/provenance.json", "-c2", "--config", "studies=[tightness]"]
+    run(command, study, SIMGOOD_PRELOAD="0")  # or the solvers would be compiled for nothing
     commit = json.loads((study / "results/provenance.json").read_text())["code"]["commit"]
     assert commit == run(["git", "rev-parse", "HEAD"], repository).strip()
 

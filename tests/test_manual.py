@@ -142,7 +142,8 @@ def test_the_recipe_for_a_new_similarity_needs_no_other_edit(tmp_path):
     """)
     edited = {"PYTHONPATH": os.pathsep.join([str(tmp_path / "src"), str(tmp_path)])}
     matrices = ["results/matrices/three/cauchy_width-2.npz", "results/matrices/real/cauchy.npz"]
-    running.snakemake(tmp_path, "-c2", *matrices, **edited)
+    # The job server would compile this copy's solvers, which a matrix does not need.
+    running.snakemake(tmp_path, "-c2", *matrices, **edited, SIMGOOD_PRELOAD="0")
     ((record,),) = store.load(tmp_path / matrices[0])["cases"]
     assert record["matrix"][0] == pytest.approx([1, 4 / 5, 4 / 13])
     printed = run([warm.python(), "-m", "use"], tmp_path, status=1, **edited)

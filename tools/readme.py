@@ -28,9 +28,9 @@ def block(folder: Path) -> str:
         f"**The paper's upper and lower bounds are {apart:.0f} times apart, and ours meet.** "
         f"Under the conditions above, every kernel keeps {constant:.0f}εγ², and some keep "
         "hardly more.",
-        "**No fixed continuous transform of the kernel has a better worst case.** The distance d, "
-        "used as 1 − d/√2, keeps half as much. The square root, which the paper suggests, can be "
-        "useless on three points.",
+        "**No fixed continuous transform of the kernel has a better worst case.** The square root, "
+        "which the paper suggests, can be useless on three points. The distance d, used as "
+        "1 − d/√2, keeps half as much as the kernel.",
         "**On this study's data, kernels keep more than the worst case.** The "
         f"{len(good)} that fit their labels well keep {findings.span(good['ratio'], '.0f')} times "
         f"the paper's guarantee, and {findings.span(good['sharp_ratio'], '.0f')} times ours.",
