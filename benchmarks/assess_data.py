@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, make_classification
 
 from simgood.core.types import Indices, Matrix
-from simgood.datasets.generators import markov
+from simgood.study.datasets.generators import markov
 
 
 def digits(classes: int) -> tuple[Matrix, Indices]:

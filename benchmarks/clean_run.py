@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from simgood.pipeline.usage import Usage
+from simgood.pipeline.runtime.usage import Usage
 
 JOB = re.compile(r"(?m)^(?:local)?rule (\w+):\n((?:    .*\n)+)")  # as Snakemake announces it
 

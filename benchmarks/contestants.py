@@ -15,8 +15,8 @@ from sklearn.svm import SVC
 import simgood
 from benchmarks.instances import LANDMARKS
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import Kernel
 from simgood.core.types import AnyDefinition, Matrix, Vector
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
 

@@ -27,10 +27,10 @@ from simgood.assessment.tables import Ranking
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Record, Vector
-from simgood.data.sample import Sample, read_sample
 from simgood.learning.evaluation import refit
 from simgood.learning.folds import splits
 from simgood.learning.intervals import ALPHA
+from simgood.readers.sample import Sample, read_sample
 
 FRESH_ROWS = 5000
 METHOD = Method(parse_choices({"name": "gaussian", "width": 1}), standardize=False)

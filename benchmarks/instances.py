@@ -7,11 +7,11 @@ from sklearn.datasets import load_digits, make_classification, make_moons
 
 from simgood.core.rows import dense
 from simgood.core.types import Matrix, Vector
-from simgood.data.sample import read_sample
-from simgood.datasets import generators
-from simgood.datasets.dataset import Dataset
+from simgood.readers.sample import read_sample
 from simgood.similarities.base import in_blocks
 from simgood.similarities.vectors import Gaussian, Linear
+from simgood.study.datasets import generators
+from simgood.study.datasets.dataset import Dataset
 
 PUBLIC = ("spambase.data", "svmguide1", "a1a:linear")
 LANDMARKS = 500

@@ -12,7 +12,7 @@ from simgood.pipeline.config_file import read_config
 from simgood.pipeline.plan import KEPT_ENTRIES
 from simgood.pipeline.problems import configured_problems
 from simgood.pipeline.resources import MEGABYTES_PER_ENTRY
-from simgood.pipeline.server import SWITCH
+from simgood.pipeline.runtime.server import SWITCH
 
 
 def first_replicates(config: Settings, folder: Path, cores: int) -> pd.DataFrame:

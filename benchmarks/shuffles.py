@@ -13,7 +13,7 @@ from simgood.assessment.method import Method
 from simgood.assessment.tables import Ranking
 from simgood.assessment.workers import Workers
 from simgood.core.types import Rows, Vector
-from simgood.data.sample import read_sample
+from simgood.readers.sample import read_sample
 
 
 def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:

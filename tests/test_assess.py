@@ -14,10 +14,10 @@ from simgood.assessment import protocol
 from simgood.assessment.folder import write_folder
 from simgood.assessment.method import Method
 from simgood.cli import main
-from simgood.data.sample import read_sample
-from simgood.datasets import generators
+from simgood.readers.sample import read_sample
 from simgood.similarities.series import TimeWarping
 from simgood.similarities.strings import Alignment, Edit
+from simgood.study.datasets import generators
 
 MOONS = generators.moons(np.random.default_rng(0), 60)
 X, Y = MOONS.rows, MOONS.distribution.y

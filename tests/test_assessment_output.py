@@ -46,7 +46,7 @@ def test_the_report(result, tmp_path):
 
 
 def test_only_what_simgood_wrote_is_replaced(result, tmp_path, monkeypatch):
-    monkeypatch.setattr("simgood.reporting.assessment_page.assessment_page", lambda *_: "page")
+    monkeypatch.setattr("simgood.assessment.report.page.assessment_page", lambda *_: "page")
     for name, start in FIRST_RELEASE.items():
         (tmp_path / name).write_bytes(start + b"as the release left it")
     (tmp_path / "notes.txt").write_text("mine")

@@ -5,8 +5,8 @@ import pytest
 from instances import inner_products
 
 import simgood
-from simgood.datasets import examples
 from simgood.similarities.vectors import Distance, Linear, SquareRoot
+from simgood.study.datasets import examples
 
 GAMMAS = [0.5, 0.1, 1e-2, 1e-3]
 SMALL = [0.1, 1e-2, 1e-3]

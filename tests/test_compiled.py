@@ -12,12 +12,12 @@ from running import run
 from threadpoolctl import threadpool_limits
 
 import simgood
-from simgood.core import cholesky, products, threads
+from simgood.numerics import cholesky, products, threads
 from simgood.solvers import bordered, scaled
 
 PROGRAM = """
 import numpy as np
-from simgood.core import compiled, compiler
+from simgood.numerics import compiled, compiler
 
 places = np.array([2])
 print(compiled.submatrix(np.arange(9.0).reshape(3, 3), places, places).item())
@@ -31,7 +31,7 @@ def container(tmp_path):
     root: each has a file where a folder would have to be made."""
     package = tmp_path / "simgood"
     shutil.copytree(Path(simgood.__file__).parent, package, ignore=lambda *_: ["__pycache__"])
-    for blocked in (package / "__pycache__", package / "core/__pycache__", tmp_path / "home"):
+    for blocked in (package / "__pycache__", package / "numerics/__pycache__", tmp_path / "home"):
         blocked.touch()
     (tmp_path / "tmp").mkdir()
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "NUMBA_"))}

@@ -4,8 +4,8 @@ from instances import inner_products
 
 import simgood
 from simgood.core.seeds import random_stream
-from simgood.datasets import generators
-from simgood.datasets.catalogue import DataSource
+from simgood.study.datasets import generators
+from simgood.study.datasets.catalogue import DataSource
 
 
 def make_dataset(rng, **entry):

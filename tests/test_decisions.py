@@ -11,9 +11,9 @@ import simgood
 from simgood.assessment.lineup import lineup
 from simgood.assessment.method import Method
 from simgood.assessment.protocol import plan
-from simgood.data.sample import read_sample
 from simgood.learning import intervals
 from simgood.learning.intervals import Scoring
+from simgood.readers.sample import read_sample
 
 RNG = np.random.default_rng(0)
 Y = np.tile([1, 0, 0, 0, 0], 16)

@@ -13,7 +13,6 @@ from scipy import sparse
 
 from simgood import LandmarkClassifier, assess, similarity_goodness
 from simgood.core.distribution import Distribution
-from simgood.datasets import generators
 from simgood.learning.candidate import Candidate, FittedEachTime
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
@@ -22,6 +21,7 @@ from simgood.pipeline import store
 from simgood.pipeline.config import resolve
 from simgood.pipeline.stages import dataset, matrix
 from simgood.similarities.catalogue import SIMILARITIES, find_similarity
+from simgood.study.datasets import generators
 
 STRINGS = generators.markov(np.random.default_rng(0), 16, length=20)
 COUNTS = np.random.default_rng(0).poisson([1, 2, 4, 30], size=(16, 4)).astype(float)

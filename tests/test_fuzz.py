@@ -18,7 +18,7 @@ from test_table_files import TABLES
 
 from simgood.core.errors import InputError
 from simgood.core.rows import dense
-from simgood.data.sample import read_sample
+from simgood.readers.sample import read_sample
 
 CASES = int(os.environ.get("SIMGOOD_FUZZ", "12"))
 TABLE = FEATURES.assign(site=list("xyz") * 10, label=LABELS).set_axis(IDS)

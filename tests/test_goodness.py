@@ -12,7 +12,7 @@ from instances import DEFINITIONS, operator, random_instance
 from scipy.optimize import linprog, minimize
 
 import simgood
-from simgood.core.matrices import Kernel
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import BoxProgram, KernelProgram
 
 MARGINS = [0.03, 0.3, 0.003]  # not sorted, on purpose

@@ -11,8 +11,8 @@ from reading import as_saved, lines, said
 from scipy.io import savemat
 from scipy.spatial.distance import pdist, squareform
 
-from simgood.data import limits
-from simgood.data.sample import read_sample
+from simgood.readers import limits
+from simgood.readers.sample import read_sample
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(12, 3)).round(3)

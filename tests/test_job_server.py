@@ -13,8 +13,8 @@ import pytest
 from running import SNAKEMAKE, copy_checkout, run, snakemake
 
 from simgood.pipeline import store
-from simgood.pipeline.client import ADDRESS
-from simgood.pipeline.server import SWITCH
+from simgood.pipeline.runtime.client import ADDRESS
+from simgood.pipeline.runtime.server import SWITCH
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the server")
 
@@ -40,7 +40,7 @@ def broken(rng, rows):
 @pytest.fixture(scope="module")
 def server():
     """Its process, and the variable that leads a job to it."""
-    command = [sys.executable, "-m", "simgood.pipeline.server"]
+    command = [sys.executable, "-m", "simgood.pipeline.runtime.server"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         yield process, {ADDRESS: process.stdout.readline().decode().strip()}
 
@@ -131,7 +131,7 @@ def test_ctrl_c_leaves_nothing_behind_and_the_run_resumes(folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # it may be ignored here
     ) as process:
         fork, server, _ = last_process(folder)
-        assert b"simgood.pipeline.server" in Path(f"/proc/{server}/cmdline").read_bytes()
+        assert b"simgood.pipeline.runtime.server" in Path(f"/proc/{server}/cmdline").read_bytes()
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(120)
     eventually(lambda: has_ended(fork) and has_ended(server))

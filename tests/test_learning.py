@@ -14,13 +14,13 @@ from sklearn.utils.estimator_checks import check_estimator
 import simgood
 from simgood import LandmarkClassifier
 from simgood.core.rows import dense
-from simgood.data.sample import read_sample
-from simgood.datasets import generators
 from simgood.learning.learners import Vote, libsvm
+from simgood.readers.sample import read_sample
 from simgood.similarities.definiteness import Adjustment
 from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
 from simgood.solvers.separators import l1_separators, l2_separators
+from simgood.study.datasets import generators
 from simgood.theory import landmarks
 
 MOONS = generators.moons(np.random.default_rng(0), 150)

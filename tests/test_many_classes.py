@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import simgood
-from simgood.data.sample import read_sample
 from simgood.learning.labelled import mistakes_of
+from simgood.readers.sample import read_sample
 
 RNG = np.random.default_rng(0)
 NAMES = np.array(["ash", "elm", "fir", "oak"])

@@ -32,8 +32,8 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import pairwise_distances
 
 from simgood import assess
-from simgood.core.neighbours import kind_by_labels
-from simgood.data.sample import read_sample
+from simgood.numerics.neighbours import kind_by_labels
+from simgood.readers.sample import read_sample
 
 WITHOUT_DIAGONAL = {
     "pairs": lambda M: lines((IDS[i], IDS[j], M[i, j]) for i, j in BELOW),

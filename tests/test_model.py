@@ -16,8 +16,8 @@ from scipy.spatial.distance import cdist
 
 import simgood
 from simgood.cli import main
-from simgood.data.inputs import by_file_name
 from simgood.prediction.model_file import FORMAT, model_bytes
+from simgood.readers.inputs import by_file_name
 from simgood.similarities.catalogue import SIMILARITIES
 
 IDS = [f"r{18 - row}" for row in range(18)]  # a sample is sorted by ID, and so is reversed
@@ -190,7 +190,7 @@ def test_a_header_of_numbers_is_not_a_row_to_predict(file):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("simgood.reporting.assessment_page.assessment_page", lambda *_: "")
+    monkeypatch.setattr("simgood.assessment.report.page.assessment_page", lambda *_: "")
     for name, rows in [("good", X), ("poor", np.cos(X * 99))]:
         np.save(f"{name}.npy", rows[:12])
         np.save(f"new_{name}.npy", rows[12:])

@@ -14,11 +14,11 @@ from running import planned
 
 import simgood
 from simgood.core.user_code import UserCode
-from simgood.datasets.catalogue import DataSource
 from simgood.pipeline import store
 from simgood.pipeline.config import resolve
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.stages import dataset, matrix
+from simgood.study.datasets.catalogue import DataSource
 
 FILES = {
     "code/kernels.py": """

@@ -6,7 +6,7 @@ from instances import DEFINITIONS, operator, random_instance
 
 import simgood
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import Kernel
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.theory import proofs

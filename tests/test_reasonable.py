@@ -11,9 +11,9 @@ from scipy.optimize import linprog
 
 import simgood
 from simgood.core.distribution import Distribution
-from simgood.datasets import examples
 from simgood.pipeline.config import resolve
 from simgood.solvers.solve import Solve
+from simgood.study.datasets import examples
 from simgood.theory.definitions import margin_program
 
 MARGINS = [0.03, 0.3, 0.003]

@@ -9,7 +9,7 @@ from reading import said
 
 from simgood.cli.assess import add_arguments
 from simgood.core.rows import dense
-from simgood.data.sample import read_sample
+from simgood.readers.sample import read_sample
 
 BY_ID, BY_PLACE = "--labels labels.csv", "--labels labels.txt"
 SIMILARITIES, DISTANCES = f"similarity.csv {BY_ID}", f"distance.csv {BY_ID} --kind distance"

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from running import QUICK, copy_checkout, snakemake
 
-from simgood.core import threads
-from simgood.pipeline.job import run_job
+from simgood.numerics import threads
+from simgood.pipeline.runtime.job import run_job
 
 SIZES = """
 studies: [discussion]

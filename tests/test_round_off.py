@@ -9,7 +9,7 @@ import pytest
 from instances import random_instance
 
 import simgood
-from simgood.core.products import accurate_product
+from simgood.numerics.products import accurate_product
 from simgood.similarities.definiteness import as_kernel
 
 MARGINS, CS = [0.3, 0.03, 0.001], [10, 1e4]

@@ -8,9 +8,9 @@ from scipy.stats import norm
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from simgood import LandmarkClassifier, assess
-from simgood.datasets import generators
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.fisher import MarkovFisher, Mixture, MixtureFisher
+from simgood.study.datasets import generators
 
 KERNELS = [
     *(("features", name) for name in ("linear", "polynomial", "gaussian", "fisher")),

@@ -28,8 +28,8 @@ from samples import (
 from scipy import sparse
 
 from simgood import assess
-from simgood.data import limits, table
-from simgood.data.sample import read_sample
+from simgood.readers import limits, table
+from simgood.readers.sample import read_sample
 from simgood.similarities import vectors
 from simgood.similarities.catalogue import find_similarity
 
@@ -252,8 +252,8 @@ def test_a_table_that_starts_like_a_bitmap_is_text(encoding, file):
 
 
 def test_a_table_past_a_limit_is_refused_before_it_is_parsed(file, monkeypatch):
-    from simgood.data.build import objects
-    from simgood.data.parse import delimited
+    from simgood.readers.build import objects
+    from simgood.readers.parse import delimited
 
     long = pd.DataFrame(RNG.random((500, 3)), columns=list("abc")).assign(label=[0, 1] * 250)
     pairs = file(lines(HITS), "pairs")

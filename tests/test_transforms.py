@@ -10,8 +10,6 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 import simgood
-from simgood.datasets import examples
-from simgood.datasets.clouds import Cloud, worst_offset
 from simgood.pipeline import store
 from simgood.pipeline.built_in_problems import MONOTONE
 from simgood.pipeline.config import resolve
@@ -20,6 +18,8 @@ from simgood.pipeline.stages import dataset, matrix
 from simgood.similarities import monotone
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.transforms import BUILT_IN, GUARANTEED, Transform
+from simgood.study.datasets import examples
+from simgood.study.datasets.clouds import Cloud, worst_offset
 from simgood.theory import formulas
 
 RNG = np.random.default_rng(0)

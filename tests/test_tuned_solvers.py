@@ -8,14 +8,14 @@ import pytest
 from instances import DEFINITIONS, random_instance
 
 import simgood
-from simgood.core import products
-from simgood.core.cholesky import is_positive_definite
 from simgood.core.distribution import Distribution
-from simgood.datasets.generators import mixture
+from simgood.numerics import products
+from simgood.numerics.cholesky import is_positive_definite
 from simgood.similarities.vectors import Gaussian
 from simgood.solvers import bordered, newton, similarity_curve, simplex
 from simgood.solvers.bordered import BorderedCholesky
 from simgood.solvers.solve import Solve
+from simgood.study.datasets.generators import mixture
 from simgood.theory.definitions import margin_program
 from simgood.theory.landmarks import draw_landmarks, landmark_distribution
 

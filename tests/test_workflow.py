@@ -146,7 +146,7 @@ def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected
 def test_a_changed_comment_or_docstring_solves_nothing(quick_copy):
     for path in quick_copy.glob("src/**/*.py"):
         path.write_text("# A remark.\n\n" + path.read_text().replace('"""', '"""Reworded. ', 1))
-    for path in quick_copy.glob("workflow/rules/*.smk"):
+    for path in quick_copy.glob("workflow/*/*.smk"):
         path.write_text(path.read_text().replace("    params:\n", "    params:\n        # Why.\n"))
     jobs = planned(snakemake(quick_copy, "-n", *QUICK, PYTHONPATH=str(quick_copy / "src")))
     assert jobs == {"provenance": 1, "gate": 1}

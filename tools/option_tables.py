@@ -5,9 +5,9 @@ from inspect import getdoc
 from pathlib import Path
 
 from simgood.core.options import Schema, value_text
-from simgood.datasets.catalogue import NAMED, DataSource, functions_of
 from simgood.similarities.base import Similarity, options_text
 from simgood.similarities.catalogue import SIMILARITIES
+from simgood.study.datasets.catalogue import NAMED, DataSource, functions_of
 
 PAGE = Path(__file__).resolve().parents[1] / "config/README.md"
 ROWS = {"similarity": "a similarity matrix", "distance": "a distance matrix"}

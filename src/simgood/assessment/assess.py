@@ -18,8 +18,8 @@ from simgood.assessment.protocol import plan
 from simgood.assessment.result import Assessment, call_text
 from simgood.assessment.workers import Workers
 from simgood.core.types import Definition
-from simgood.data.sample import Sample, read_sample
-from simgood.data.source import Kind
+from simgood.readers.sample import Sample, read_sample
+from simgood.readers.source import Kind
 from simgood.similarities.definiteness import Repair
 
 MOST_JOBS = 8  # by default; each process holds its own copies of a matrix

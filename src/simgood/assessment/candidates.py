@@ -11,12 +11,12 @@ from simgood.assessment.protocol import Protocol
 from simgood.assessment.workers import Workers
 from simgood.core.errors import InputError
 from simgood.core.options import Options, identity
-from simgood.core.precision import entry_error
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Rows
-from simgood.data.sample import View
-from simgood.data.source import MATRIX_KINDS
 from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
+from simgood.numerics.precision import entry_error
+from simgood.readers.sample import View
+from simgood.readers.source import MATRIX_KINDS
 from simgood.similarities.base import Similarity, evenly_spaced, in_blocks, options_text
 from simgood.similarities.definiteness import Adjustment, Repair, check_kernel
 from simgood.similarities.precomputed import with_serials

@@ -13,10 +13,10 @@ from simgood.assessment.result import Assessment
 from simgood.assessment.tables import Ranking
 from simgood.assessment.verdict import findings, next_steps
 from simgood.core.errors import WARNING
-from simgood.data.sample import Sample
 from simgood.learning.model import Model, SideBySide
 from simgood.prediction.model_file import NO_MODEL
 from simgood.prediction.predictor import Predictor
+from simgood.readers.sample import Sample
 
 
 def conclude(

@@ -11,15 +11,15 @@ from simgood.assessment.diagnosis import diagnose
 from simgood.assessment.held_out import HeldOut
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import Kernel
-from simgood.core.neighbours import kind_by_labels
-from simgood.core.precision import entry_error
 from simgood.core.types import Definition, Indices, Matrix, Record, Vector
 from simgood.learning.candidate import Block, ComputedOnce, Setting
 from simgood.learning.evaluation import held_out_scores
 from simgood.learning.folds import Fold
 from simgood.learning.labelled import margins_for
 from simgood.learning.learners import spread
+from simgood.numerics.matrices import Kernel
+from simgood.numerics.neighbours import kind_by_labels
+from simgood.numerics.precision import entry_error
 from simgood.similarities.definiteness import as_kernel
 from simgood.similarities.own import Own
 from simgood.solvers.programs import Bracket, KernelProgram

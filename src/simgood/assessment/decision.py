@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from simgood.assessment.report.tables import USEFUL, is_like_chance, leaders, p_text, points
 from simgood.assessment.tables import Ranking, rounded_up
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE
-from simgood.reporting.assessment_tables import USEFUL, is_like_chance, leaders, p_text, points
 
 NAMED_RIVALS = 3
 FEW_GROUPS, FEW_ROWS = 15, 20

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from simgood.assessment.choices import Family, check_names, requested_families, usual_families
 from simgood.assessment.method import Method
 from simgood.core.errors import InputError
-from simgood.data.sample import View
-from simgood.data.source import MATRIX_KINDS
+from simgood.readers.sample import View
+from simgood.readers.source import MATRIX_KINDS
 from simgood.similarities.nature import why_not_standardized
 from simgood.similarities.own import Own
 from simgood.similarities.transformed import Transformed

@@ -14,7 +14,6 @@ from simgood.assessment.method import Method
 from simgood.core.errors import WARNING, InputError
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Vector
-from simgood.data.sample import Sample, View
 from simgood.learning.folds import (
     Fold,
     Split,
@@ -26,6 +25,7 @@ from simgood.learning.folds import (
 )
 from simgood.learning.intervals import Scoring
 from simgood.learning.labelled import Labelled
+from simgood.readers.sample import Sample, View
 from simgood.theory.landmarks import draw_by_class
 
 FOLDS, INNER_FOLDS = 5, 3

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from simgood.assessment.folder import write_folder
+from simgood.assessment.report.tables import leaders, ranking_table
 from simgood.core.archive import NotStorableError
 from simgood.prediction.model_file import MODEL_FILE, NO_MODEL, model_bytes
 from simgood.prediction.predictor import Predictor
-from simgood.reporting.assessment_tables import leaders, ranking_table
 from simgood.reporting.spreadsheet import csv_text
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Assessment:
             It is made if need be. What an earlier assessment wrote there is replaced, once all the
             new files are ready. If a file of your own would be lost, nothing is written.
         """
-        from simgood.reporting.assessment_page import assessment_page
+        from simgood.assessment.report.page import assessment_page
 
         files: dict[str, str | bytes] = {f"{n}.csv": csv_text(t) for n, t in self._tables.items()}
         model = self.model
@@ -116,7 +116,7 @@ class Assessment:
         Figure
             A Matplotlib figure, which a notebook shows, and `savefig` writes.
         """
-        from simgood.reporting.assessment_figures import draw
+        from simgood.assessment.report.figures import draw
 
         return draw(what, self._tables)
 
@@ -125,10 +125,11 @@ class Assessment:
         return "\n".join([*self.verdict, "", ranking])
 
     def _repr_html_(self) -> str:
+        from simgood.assessment.report.page import TEMPLATES
         from simgood.reporting.page import render_page
 
         ranking = ranking_table(self.summary)
-        return render_page("assessment_page/notebook.html", verdict=self.verdict, ranking=ranking)
+        return render_page(TEMPLATES / "notebook.html", verdict=self.verdict, ranking=ranking)
 
     @property
     def _tables(self) -> dict[str, pd.DataFrame]:

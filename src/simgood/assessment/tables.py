@@ -9,10 +9,10 @@ import pandas as pd
 from simgood.assessment.measure import Measured
 from simgood.assessment.protocol import scoring_of
 from simgood.core.types import Record
-from simgood.data.sample import Sample
 from simgood.learning.folds import joined
 from simgood.learning.intervals import ALPHA, Scoring
 from simgood.learning.labelled import Labelled, margins_for
+from simgood.readers.sample import Sample
 
 COMPARISONS = ["better", "worse", "difference", "low", "high", "p_value", "rows_needed"]
 GOODNESS = [

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.method import Method
+from simgood.assessment.report.tables import leaders, p_text, points
 from simgood.learning.intervals import ALPHA
-from simgood.reporting.assessment_tables import leaders, p_text, points
 
 Tables = Mapping[str, pd.DataFrame]
 

@@ -113,7 +113,7 @@ def run(options: argparse.Namespace) -> None:
     check_folder(options.out, files_for(settings))
 
     from simgood.assessment.assess import assess
-    from simgood.reporting.assessment_tables import baseline_table, leaders, ranking_table
+    from simgood.assessment.report.tables import baseline_table, leaders, ranking_table
 
     result = replace(assess(**settings), command=shlex.join(["simgood", *options.words]))
     result.save(options.out)

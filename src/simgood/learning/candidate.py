@@ -7,9 +7,9 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from simgood.core.products import submatrix
 from simgood.core.types import Indices, Matrix, Rows
 from simgood.learning.model import Columns, RawScores, ReferenceMap, Similarities
+from simgood.numerics.products import submatrix
 from simgood.similarities.base import Similarity, Step
 from simgood.similarities.conversions import Rescaling
 from simgood.similarities.precomputed import Given

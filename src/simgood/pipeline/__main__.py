@@ -2,12 +2,12 @@
 
 import sys
 
-from simgood.pipeline.client import hand_over
+from simgood.pipeline.runtime.client import hand_over
 
 if __name__ == "__main__":
     if (status := hand_over(sys.argv[1:])) is not None:
         sys.exit(status)
 
-    from simgood.pipeline.job import run_job
+    from simgood.pipeline.runtime.job import run_job
 
     run_job(*sys.argv[1:])

@@ -1,9 +1,9 @@
 """The problems that come with the studies: the paper's examples, and this project's."""
 
-from simgood.datasets.examples import COUNTLESS
 from simgood.pipeline.config import Settings
 from simgood.pipeline.problems import Problem
 from simgood.similarities.transforms import BUILT_IN, GUARANTEED
+from simgood.study.datasets.examples import COUNTLESS
 
 DEFINITIONS = ["balanced", "unweighted", "signed"]
 JUST_UNDER = 1 / (1 + 1e-6)

@@ -13,12 +13,12 @@ import yaml
 from simgood.core.errors import InputError
 from simgood.core.options import combinations, lists_in
 from simgood.core.validation import check_settings, checked_options, guess_types
-from simgood.datasets.catalogue import DataSource
 from simgood.pipeline.assessments import files_in
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 from simgood.pipeline.similarity_entry import SimilarityEntry
 from simgood.similarities.catalogue import similarities_for
+from simgood.study.datasets.catalogue import DataSource
 from simgood.theory.definitions import checked_tau
 
 Settings = dict[str, Any]

@@ -7,10 +7,10 @@ from simgood.assessment.lineup import COMBINATION, Contender, lineup
 from simgood.assessment.method import Method, split_options
 from simgood.assessment.protocol import plan
 from simgood.core.options import Options
-from simgood.data.inputs import named_inputs, one_for_each, tests_for
-from simgood.data.sample import Sample, read_sample
-from simgood.data.source import MATRIX_KINDS
 from simgood.pipeline.assessments import CandidateJob
+from simgood.readers.inputs import named_inputs, one_for_each, tests_for
+from simgood.readers.sample import Sample, read_sample
+from simgood.readers.source import MATRIX_KINDS
 
 BY_INPUT = ("kind", "missing_pairs", "score_column")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from simgood.core.options import value_text
-from simgood.datasets.catalogue import DataSource
 from simgood.pipeline.config import Settings
 from simgood.pipeline.similarity_entry import SimilarityEntry
 from simgood.pipeline.sizes import estimated_rows
+from simgood.study.datasets.catalogue import DataSource
 
 USUAL_ROWS = 600  # no source has more unless it is asked to
 EXAMPLE_ROWS = 100  # near enough for a worked example

@@ -9,11 +9,11 @@ from typing import Any
 
 from simgood.core.options import Options, lists_in
 from simgood.core.user_code import UserCode, is_user_code
-from simgood.datasets.catalogue import DataSource
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.transformed import Transformed, with_transform
 from simgood.similarities.transforms import Transform, transforms_in
+from simgood.study.datasets.catalogue import DataSource
 
 LONGEST_LABEL = 100
 

@@ -11,10 +11,10 @@ from typing import Any, cast
 
 from simgood.core.archive import Format
 from simgood.core.errors import InputError
-from simgood.data.source import Encoding, Layout, Outline
 from simgood.learning import model
 from simgood.prediction import own_code
 from simgood.prediction.predictor import Predictor
+from simgood.readers.source import Encoding, Layout, Outline
 from simgood.similarities.catalogue import SIMILARITIES
 from simgood.similarities.conversions import Conversion, Rescaling
 from simgood.similarities.definiteness import Adjustment

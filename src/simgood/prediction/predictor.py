@@ -10,11 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
-from simgood.data.inputs import by_file_name, named_inputs
-from simgood.data.new_rows import read_new
-from simgood.data.source import Encoding
 from simgood.learning.labelled import by_class, margins_for
 from simgood.learning.model import Model
+from simgood.readers.inputs import by_file_name, named_inputs
+from simgood.readers.new_rows import read_new
+from simgood.readers.source import Encoding
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,15 +6,17 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+SHARED = Path(__file__).parent / "templates"
 
-def render_page(template: str, **context: Any) -> str:
+
+def render_page(template: Path, **context: Any) -> str:
     """Fill a template. Everything put into it is escaped, so a user's text stays text."""
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader([template.parent, SHARED]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters["png"] = lambda data: "data:image/png;base64," + b64encode(data).decode()
-    return environment.get_template(template).render(context)
+    return environment.get_template(template.name).render(context)

@@ -1,5 +1,7 @@
 """The study's report. Its numbers and verdicts all come from the tables."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from simgood.reporting import findings
@@ -27,7 +29,7 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
         "own_checks": claims["claim"].map(own.groupby("claim")["checks"].sum()).fillna(0),
     }
     return render_page(
-        "study_page/report.html",
+        Path(__file__).parent / "templates/study_page/report.html",
         claims={row["claim"]: row for row in claims.assign(**totals).to_dict("records")},
         ours=claims.loc[claims["origin"] == "project", "claim"].tolist(),
         counts=claims["verdict"].value_counts().to_dict(),

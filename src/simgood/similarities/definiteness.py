@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from simgood.core.cholesky import is_positive_definite
 from simgood.core.errors import InputError
-from simgood.core.matrices import Kernel
 from simgood.core.types import Matrix
+from simgood.numerics.cholesky import is_positive_definite
+from simgood.numerics.matrices import Kernel
 
 Repair = Literal["clip", "flip"]
 NEAREST_KERNEL = (

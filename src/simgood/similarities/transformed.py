@@ -7,8 +7,8 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.options import Options, Schema
-from simgood.core.precision import entry_error
 from simgood.core.types import Matrix, Rows, Vector
+from simgood.numerics.precision import entry_error
 from simgood.similarities.base import Similarity, evenly_spaced, options_text
 from simgood.similarities.definiteness import as_kernel
 from simgood.similarities.transforms import Transform, lifted

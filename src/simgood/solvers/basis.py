@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simgood.core.compiled import LINE, aligned, copy, dot, multiply_three
-from simgood.core.compiler import inner
 from simgood.core.types import Indices, Mask, Matrix, Vector
+from simgood.numerics.compiled import LINE, aligned, copy, dot, multiply_three
+from simgood.numerics.compiler import inner
 
 NONE = -1  # in the place of a row or a column; in `free`, it stands for the residual of a row
 

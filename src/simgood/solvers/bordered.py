@@ -13,9 +13,9 @@ import numpy as np
 from scipy.linalg.blas import dtrsm, dtrsv
 from scipy.linalg.lapack import dpotrf
 
-from simgood.core.cholesky import factor_in_place
-from simgood.core.products import BLOCK, submatrix
 from simgood.core.types import Indices, Mask, Matrix, Vector
+from simgood.numerics.cholesky import factor_in_place
+from simgood.numerics.products import BLOCK, submatrix
 
 WORTH_KEEPING = 120  # rows; a smaller factor is as quick to make again
 ONE_CALL = 2000  # rows; a larger factor is made in steps, between which Ctrl-C is heard

@@ -13,9 +13,9 @@ import heapq
 
 import numpy as np
 
-from simgood.core.compiled import add, dot, multiply
-from simgood.core.compiler import compiled, inner
 from simgood.core.types import Matrix, Vector
+from simgood.numerics.compiled import add, dot, multiply
+from simgood.numerics.compiler import compiled, inner
 from simgood.solvers.basis import NONE, Basis, Side, exchange, read, release, tighten
 
 SMALLEST_PIVOT = 1e-10  # relative to its row

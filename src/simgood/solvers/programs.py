@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from simgood.core.matrices import Kernel
 from simgood.core.types import EPS, Matrix, Record, Vector
+from simgood.numerics.matrices import Kernel
 
 MASS_SLACK = 1e-12  # a loss is within ε up to this
 UNSEEN = 1e-9  # round-off in a loss below this is far inside any tolerance, and is left out

@@ -16,8 +16,8 @@ from typing import Protocol
 
 import numpy as np
 
-from simgood.core.products import combine_rows, submatrix
 from simgood.core.types import Indices, Mask, Matrix, Vector
+from simgood.numerics.products import combine_rows, submatrix
 from simgood.solvers.bordered import BorderedCholesky
 
 MOST_STEPS = 40

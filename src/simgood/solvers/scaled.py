@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simgood.core import compiled
-from simgood.core.products import combine_rows
 from simgood.core.types import Indices, Matrix, Vector
+from simgood.numerics import compiled
+from simgood.numerics.products import combine_rows
 
 LARGEST_COPY = 50_000_000  # entries; up to here, A is stored both by rows and by columns
 ABSENT = np.empty((0, 0))

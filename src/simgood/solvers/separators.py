@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from simgood.core.products import combine_rows
 from simgood.core.types import Indices, Mask, Matrix, Vector
+from simgood.numerics.products import combine_rows
 from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import hinge_loss
 from simgood.solvers.simplex import Box, Simplex

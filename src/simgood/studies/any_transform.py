@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from simgood.datasets.clouds import worst_offset
 from simgood.similarities.transforms import Transform
 from simgood.studies import counter_examples
 from simgood.studies.case import Case
 from simgood.studies.cloud import PI
 from simgood.studies.frames import measured
+from simgood.study.datasets.clouds import worst_offset
 from simgood.theory import formulas
 
 COLUMNS = [

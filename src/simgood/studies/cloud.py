@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from simgood.core.types import Record
-from simgood.datasets.clouds import Cloud
 from simgood.similarities.transforms import Transform
 from simgood.studies.case import Case
 from simgood.studies.frames import CASE, about, case_name
+from simgood.study.datasets.clouds import Cloud
 from simgood.theory import formulas
 
 PI = 1 / 2  # the classes are equal

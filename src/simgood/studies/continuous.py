@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from simgood.core.types import Matrix, Vector
-from simgood.datasets.generators import circle_angles, on_circle
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
 from simgood.studies.frames import measured
+from simgood.study.datasets.generators import circle_angles, on_circle
 
 REPEATS, TESTS, REFERENCES = 8, 500, 10_000
 

@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from simgood.core.matrices import Kernel
 from simgood.core.types import EPS, AnyDefinition, Record, Vector
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.identities import identities

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from simgood.datasets.examples import COUNTLESS
 from simgood.similarities.transforms import Transform
 from simgood.studies.case import Case
 from simgood.studies.frames import measured
+from simgood.study.datasets.examples import COUNTLESS
 from simgood.theory import formulas
 
 COLUMNS = [

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import sqrt
 
-from simgood.core.matrices import Kernel
 from simgood.core.types import Record
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import KernelProgram, hinge_loss
 from simgood.studies.case import Case
 from simgood.studies.witnesses import confirmed_margin

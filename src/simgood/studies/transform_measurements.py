@@ -5,8 +5,8 @@ from math import sqrt
 from typing import get_args
 
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import Kernel
 from simgood.core.types import Definition, Matrix, Record, Vector
+from simgood.numerics.matrices import Kernel
 from simgood.similarities.transforms import Transform
 from simgood.solvers.programs import KernelProgram
 from simgood.studies.case import Case

@@ -17,8 +17,8 @@ import numpy as np
 from simgood.core.arguments import real_array
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
-from simgood.core.products import BLOCK
 from simgood.core.types import AnyDefinition, Definition, Matrix, Vector
+from simgood.numerics.products import BLOCK
 from simgood.solvers.programs import BoxProgram, ReasonableProgram
 
 SMALLEST_TAU = 1e-100  # A is divided by τ, and its squares must not overflow

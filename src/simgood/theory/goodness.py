@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from simgood.core.arguments import check_choice, fraction, positive_grid
 from simgood.core.distribution import Distribution
 from simgood.core.errors import ToleranceWarning
-from simgood.core.matrices import Kernel, similarity_matrix
 from simgood.core.types import AnyDefinition, Loss, Solver, Vector
+from simgood.numerics.matrices import Kernel, similarity_matrix
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 from simgood.solvers.solve import NEGLIGIBLE_MARGIN, Solve
 from simgood.theory import perturbed, violations

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from simgood.core.options import Options, combinations
 from simgood.core.seeds import random_stream
-from simgood.datasets.catalogue import DataSource
 from simgood.pipeline import store
+from simgood.study.datasets.catalogue import DataSource
 
 
 def run(problem: str, data: Options, seed: int, out: Path) -> None:

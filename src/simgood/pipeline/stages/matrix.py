@@ -10,11 +10,11 @@ import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.errors import WARNING, InputError
-from simgood.core.neighbours import kind_by_labels
 from simgood.core.options import Options, combinations, lists_in
-from simgood.core.precision import entry_error
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Record, Rows, Vector
+from simgood.numerics.neighbours import kind_by_labels
+from simgood.numerics.precision import entry_error
 from simgood.pipeline import store
 from simgood.pipeline.sizes import check_size
 from simgood.similarities.base import Similarity, in_blocks, options_text

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from simgood.core.matrices import Kernel
 from simgood.core.types import Record, Solver
+from simgood.numerics.matrices import Kernel
 from simgood.pipeline import store
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.assessment_figures import draw_errors
+from simgood.assessment.report.figures import draw_errors
 from simgood.reporting.theme import panels, plain
 
 MOST_CANDIDATES = 8

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.matrices import Kernel
 from simgood.core.types import Matrix, Record, Vector
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import BoxProgram, KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case

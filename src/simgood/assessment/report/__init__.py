@@ -1,0 +1,1 @@
+"""An assessment for people to read: its sentences, tables, figures and page."""

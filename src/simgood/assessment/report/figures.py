@@ -1,0 +1,143 @@
+"""The pictures of an assessment, each drawn from its tables."""
+
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from simgood.assessment.report.tables import leaders
+from simgood.core.errors import InputError
+from simgood.reporting import theme
+from simgood.reporting.theme import BLUE, GREY, INK, ORANGE, panels, plain, shared_legend
+
+Tables = Mapping[str, pd.DataFrame]
+CURVES = [
+    ("kernel", "in_sample", "as a kernel, on the sample", INK),
+    ("similarity", "in_sample", "as a similarity, on the sample", BLUE),
+    ("similarity", "held_out", "as a similarity, held out (estimate)", ORANGE),
+]
+MOST_PANELS = 12
+SIDE_BY_SIDE, MOST_CLASSES = 12, 30  # with more classes: one panel; and only the hardest classes
+
+
+def draw(what: str, tables: Tables) -> Figure:
+    """It shows itself in a notebook, whether or not pyplot is in use there."""
+    pictures = {"errors": _errors, "confusion": _confusion, "curves": _curves}
+    if what not in pictures:
+        raise InputError(f"there is no picture {what!r}; choose from {', '.join(pictures)}")
+    with theme.themed():
+        figure = pictures[what](tables)
+    vars(figure)["_repr_png_"] = lambda: png(figure)
+    return figure
+
+
+def png(figure: Figure) -> bytes:
+    with theme.themed(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables spell such names in full
+        return theme.render(figure, "png")
+
+
+def draw_errors(ax: Axes, summary: pd.DataFrame) -> None:
+    """Blue for the best and those that cannot be told from it, unless nothing beats chance."""
+    is_blue = summary["tied_with_best"] & bool(summary["beats_chance"].any())
+    colours = [BLUE if good else GREY for good in is_blue]
+    places, chance = np.arange(len(summary)), summary["chance"].iloc[0]
+    ax.hlines(places, summary["balanced_error_low"], summary["balanced_error_high"], colours)
+    ax.scatter(summary["balanced_error"], places, color=colours, zorder=3, clip_on=False)
+    theme.list_rows(ax, [_short(name) for name in summary["similarity"]])
+    highest = summary["balanced_error_high"].max()
+    if highest > chance / 2:
+        ax.axvline(chance, color=INK, ls="--", lw=0.8)
+        ax.set_xlim(0, min(max(chance, highest) + 0.03, 1.005))
+        ax.set_xlabel(f"balanced error; the dashed line is chance, {100 * chance:.3g}%")
+    else:
+        ax.set_xlim(0, 1.1 * highest)
+        ax.set_xlabel(f"balanced error; chance is {100 * chance:.3g}%")
+    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+
+
+def _errors(tables: Tables) -> Figure:
+    summary, title = tables["summary"], "Error on held-out rows; lower is better"
+    figure, (ax,) = panels(1, 1, title, height=0.6 + 0.24 * len(summary))
+    draw_errors(ax, summary)
+    return figure
+
+
+def _confusion(tables: Tables) -> Figure:
+    """Only the mistakes are coloured, so that the right answers do not drown them."""
+    names, classes = leaders(tables["summary"])["similarity"].tolist(), tables["classes"]
+    best = classes[classes["similarity"] == names[0]]
+    hardest = best.nlargest(MOST_CLASSES // 2, "error")
+    shown = best["label"].tolist()
+    if len(shown) > MOST_CLASSES:
+        involved = {*hardest["label"], *hardest["confused_with"]}
+        shown = [label for label in shown if label in involved]
+    names = names[: 2 if len(shown) <= SIDE_BY_SIDE else 1]
+    title = "The share of each class that is taken for another, in percent"
+    if len(shown) < len(best):
+        title += f", for {len(shown)} of the {len(best)}"
+    height = min(1.3 + 0.3 * len(shown), 3.7 if len(names) > 1 else 7)
+    figure, axes = panels(1, len(names), title, height=height, sharey=True)
+
+    squares = []
+    for name in names:
+        own = tables["confusion"][tables["confusion"]["similarity"] == name]
+        shares = own.pivot_table("share", "label", "predicted").reindex(index=shown, columns=shown)
+        squares.append(np.where(np.eye(len(shown)), np.nan, 100 * shares.fillna(0)))
+    top, ticks = max(np.nanmax(squares), 20), [_short(label, 20) for label in shown]
+    for ax, name, square in zip(axes, names, squares, strict=True):
+        ax.set_facecolor("0.85")
+        ax.imshow(square, cmap="Oranges", vmin=0, vmax=top)
+        for i, j in np.argwhere(square >= 0.5):
+            colour = "white" if square[i, j] > 0.6 * top else INK
+            text = f"{square[i, j]:.0f}"
+            ax.text(j, i, text, ha="center", va="center", color=colour, fontsize="x-small")
+        ax.set_xticks(range(len(shown)), ticks, rotation=90 if max(map(len, ticks)) > 2 else 0)
+        ax.set_yticks(range(len(shown)), ticks)
+        ax.set(title=_short(name), xlabel="taken for")
+    axes[0].set_ylabel("class")
+    return figure
+
+
+def _curves(tables: Tables) -> Figure:
+    goodness, summary = tables["goodness"], tables["summary"]
+    summary = summary[summary["similarity"].isin(goodness["similarity"])]
+    summary = leaders(summary).head(MOST_PANELS)
+    columns = min(len(summary), 2 if len(summary) < 5 else 3)
+    title = "Hinge loss against margin; lower and further right is better"
+    figure, axes = panels(-(-len(summary) // columns), columns, title, height=2.3)
+    for ax, name, chosen in zip(axes, summary["similarity"], summary["margin"], strict=False):
+        own = goodness[goodness["similarity"] == name]
+        for view, split, label, colour in CURVES:
+            _curve(ax, own[(own["view"] == view) & (own["split"] == split)], label, colour)
+        if own["label"].nunique() == 1 and len(promised := own.dropna(subset="guarantee")):
+            label = "guaranteed on the sample (upper bound)"
+            ax.plot(promised["margin"], promised["guarantee"], "--", color=GREY, label=label)
+        ax.axvline(chosen, color=ORANGE, ls=":", lw=1, label="margin chosen in the folds")
+        ax.set(title=_short(name), xscale="log", ylim=(-0.03, 1.3))
+        ax.set(xlabel="margin", ylabel="hinge loss")
+    for ax in axes[len(summary) :]:
+        ax.remove()
+    shared_legend(figure, columns=2)
+    return figure
+
+
+def _curve(ax: Axes, rows: pd.DataFrame, label: str, colour: object) -> None:
+    """Of two classes, with its bounds. Of more, the median class, in the range of them all."""
+    if rows.empty:
+        return
+    by_margin = rows.groupby("margin")
+    if rows["label"].nunique() == 1:
+        low, high = by_margin["lower"].min(), by_margin["upper"].max()
+    else:
+        low, high = by_margin["value"].min(), by_margin["value"].max()
+    ax.plot(low.index, by_margin["value"].median(), "o-", ms=3, color=colour, label=label)
+    ax.fill_between(low.index, low, high, color=colour, alpha=0.15, lw=0)
+
+
+def _short(name: str, most: int = 32) -> str:
+    half = most // 2 - 1
+    return plain(name if len(name) <= most else f"{name[:half]}…{name[-half:]}")

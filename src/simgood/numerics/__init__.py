@@ -1,0 +1,1 @@
+"""Large arrays made quick: compiled loops, factors, products, and the threads that share them."""

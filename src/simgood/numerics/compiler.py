@@ -1,0 +1,92 @@
+"""How our loops are compiled, and where the machine code is kept for the next process.
+
+numba's own cache fails in three ways that matter here. It raises if neither the install nor the
+home folder is writable. Processes that compile at once can overwrite each other's entries, and so
+load code for another processor. And it misses a change to a function that is called from another
+file. So each processor and each version of the source gets a folder of its own, under a lock.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from llvmlite import binding
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NUMBA: Any = numba.config
+PACKAGE = Path(__file__).parents[1]
+SOURCES = ("numerics/compile*.py", "solvers/*.py")
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+
+
+def inner(function: Function) -> Function:
+    """A function that is compiled into those that call it. It may not make arrays, and in
+    return it counts no references to them, which would take a fifth of a small solve.
+
+    It is always inlined. A call would reach one copy of it in the process that compiles, and
+    another in those that load the cache, and the two would round differently.
+    """
+    return register_jitable(_nrt=False, forceinline=True, **OPTIONS)(function)
+
+
+def compiled(function: Function) -> Function:
+    """A function that Python calls. It is compiled at its first call, and runs without the GIL."""
+    dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    if (folder := cache_folder()) is None:
+        return cast(Function, dispatcher)
+    users, NUMBA.CACHE_DIR = NUMBA.CACHE_DIR, str(folder)
+    try:
+        dispatcher.enable_caching()
+    finally:
+        NUMBA.CACHE_DIR = users
+    load_or_compile, lock = dispatcher.compile, folder / f"{function.__name__}.lock"
+
+    def in_turn(signature: object) -> object:
+        with FileLock(lock):
+            return load_or_compile(signature)
+
+    dispatcher.compile = in_turn
+    return cast(Function, dispatcher)
+
+
+@cache
+def cache_folder() -> Path | None:
+    """In the first place where a file can be written and locked. With none, nothing is kept."""
+    for place in _places():
+        folder = place / f"simgood-{_version()}"
+        with suppress(OSError, NotImplementedError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder), FileLock(folder / "folder.lock"):
+                return folder
+    return None
+
+
+def _places() -> Iterator[Path]:
+    if NUMBA.CACHE_DIR:
+        yield Path(NUMBA.CACHE_DIR)
+    yield PACKAGE / "__pycache__"
+    yield user_cache_path("simgood")
+    with suppress(OSError, AttributeError):
+        own = Path(tempfile.gettempdir(), f"simgood-{os.getuid()}")
+        own.mkdir(mode=0o700, exist_ok=True)
+        if own.lstat().st_uid == os.getuid():  # code in another user's folder is not to be run
+            yield own
+
+
+@cache
+def _version() -> str:
+    processor = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    digest = hashlib.sha256(repr((processor, numba.__version__)).encode())
+    for path in sorted(path for pattern in SOURCES for path in PACKAGE.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

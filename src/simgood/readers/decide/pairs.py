@@ -1,0 +1,122 @@
+"""Whether a table is a list of pairs, and which of its columns is the score."""
+
+from itertools import combinations
+
+import numpy as np
+
+from simgood.core.errors import InputError
+from simgood.readers.cells import is_fraction, some
+from simgood.readers.decide.roles import LABEL_NAMES, no_such_column
+from simgood.readers.source import MATRIX_KINDS, Encoding, Layout, Request
+from simgood.readers.table import Column, Table
+
+NAME_COLUMNS = 5  # the two names stand among this many at the left
+
+
+def pair_layout(table: Table, request: Request) -> Layout | None:
+    asked = request.score_column is not None
+    pair = _pair(table, with_points=False) if request.kind in (None, *MATRIX_KINDS) else None
+    if not pair and request.kind in MATRIX_KINDS:
+        pair = _pair(table, with_points=True)
+    if not pair or not (asked or request.kind or _lists_no_objects(table, pair, request)):
+        return None
+    score = _score(table, pair, request.score_column)
+    reason = (
+        f"{table.name} was read as a list of pairs, because {pair[0].name!r} and {pair[1].name!r} "
+        f"name the same objects. The score is in {score.name!r}."
+    )
+    doubt = f"{table.name} is a list of pairs, and has no labels; give them with --labels"
+    names = [column.name for column in pair]
+    kind = request.kind or "similarity"
+    return Layout(kind, [score.name], pair=names, doubt=doubt, reasons=(reason,))
+
+
+def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
+    """New rows are listed in pairs if the training IDs recur in one column of a narrow table."""
+    assert encoding.matrix
+    known, columns = set(encoding.matrix.ids or ()), table.plain[:NAME_COLUMNS]
+    if not 2 < len(table.columns) < encoding.matrix.size:
+        return None
+    if len(columns) > 3 and _numbers_rows(columns[0]):
+        columns = columns[1:]
+    may_have_points = any(map(is_fraction, known))
+    names = [c for c in columns if may_have_points or not is_fraction(str(c.cells[0]))]
+
+    def has_old(column: Column) -> bool:
+        old = len(known.intersection(column.distinct))
+        return old > 2 and (old == column.count or old > len(known) / 2)
+
+    for first, second in combinations(names, 2):
+        names_recur = min(first.count, second.count) < len(table)
+        if names_recur and (has_old(first) or has_old(second)):
+            score = _score(table, (first, second), encoding.score_column)
+            return Layout(encoding.layout.kind, [score.name], pair=[first.name, second.name])
+    return None
+
+
+def _pair(table: Table, with_points: bool) -> tuple[Column, Column] | None:
+    """Two columns that name the same objects, in pairs that seldom repeat.
+
+    Names `with_points`, such as 10317.000006, look like measurements.
+    """
+    columns = table.plain
+    is_long = len(table) > max(3, len(columns))
+    if len(columns) < 3 or not is_long or any(c.is_vectors for c in table.columns.values()):
+        return None
+    names = [c for c in columns[:NAME_COLUMNS] if c.cells.dtype.kind != "f"]
+    if not with_points:
+        names = [c for c in names if c.is_text or not any(map(is_fraction, c.text[:300]))]
+
+    def shared(first: Column, second: Column) -> int:
+        return len(set(first.distinct) & set(second.distinct))
+
+    def lists_pairs(first: Column, second: Column) -> bool:
+        common = shared(first, second)
+        pairs = len(np.unique(first.coded[0] * second.count + second.coded[0]))
+        return common > 2 and 4 * common >= first.count + second.count and pairs > len(table) / 10
+
+    def merit(pair: tuple[Column, Column]) -> tuple[bool, bool, int]:
+        are_individuals = all(column.name.startswith("IID") for column in pair)  # PLINK's
+        return are_individuals, pair[0].is_text, shared(*pair) * pair[0].is_text
+
+    return max((p for p in combinations(names, 2) if lists_pairs(*p)), key=merit, default=None)
+
+
+def _lists_no_objects(table: Table, pair: tuple[Column, Column], request: Request) -> bool:
+    """With no word from the user, matches between teams could as well be the objects."""
+    are_words = pair[0].is_text
+    if request.labels is None:
+        names_a_label = "label" in request.roles or any(map(LABEL_NAMES.fullmatch, table.columns))
+        ends = [column for column in (table.plain[0], table.plain[-1]) if column not in pair]
+        ends_in_a_label = any(column.classes > 1 for column in ends)
+        return are_words and not names_a_label and not ends_in_a_label
+    if len(table) == len(request.labels):
+        return False
+    names = {*pair[0].distinct, *pair[1].distinct}
+    with_ids = [column for column in request.labels.plain if column.count > len(request.labels) / 2]
+    are_labelled = any(len(names & set(column.distinct)) > len(names) / 2 for column in with_ids)
+    outnumber_labels = len(table) > 1.5 * len(request.labels) and len(names) <= len(request.labels)
+    return (are_words and are_labelled) or outnumber_labels
+
+
+def _score(table: Table, pair: tuple[Column, Column], wanted: str | int | None) -> Column:
+    numeric = [c for c in table.plain if c not in pair and not c.is_text]
+    if wanted is not None:
+        if not (column := table.find(wanted)):
+            raise InputError(no_such_column(table, wanted))
+        if column not in numeric:
+            raise InputError(f"{table.name}: {column.name!r} is no score; change --score-column")
+        return column
+    numeric = [c for c in numeric if c is not table.find(1) or not _numbers_rows(c)]
+    if len(numeric) != 1:
+        raise InputError(
+            f"{table.name} is a list of pairs, and its score could be in "
+            f"{some([column.name for column in numeric]) or 'no column'}; choose with "
+            "--score-column (a name, or a position from 1; -1 is the last). If each line is an "
+            "object, pass --kind features"
+        )
+    return numeric[0]
+
+
+def _numbers_rows(column: Column) -> bool:
+    return column.count == len(column.cells) and all(map(str.isdecimal, column.distinct))

@@ -1,0 +1,186 @@
+"""Any contents as a table. A frame or an array keeps its types, and never goes through text."""
+
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, issparse
+
+from simgood.core.errors import InputError
+from simgood.readers.cells import is_number, some
+from simgood.readers.decide.header import grid_table
+from simgood.readers.decide.roles import LABEL_NAMES
+from simgood.readers.decide.vectors import stacked, text_column
+from simgood.readers.limits import check_limit, check_shape
+from simgood.readers.parse.contents import Arrays, Contents, Frame, Grid
+from simgood.readers.parse.files import parse
+from simgood.readers.table import BLOCK, ROW_NAME, Column, Table, by_name
+
+
+def as_table(contents: Contents, transpose: bool, known: Collection[str] | None = None) -> Table:
+    if transpose and contents.format in ("svmlight", "FASTA"):
+        raise InputError(f"{contents.name} has a record for each object; leave out --transpose")
+    if isinstance(contents, Grid):
+        table = grid_table(contents, transpose, known)
+    elif isinstance(contents, Frame):
+        table = _frame_table(contents, transpose)
+    else:
+        assert isinstance(contents, Arrays)
+        table = _array_table(contents, transpose)
+    if not len(table) or not table.columns:
+        raise InputError(f"{table.name} has no rows, or no columns")
+    if transpose:
+        return replace(table, notes=(*table.notes, f"{table.name} was transposed."))
+    return table
+
+
+def side_table(item: Any, what: str, has_named_columns: bool = False) -> Table:
+    """Labels, IDs, groups or weights, from a file, a table, a mapping or a sequence."""
+    if isinstance(item, dict):
+        item = pd.Series(item).rename_axis("id")
+    if isinstance(item, pd.Series):
+        item = item.to_frame(what)
+    if isinstance(item, str | os.PathLike | pd.DataFrame):
+        contents = parse(item, f"the {what}s")
+    else:
+        contents = Arrays({what: np.asarray(item, object)}, name=f"the {what}s", format="array")
+    if isinstance(contents, Grid) and not has_named_columns and _has_phrases(contents):
+        contents = replace(contents, rows=[[" ".join(row)] for row in contents.rows])
+    if not isinstance(contents, Arrays):
+        rows = contents.rows if isinstance(contents, Grid) else []
+        return as_table(contents, transpose=len(rows) == 1 and len(rows[0]) > 3)
+    vectors = {key: np.squeeze(array) for key, array in contents.arrays.items()}
+    shapes = sorted({vector.shape for vector in vectors.values()})
+    if len(shapes) != 1 or len(shapes[0]) != 1 or not shapes[0][0]:
+        raise InputError(
+            f"{contents.name} must have one {what} per row, but has the shape {shapes}"
+        )
+    columns = by_name(_vector_columns(contents.name, vectors))
+    return Table(contents.name, columns, range(1, shapes[0][0] + 1), "array")
+
+
+def _has_phrases(grid: Grid) -> bool:
+    """Labels of several words, and no table: no column has IDs, and no header names the label."""
+    first, *rows = grid.rows
+    if (
+        not grid.by_spaces
+        or not rows
+        or (len(first) > 1 and any(map(LABEL_NAMES.fullmatch, first)))
+    ):
+        return False
+    columns = list(zip(*rows, strict=False))
+    has_ids = any(len(set(cells)) == len(rows) for cells in columns)
+    return not has_ids and not all(is_number(cell) for cell in rows[0])
+
+
+def _frame_table(contents: Frame, transpose: bool) -> Table:
+    name, frame = contents.name, contents.frame
+    check_limit(name, frame.size, "feature values")
+    if transpose and len(frame.columns):
+        has_titles = not pd.api.types.is_numeric_dtype(frame.iloc[:, 0])
+        frame = (frame.set_index(frame.columns[0]) if has_titles else frame).T
+    index = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in frame.index]
+    if len(frame.columns) and all(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes):
+        columns = [Column(BLOCK, _block(name, frame.sparse.to_coo()))]  # type: ignore[attr-defined]
+    else:
+        columns = [_column(name, str(title), cells) for title, cells in frame.items()]
+    is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
+    if not is_default:
+        columns.insert(0, Column(str(frame.index.name or ROW_NAME), np.array(index, object)))
+    lines = contents.lines if contents.lines and not transpose else range(1, len(frame) + 1)
+    table = Table(name, by_name(columns), lines, contents.format, contents.notes)
+    return replace(table, index=index) if contents.format == "pandas" else table
+
+
+def _column(table: str, name: str, cells: "pd.Series[Any]") -> Column:
+    if cells.dtype == object:
+        cells = cells.infer_objects()
+    if pd.api.types.is_complex_dtype(cells):
+        raise InputError(f"{table}: {name!r} holds complex numbers; give real ones")
+    if cells.dtype.kind in "iuf":
+        if cells.hasnans:
+            return Column(name, cells.to_numpy(np.float64, na_value=np.nan))
+        return Column(name, cells.to_numpy())
+    values = [None if gap else cell for cell, gap in zip(cells.tolist(), cells.isna(), strict=True)]
+    first = next((value for value in values if value is not None), None)
+    if isinstance(first, list | tuple | np.ndarray):
+        if (matrix := stacked(table, name, values)) is not None:
+            return Column(name, matrix)
+        return Column(name, np.array([f"list {value}" for value in values], object))
+    text = np.array(["" if value is None else str(value).strip() for value in values], object)
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return Column(name, text, nominal=True)
+    return text_column(table, name, text, ".")
+
+
+def _array_table(contents: Arrays, transpose: bool) -> Table:
+    """The one matrix, with the vectors that have an entry for each of its rows."""
+    name, arrays, notes = contents.name, contents.arrays, list(contents.notes)
+    if len(arrays) > 1 and contents.format != "svmlight":  # alone, one column is one feature
+        arrays = {key: a if issparse(a) else np.squeeze(a) for key, a in arrays.items()}
+    numeric = {key: a for key, a in arrays.items() if a.dtype.kind in "biufc" and a.ndim}
+    matrices = [key for key, array in numeric.items() if array.ndim > 1]
+    main = matrices or sorted(numeric, key=lambda key: numeric[key].size)[-1:]
+    if len(main) != 1:
+        raise InputError(
+            f"{name} must hold one matrix of numbers, but holds {some(main) or 'none'}; "
+            "save one in each file"
+        )
+    M, format = arrays[main[0]], contents.format
+    is_condensed = M.ndim == 1
+    if format != "svmlight":  # whose unused indices are no columns
+        check_shape(name, M.shape, M.nnz if issparse(M) else None)
+    if is_condensed:
+        M = from_condensed(name, M)
+        notes.append(f"{name} is a condensed matrix of {len(M)} rows.")
+    M = _block(name, M.T if transpose else M)
+
+    vectors = {key: array for key, array in arrays.items() if array.ndim == 1 and key != main[0]}
+    beside = {key: array for key, array in vectors.items() if len(array) == M.shape[0]}
+    across = [key for key, array in vectors.items() if len(array) == M.shape[1]]
+    if across and not beside:
+        notes.append(
+            f"{name}: {across[0]!r} is not used, as it has one entry for each column of "
+            f"{main[0]!r}, and not for each row. If the samples are the columns, pass --transpose."
+        )
+    elif len(arrays) > 1 and format != "svmlight":
+        notes.append(f"{name}: the matrix is {main[0]!r}.")
+    columns = [*_vector_columns(name, beside), Column(BLOCK, M)]
+    lines = contents.lines or range(1, M.shape[0] + 1)
+    return Table(name, by_name(columns), lines, format, tuple(notes), is_matrix=is_condensed)
+
+
+def _vector_columns(table: str, vectors: dict[str, Any]) -> list[Column]:
+    decoded = {key: v.astype(str) if v.dtype.kind == "S" else v for key, v in vectors.items()}
+    return [_column(table, key, pd.Series(vector.tolist())) for key, vector in decoded.items()]
+
+
+def from_condensed(name: str, vector: Any) -> Any:
+    """The upper triangle row by row, as from SciPy's pdist."""
+    n = round((1 + (1 + 8 * len(vector)) ** 0.5) / 2)
+    if n * (n - 1) // 2 != len(vector) or n < 3:
+        raise InputError(
+            f"{name} has {len(vector)} numbers in one line, which is no condensed matrix of "
+            "n(n − 1)/2; if they are one feature, save them as a column, and pass --kind features"
+        )
+    M = np.full((n, n), np.nan, np.result_type(vector, np.float64))
+    M[np.triu(np.ones((n, n), dtype=bool), 1)] = vector
+    return M
+
+
+def _block(name: str, M: Any) -> Any:
+    if M.dtype.kind == "c":
+        raise InputError(f"{name} holds complex numbers; give real ones")
+    if not issparse(M):
+        return M.astype(np.float64, copy=False)
+    try:
+        if hasattr(M, "check_format"):  # compiled code would trust its indices
+            M.check_format()
+    except ValueError as error:
+        raise InputError(f"{name} is a damaged sparse matrix ({error}); save it again") from None
+    rows = csr_array(M, dtype=np.float64, copy=True)
+    rows.sum_duplicates()
+    return rows

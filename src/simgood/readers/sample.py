@@ -1,0 +1,266 @@
+"""A user's data, read and checked: the rows, their labels, and each input's view of them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from simgood.core.arguments import check_choice
+from simgood.core.errors import InputError
+from simgood.core.types import Indices, Mask, Rows, Vector
+from simgood.readers.build.classes import classes_of, masses, part_codes, without_rare
+from simgood.readers.build.direction import check_direction
+from simgood.readers.build.joins import aligned, rows_of
+from simgood.readers.build.labels import (
+    about_orders,
+    gather_roles,
+    without_answers,
+    without_unused_categories,
+)
+from simgood.readers.build.order import id_ranks, objects, sort_keys
+from simgood.readers.build.sources import read_source
+from simgood.readers.cells import some
+from simgood.readers.decide.tables import side_table
+from simgood.readers.inputs import named_inputs, one_for_each, tests_for
+from simgood.readers.source import MATRIX_KINDS, Encoding, Kind, Request, Roles, Source
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One input. A matrix has one column for each row that is not a test row."""
+
+    name: str
+    kind: str
+    values: Rows
+    objects: Indices  # identical rows share a number
+    encoding: Encoding
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that have a class and mass. Test rows come last.
+
+    `origin` is each row's place in the file, whose every row has an entry in `ids` and `labels`.
+    """
+
+    views: list[View]
+    codes: Indices  # each row's place among the classes
+    classes: list[str]  # of two, the second is the positive one
+    p: Vector
+    groups: Indices | None
+    folds: Indices | None
+    is_test: Mask
+    origin: Indices
+    ids: list[str]
+    labels: list[str]
+    leading: set[str]  # the inputs from which the others get their IDs, labels or options
+    notes: tuple[str, ...]
+
+    @property
+    def y(self) -> Vector:
+        """±1, for two classes."""
+        assert len(self.classes) == 2
+        return 2.0 * self.codes - 1
+
+
+def read_sample(
+    data: Any,
+    labels: Any = None,
+    *,
+    kind: Any = None,
+    label_column: str | int | None = None,
+    positive: Any = None,
+    groups: Any = None,
+    row_weights: Any = None,
+    test: Any = None,
+    test_labels: Any = None,
+    missing_pairs: Any = None,
+    score_column: Any = None,
+    ids: Any = None,
+    transpose: bool = False,
+    folds: Any = None,
+    to_compare: bool = False,
+) -> Sample:
+    """The arguments are those of `simgood.assess`, but `folds` is never a number.
+
+    A sample is sorted by its contents, and has two classes. One that is read `to_compare` inputs
+    may have more. It is sorted by ID, so that no input has a say in the folds of another.
+    """
+    if test_labels is not None and test is None:
+        raise InputError("--test-labels needs the test rows too; give them with --test")
+    given = {"label": label_column, "group": groups, "weight": row_weights, "fold": folds}
+    columns = {role: column for role, column in given.items() if isinstance(column, str | int)}
+    apart = {
+        role: side_table(given[role], role)
+        for role in ("group", "weight", "fold")
+        if given[role] is not None and role not in columns
+    }
+    request = Request(
+        roles=columns,
+        labels=None if labels is None else side_table(labels, "label", bool(columns)),
+        label_name=label_column if isinstance(label_column, str) else getattr(labels, "name", None),
+        positive=None if positive is None else str(positive),
+        ids=None if ids is None else side_table(ids, "ID"),
+        transpose=bool(transpose),
+    )
+    items = named_inputs(data)
+    tests, requests = (
+        tests_for(test, items),
+        _each(request, items, kind, missing_pairs, score_column),
+    )
+    sources = [read_source(name, item, tests[name], requests[name]) for name, item in items.items()]
+    if score_column is not None and not any(source.is_list for source in sources):
+        raise InputError("--score-column is for a list of pairs, with two columns of IDs")
+    lead = next((source for source in sources if source.rosters[0].ids), sources[0])
+    doubts = about_orders(sources, lead, request.labels)
+    sources = [aligned(source, lead) for source in sources]
+    later = None if test_labels is None else side_table(test_labels, "label", bool(columns))
+    roles, notes = gather_roles(sources, request, later, apart)
+    rows = _rows(sources[0], roles, request.positive, to_compare)
+    sources = [_without_leftovers(source, rows) for source in sources]
+    if to_compare:
+        rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
+    else:
+        rows = _sorted(rows, _by_contents(sources, rows))
+
+    views = [_view(source, rows) for source in sources]
+    for source, view in zip(sources, views, strict=True):
+        if view.kind in MATRIX_KINDS:
+            known = view.values.shape[1]
+            notes += check_direction(source, view.values[:known], rows.codes[:known])
+    described = [*map(_about_view, views), _about_rows(rows)]
+    read = [note for source in sources for note in source.notes]
+    notes = list(dict.fromkeys([*described, *read, *doubts, *notes, *rows.notes]))
+    return replace(rows, views=views, leading=_leading(sources, lead), notes=tuple(notes))
+
+
+def _each(
+    request: Request, names: Collection[str], kind: Any, missing_pairs: Any, score_column: Any
+) -> dict[str, Request]:
+    """With the options that may differ between the inputs."""
+    kinds, rules = (
+        one_for_each(kind, names, "--kind"),
+        one_for_each(missing_pairs, names, "--missing-pairs"),
+    )
+    columns, requests = one_for_each(score_column, names, "--score-column"), {}
+    for name in names:
+        if kinds[name] is not None:
+            check_choice(kinds[name], Kind, "kind")
+        rule = None if rules[name] is None else str(rules[name])
+        requests[name] = replace(
+            request, kind=kinds[name], missing_pairs=rule, score_column=columns[name]
+        )
+    return requests
+
+
+def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool) -> Sample:
+    """A sample with no views yet, in the order of the file."""
+    ids = _ids(source)
+    is_test = np.arange(len(ids)) >= source.rosters[0].size
+    p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(ids))
+    groups, folds = (
+        part_codes(roles[role], ids, role) if role in roles else None for role in ("group", "fold")
+    )
+    classes = classes_of(roles["label"], positive, only_two=not many_classes)
+    classes = without_rare(classes, ~is_test & (p > 0), None if is_test.any() else groups)
+    notes = list(classes.notes)
+    if not p.all():
+        notes.append(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
+    kept = np.flatnonzero((classes.codes >= 0) & (p > 0))
+    for number, roster in enumerate(source.rosters):
+        if len(set(classes.codes[kept[is_test[kept] == number]])) < 2:
+            raise InputError(f"{roster.name} has only one class with weight; two are needed")
+    every = Sample(
+        views=[],
+        codes=classes.codes,
+        classes=classes.names,
+        p=p,
+        groups=groups,
+        folds=folds,
+        is_test=is_test,
+        origin=np.arange(len(ids)),
+        ids=ids,
+        labels=roles["label"],
+        leading=set(),
+        notes=tuple(notes),
+    )
+    return _taken(every, kept)
+
+
+def _taken(rows: Sample, places: Indices) -> Sample:
+    return replace(
+        rows,
+        codes=rows.codes[places],
+        p=rows.p[places] / rows.p[places].sum(),
+        groups=None if rows.groups is None else rows.groups[places],
+        folds=None if rows.folds is None else rows.folds[places],
+        is_test=rows.is_test[places],
+        origin=rows.origin[places],
+    )
+
+
+def _sorted(rows: Sample, keys: list[Any]) -> Sample:
+    return _taken(rows, np.lexsort([*keys, rows.is_test]))
+
+
+def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
+    keys = [np.array(rows.ids)[rows.origin], rows.p, rows.groups, rows.codes]
+    for source in sorted(sources, key=lambda source: source.name, reverse=True):
+        keys += sort_keys(rows_of(source, rows.origin), source.kind)
+    return [key for key in keys if key is not None]
+
+
+def _without_leftovers(source: Source, rows: Sample) -> Source:
+    if "label" not in source.rosters[0].roles:
+        source = without_answers(source, rows.origin, rows.codes)
+    return without_unused_categories(source, rows.origin)
+
+
+def _view(source: Source, rows: Sample) -> View:
+    values = rows_of(source, rows.origin)
+    if source.kind in MATRIX_KINDS:
+        source = source.keeping(rows.origin[~rows.is_test])
+    return View(source.name, source.kind, values, objects(values, source.kind), source.encoding)
+
+
+def _leading(sources: list[Source], lead: Source) -> set[str]:
+    first_with = {role: s.name for s in reversed(sources) for role in s.rosters[0].roles}
+    first_list = [source.name for source in sources if source.is_list][:1]
+    return {*first_with.values(), *first_list, *([lead.name] if lead.rosters[0].ids else [])}
+
+
+def _ids(source: Source) -> list[str]:
+    """Rows without IDs are numbered."""
+    ids: list[str] = []
+    for roster in source.rosters:
+        if source.rosters[0].ids:
+            ids += roster.ids or [f"test {row + 1}" for row in range(roster.size)]
+        else:
+            ids += [str(len(ids) + row + 1) for row in range(roster.size)]
+    return ids
+
+
+def _about_view(view: View) -> str:
+    if view.kind == "sequences":
+        lengths = sorted(map(len, view.values))
+        return f"{view.name}: read as sequences of {lengths[0]} to {lengths[-1]} letters."
+    size = view.values.shape[1]
+    if view.kind in MATRIX_KINDS:
+        return f"{view.name}: read as a {view.kind} matrix of {size} rows."
+    if view.kind == "series":
+        return f"{view.name}: read as series of {size} steps."
+    return f"{view.name}: read as {size} {'feature' if size == 1 else 'features'}."
+
+
+def _about_rows(rows: Sample) -> str:
+    names, sizes = rows.classes, np.bincount(rows.codes)
+    among = f", with {rows.is_test.sum()} test rows among them" if rows.is_test.any() else ""
+    if len(names) > 2:
+        span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
+        found = f"{len(names)} classes of {span} rows, {some(names)}"
+    else:
+        found = (
+            f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
+        )
+    return f"{len(rows.codes)} rows{among}: {found}."

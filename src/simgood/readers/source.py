@@ -1,0 +1,124 @@
+"""What the user asks of an input, and what is read from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from simgood.core.types import Indices, Mask, Matrix, Rows
+
+if TYPE_CHECKING:  # it loads pandas, which a config does not need
+    from simgood.readers.table import Table
+
+Kind = Literal["features", "similarity", "distance", "sequences", "series"]
+MATRIX_KINDS = ("similarity", "distance")
+Roles = dict[str, list[str]]  # for the label, group, weight and fold, the cell of each row
+
+
+@dataclass(frozen=True)
+class Request:
+    """`roles` maps label, group, weight and fold to the columns that the user named for them."""
+
+    kind: str | None = None
+    roles: dict[str, str | int] = field(default_factory=dict)
+    labels: "Table | None" = None  # if they come from elsewhere
+    label_name: str | None = None  # what they are called there
+    ids: "Table | None" = None
+    positive: str | None = None
+    missing_pairs: str | None = None
+    score_column: str | int | None = None
+    transpose: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What each column of a table is, and why. New rows can be read by the same layout."""
+
+    kind: str
+    values: Sequence[str] = ()  # the columns of the features, the sequence or the scores
+    ids: str | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    pair: Sequence[str] = ()  # in a list of pairs, the two columns of names
+    categories: dict[str, list[str]] = field(default_factory=dict)  # for the one-hot columns
+    indices: Indices | None = None  # in svmlight format, those that are features
+    is_biological: bool = False  # then sequences lose their case and their gaps
+    doubt: str = ""  # why no label was found
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What new rows of scores need of the training matrix."""
+
+    name: str
+    size: int
+    ids: list[str] | None
+    lowest: float
+    highest: float
+    corner: Matrix  # the first few rows and columns, by which to know the same scores again
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """How one input was read. A saved model keeps it, to read new rows in the same way."""
+
+    layout: Layout
+    titles: list[str]  # of all the columns of its table
+    has_names: bool  # whether those came from the user
+    transpose: bool
+    width: int  # of the values, as they were built
+    is_sparse: bool
+    kept: Indices | None = None  # the columns of those that are used, in their order
+    matrix: Outline | None = None
+    missing_pairs: str | None = None
+    score_column: str | int | None = None
+    sizes: tuple[float, float] | None = None  # the least and the most `row_sizes` of features
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Who the rows of one file are."""
+
+    name: str
+    size: int
+    ids: list[str] | None = None
+    index: list[str] | None = None  # of a pandas object
+    roles: Roles = field(default_factory=dict)
+    ordered: bool = True  # a list of named pairs gives its objects no order to match labels by
+
+    def roles_at(self, places: Sequence[int]) -> Roles:
+        return {role: [cells[i] for i in places] for role, cells in self.roles.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One input. Any test rows come last, and have a roster of their own. A matrix has no columns
+    for them."""
+
+    name: str
+    kind: str
+    values: Rows
+    rosters: list[Roster]
+    encoding: Encoding
+    notes: tuple[str, ...] = ()
+    features: Sequence[str] = ()  # the name of each column of the values, if they have names
+    guessed: bool = False  # whether the kind was
+    is_list: bool = False  # of pairs
+    lacks_diagonal: bool = False
+    doubt: str = ""
+
+    def noting(self, note: str) -> Self:
+        return replace(self, notes=(*self.notes, note))
+
+    def with_features(self, wanted: Mask) -> Self:
+        features = [*compress(self.features, wanted)]
+        narrower = replace(self, values=self.values[:, wanted], features=features)
+        return narrower.keeping(np.flatnonzero(wanted))
+
+    def keeping(self, columns: Indices) -> Self:
+        """With a record that these columns of the values were taken."""
+        earlier = self.encoding.kept
+        kept = columns if earlier is None else earlier[columns]
+        return replace(self, encoding=replace(self.encoding, kept=kept))

@@ -1,0 +1,149 @@
+"""The one form that every input takes: named columns of text, of numbers or of vectors."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simgood.core.errors import InputError
+from simgood.core.types import Indices, Mask, Vector
+from simgood.readers.cells import MISSING, is_number, parse_numbers, word
+
+BLOCK = "the matrix"  # the column that holds the array of a file such as npy or svmlight
+ROW_NAME = "row name"  # the column of IDs that has no title
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Text stays as it was written, so that 007 can be an ID. Typed numbers stay numbers."""
+
+    name: str
+    cells: Any  # strings as objects, or numbers, or a dense or sparse matrix with a vector per row
+    mark: str = "."
+    nominal: bool = False  # declared to hold categories, even if they look like numbers
+
+    @property
+    def is_vectors(self) -> bool:
+        return bool(self.cells.ndim == 2)
+
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.cells.dtype != object)
+
+    @property
+    def is_empty(self) -> bool:
+        if not self.is_typed:
+            return not any(self.cells)
+        return not self.is_vectors and bool(np.isnan(self.cells).all())
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(np.all(self.parsed[0] == np.rint(self.parsed[0])))
+
+    @cached_property
+    def coded(self) -> tuple[Indices, Any]:
+        """Each row's place among the distinct cells, and those."""
+        return pd.factorize(self.cells, use_na_sentinel=False)
+
+    @property
+    def count(self) -> int:
+        return len(self.coded[1])
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        return ["" if cell != cell else str(cell) for cell in self.coded[1].tolist()]
+
+    @cached_property
+    def text(self) -> list[str]:
+        return [self.distinct[code] for code in self.coded[0].tolist()]
+
+    @cached_property
+    def parsed(self) -> tuple[Vector, Mask]:
+        """The numbers, with NaN for the rest; and which cells are words."""
+        if self.is_typed:
+            return self.cells.astype(np.float64, copy=False), np.zeros(self.cells.shape[0], bool)
+        return parse_numbers(self.cells.tolist(), self.mark)
+
+    @cached_property
+    def is_text(self) -> bool:
+        """A few stray words among numbers do not make it so. They are refused later."""
+        if self.nominal or self.is_typed:
+            return self.nominal
+        if not any(map(is_number, self.cells[:200])):
+            return True
+        numbers, words = self.parsed
+        mostly_words = words.sum() > np.count_nonzero(~np.isnan(numbers))
+        like_grades = words.mean() > 0.1 and self.count <= 10  # such as 1, 2, 3, 4+
+        return bool(mostly_words or like_grades)
+
+    @cached_property
+    def classes(self) -> int:
+        """How many classes it would give; 0 if it has too many values to be a label."""
+        if self.count > 200:
+            return 0
+        found = len({word(cell) for cell in self.distinct if cell.lower() not in MISSING})
+        return found if found <= max(min(len(self.cells) / 3, 30), 2) else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Without a header, the columns are named "column 1", "column 2" and so on."""
+
+    name: str
+    columns: dict[str, Column]
+    lines: Sequence[int]
+    format: str
+    notes: tuple[str, ...] = ()
+    has_header: bool = True
+    is_matrix: bool = False  # by its format
+    index: list[str] | None = None  # of a pandas object
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def plain(self) -> list[Column]:
+        """The columns that could hold an ID or a label."""
+        return [c for c in self.columns.values() if not (c.is_vectors or c.is_empty)]
+
+    def find(self, wanted: str | int) -> Column | None:
+        """The column of this name, or at this position: 1 is the first, and -1 the last."""
+        columns, text = list(self.columns.values()), str(wanted).strip()
+        for same in (str, str.casefold):
+            found = [column for column in columns if same(column.name) == same(text)]
+            if found and isinstance(wanted, str):
+                return found[0]
+        if not re.fullmatch(r"-?[1-9]\d{0,8}", text):
+            return None
+        if (position := int(text)) < 0:
+            columns = [column for column in reversed(columns) if not column.is_empty]
+        return columns[abs(position) - 1] if abs(position) <= len(columns) else None
+
+    def numbers(self, name: str, finite: bool = True) -> Vector:
+        """With NaN where a cell is missing. A word is refused."""
+        numbers, words = self.columns[name].parsed
+        if len(wrong := np.argwhere(words if words.any() else np.isinf(numbers) & finite)):
+            cell = str(self.columns[name].cells[tuple(wrong[0])])
+            raise InputError(
+                f"{self.name}, line {self.lines[wrong[0, 0]]}: {cell!r} in the numeric column "
+                f"{name!r} is not a finite number; correct it, or leave the cell empty"
+            )
+        return numbers
+
+
+def by_name(columns: Iterable[Column]) -> dict[str, Column]:
+    """A name that repeats gets a number."""
+    seen: Counter[str] = Counter()
+    named: dict[str, Column] = {}
+    for column in columns:
+        name = column.name
+        while name in named:
+            seen[column.name] += 1
+            name = f"{column.name} ({seen[column.name] + 1})"
+        named[name] = replace(column, name=name)
+    return named
