@@ -66,9 +66,7 @@ def assert_rows_kept(path, released, keys):
     assert_kept(program.columns(now), program.columns(then))
 
 
-@pytest.mark.parametrize("function", RECORDED["signatures"])
-def test_released_parameters_keep_their_names_order_and_defaults(function):
-    now, then = program.signatures()[function], RECORDED["signatures"][function]
+def assert_parameters_kept(now, then):
     positional = [parameter for parameter in then if parameter["kind"] != "KEYWORD_ONLY"]
     assert now[: len(positional)] == positional
     released = {parameter["name"]: parameter["default"] for parameter in then}
@@ -80,6 +78,11 @@ def test_released_parameters_keep_their_names_order_and_defaults(function):
         if parameter["default"] == "<class 'inspect._empty'>" and "VAR" not in parameter["kind"]
     }
     assert required <= released.keys()
+
+
+@pytest.mark.parametrize("function", RECORDED["signatures"])
+def test_released_parameters_keep_their_names_order_and_defaults(function):
+    assert_parameters_kept(program.signatures()[function], RECORDED["signatures"][function])
 
 
 @pytest.mark.parametrize(
