@@ -18,22 +18,24 @@ import pandas as pd
 from joblib import cpu_count
 from scipy.special import stdtr
 
-from simgood.assessment.assess import entrants_of
-from simgood.assessment.choices import parse_choices
-from simgood.assessment.lineup import lineup
-from simgood.assessment.measure import Measured, held_out_errors
-from simgood.assessment.method import Method
-from simgood.assessment.tables import Ranking
+from simgood.assessment.candidates import candidates_of
+from simgood.assessment.measure import Result, held_out_errors
+from simgood.assessment.options import Measuring
+from simgood.assessment.protocol import read
+from simgood.assessment.ranking import Ranking
+from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Record, Vector
 from simgood.learning.evaluation import refit
 from simgood.learning.folds import splits
 from simgood.learning.intervals import ALPHA
-from simgood.readers.sample import Sample, read_sample
+from simgood.learning.model import Model
+from simgood.readers.options import Reading
+from simgood.readers.sample import Sample
 
 FRESH_ROWS = 5000
-METHOD = Method(parse_choices({"name": "gaussian", "width": 1}), standardize=False)
+OPTIONS = Measuring(similarity={"name": "gaussian", "width": 1}, standardize=False)
 CS = (0.1, 1.0, 10.0)
 
 
@@ -64,16 +66,18 @@ SCENARIOS = {
 }
 
 
-def ranked_only(sample: Sample, method: Method) -> dict[str, Measured]:
+def ranked_only(sample: Sample, options: Measuring) -> tuple[dict[str, Result], dict[str, Model]]:
     """The part of `assess` that decides, without the curves."""
-    alone, found = Workers(1), {}
-    entrants = entrants_of(lineup(sample.views, method).contenders, sample, method, alone)
-    for name, held_out in held_out_errors(entrants, alone).items():
-        each = entrants[name]
-        setting, final = each.settings[held_out.setting], each.protocol.final
-        model = refit(each.protocol.rows, setting, method.learner, held_out.place, final)
-        found[name] = Measured(each.input, held_out, "", np.nan, model, ())
-    return found
+    alone, results, models = Workers(1), {}, {}
+    found, _ = candidates_of(sample, sample.views, options)
+    candidates = {name: prepared(each, alone) for name, each in found.items()}
+    for name, held_out in held_out_errors(candidates, alone).items():
+        protocol, setting = candidates[name].protocol, candidates[name].settings[held_out.setting]
+        models[name] = refit(
+            protocol.target, setting, protocol.learner, held_out.place, protocol.final
+        )
+        results[name] = Result(candidates[name].view.name, held_out, "", np.nan, None, ())
+    return results, models
 
 
 def cloud(codes: Indices, distance: float, scenario: Scenario, rng: np.random.Generator) -> Matrix:
@@ -85,7 +89,7 @@ def cloud(codes: Indices, distance: float, scenario: Scenario, rng: np.random.Ge
     return np.asarray(noise + np.eye(features)[codes] * distance / np.sqrt(2))
 
 
-def draw(name: str, number: int) -> tuple[Sample, dict[str, Measured], dict[str, float]]:
+def draw(name: str, number: int) -> tuple[Sample, dict[str, Result], dict[str, float]]:
     """A sample, its candidates, and the true error of each one's model."""
     scenario, rng = SCENARIOS[name], random_stream(number, "decisions", name)
     classes, size = np.arange(len(scenario.sizes)), scenario.group_size
@@ -93,34 +97,35 @@ def draw(name: str, number: int) -> tuple[Sample, dict[str, Measured], dict[str,
     distances = {f"good {i + 1}": scenario.good for i in range(scenario.good_views)}
     distances["poor"] = scenario.poor
     views = {view: cloud(codes, distance, scenario, rng) for view, distance in distances.items()}
-    options: Record = {"groups": np.arange(len(codes)) // size} if size > 1 else {}
+    reading = Reading(labels=codes)
+    if size > 1:
+        reading = replace(reading, groups=np.arange(len(codes)) // size)
     if scenario.has_test_rows:
         test = {view: cloud(codes, distance, scenario, rng) for view, distance in distances.items()}
-        options |= {"test": test, "test_labels": codes}
-    sample = read_sample(views, codes, to_compare=True, **options)
-    measured = {m.input: m for m in ranked_only(sample, replace(METHOD, seed=number)).values()}
+        reading = replace(reading, test=test, test_labels=codes)
+    options = replace(OPTIONS, seed=number)
+    sample = read(views, reading, options)
+    results, models = ranked_only(sample, options)
     truth = {}
-    for view, each in measured.items():
-        assert each.model
-        predicted = each.model.predict(
-            cloud(fresh, distances[view], replace(scenario, group_size=1), rng)
-        ).clip(0)
-        truth[view] = float(np.mean(predicted != fresh))
-    return sample, measured, truth
+    for name, model in models.items():
+        view = results[name].input
+        new = cloud(fresh, distances[view], replace(scenario, group_size=1), rng)
+        truth[view] = float(np.mean(model.predict(new).clip(0) != fresh))
+    return sample, {each.input: each for each in results.values()}, truth
 
 
-def judged(sample: Sample, measured: dict[str, Measured], truth: dict[str, float]) -> Record:
+def judged(sample: Sample, results: dict[str, Result], truth: dict[str, float]) -> Record:
     """No score depends on the other candidates, so any of them can be ranked on their own."""
-    good = [name for name in measured if name != "poor"]
-    summary, _ = Ranking(sample, measured).standings()
-    _, among_good = Ranking(sample, {name: measured[name] for name in good}).standings()
-    rivals = [*good[:-1], "poor"] if len(good) == 2 else list(measured)
-    _, pairs = Ranking(sample, {name: measured[name] for name in rivals}).standings()
+    good = [name for name in results if name != "poor"]
+    summary, _ = Ranking(sample, results).standings()
+    _, among_good = Ranking(sample, {name: results[name] for name in good}).standings()
+    rivals = [*good[:-1], "poor"] if len(good) == 2 else list(results)
+    _, pairs = Ranking(sample, {name: results[name] for name in rivals}).standings()
     pair = pairs[pairs["better"].isin([good[0], "poor"]) & pairs["worse"].isin([good[0], "poor"])]
     better, worse, _, low, high, p_value, _ = pair.iloc[0]
     covered = {}
     for name in (good[0], "poor"):
-        alone = Ranking(sample, {name: measured[name]}).standings()[0].iloc[0]
+        alone = Ranking(sample, {name: results[name]}).standings()[0].iloc[0]
         covered[name] = alone["balanced_error_low"] <= truth[name] <= alone["balanced_error_high"]
     best = summary.iloc[0]
     return {
@@ -138,13 +143,13 @@ def judged(sample: Sample, measured: dict[str, Measured], truth: dict[str, float
 
 
 def peer(sample: Sample, number: int) -> Record:
-    rng, rows = random_stream(number, "peer"), np.arange(len(sample.codes))
+    rng, rows = random_stream(number, "peer"), np.arange(len(sample.target.codes))
     groups = rows if sample.groups is None else sample.groups
-    outer = [split for _ in range(3) for split in splits(rows, sample.codes, groups, 5, rng)]
-    inner = [splits(train, sample.codes, groups, 3, rng) for train, _ in outer]
+    outer = [split for _ in range(3) for split in splits(rows, sample.target.codes, groups, 5, rng)]
+    inner = [splits(train, sample.target.codes, groups, 3, rng) for train, _ in outer]
     errors = {}
     for view in (sample.views[0], sample.views[1], sample.views[-1]):
-        error = partial(_svm_error, view.values, sample.codes)
+        error = partial(_svm_error, view.values, sample.target.codes)
         best = [min(CS, key=lambda C: sum(error(C, *split) for split in each)) for each in inner]
         errors[view.name] = np.array(
             [error(C, *split) for C, split in zip(best, outer, strict=True)]
@@ -171,8 +176,8 @@ def _corrected_t_test(gaps: Vector) -> float:
 
 
 def one_row(name: str, number: int) -> Record:
-    sample, measured, truth = draw(name, number)
-    row = {"scenario": name, "draw": number} | judged(sample, measured, truth)
+    sample, results, truth = draw(name, number)
+    row = {"scenario": name, "draw": number} | judged(sample, results, truth)
     has_peer = not SCENARIOS[name].has_test_rows and SCENARIOS[name].good_views == 2
     return row | peer(sample, number) if has_peer else row
 

@@ -7,6 +7,7 @@ from sklearn.datasets import load_digits, make_classification, make_moons
 
 from simgood.core.rows import dense
 from simgood.core.types import Matrix, Vector
+from simgood.readers.options import Reading
 from simgood.readers.sample import read_sample
 from simgood.similarities.base import in_blocks
 from simgood.similarities.vectors import Gaussian, Linear
@@ -56,8 +57,8 @@ def instance(name: str) -> tuple[Matrix, Vector]:
             return np.tanh(8 * Linear(standardize=True).fitted(X, rng)(X, X) - 0.5), y
         references = X[:LANDMARKS] if family == "landmarks" else X
         return in_blocks(Gaussian().fitted(X, rng), X, references), y
-    sample = read_sample(name.removesuffix(":linear"), kind="features")
+    sample = read_sample(name.removesuffix(":linear"), Reading(kind="features"))
     (view,), order = sample.views, np.argsort(sample.origin)
     X = dense(view.values[order])
     kernel = Linear() if name.endswith(":linear") else Gaussian(standardize=True)
-    return in_blocks(kernel.fitted(X, rng), X, X), sample.y[order]
+    return in_blocks(kernel.fitted(X, rng), X, X), sample.target.signed().y[order]

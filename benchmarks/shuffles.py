@@ -9,18 +9,20 @@ import pandas as pd
 from joblib import cpu_count
 
 from benchmarks.decisions import ranked_only
-from simgood.assessment.method import Method
-from simgood.assessment.tables import Ranking
+from simgood.assessment.options import Measuring
+from simgood.assessment.ranking import Ranking
 from simgood.assessment.workers import Workers
 from simgood.core.types import Rows, Vector
+from simgood.readers.options import Reading
 from simgood.readers.sample import read_sample
 
 
 def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:
     """The ranking of the default candidates. The curves play no part in it, and are left out."""
     labels = np.random.default_rng(seed).permutation(y)
-    sample = read_sample(rows, labels, to_compare=True)
-    summary, _ = Ranking(sample, ranked_only(sample, Method(choices=[]))).standings()
+    sample = read_sample(rows, Reading(labels=labels), to_compare=True)
+    results, _ = ranked_only(sample, Measuring())
+    summary, _ = Ranking(sample, results).standings()
     return summary.assign(shuffle=seed)
 
 
@@ -30,9 +32,9 @@ def main() -> None:
     parser.add_argument("table", type=Path)
     parser.add_argument("--shuffles", type=int, default=100)
     options = parser.parse_args()
-    sample = read_sample(options.data)
+    sample = read_sample(options.data, Reading())
     calls = {
-        seed: partial(shuffled, sample.views[0].values, sample.y, seed)
+        seed: partial(shuffled, sample.views[0].values, sample.target.signed().y, seed)
         for seed in range(options.shuffles)
     }
     table = pd.concat(dict(Workers(cpu_count()).run("shuffles", calls)).values())

@@ -3,6 +3,17 @@
 import numpy as np
 
 from simgood.core.rows import dense
+from simgood.readers import sample as readers
+from simgood.readers.options import Reading
+
+
+def read_sample(data, labels=None, folds=None, to_compare=False, **options):
+    """With the options as `simgood.assess` takes them."""
+    return readers.read_sample(data, Reading(labels=labels, **options), folds, to_compare)
+
+
+def signs(sample):
+    return sample.target.signed().y
 
 
 def as_saved(sample, view=0):
@@ -11,7 +22,7 @@ def as_saved(sample, view=0):
     values = dense(view.values[back])
     if view.kind in ("similarity", "distance"):
         values = values[:, np.argsort(sample.origin[~sample.is_test])]
-    return values, sample.y[back]
+    return values, signs(sample)[back]
 
 
 def said(sample):

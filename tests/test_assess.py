@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_sample
 from running import copy_checkout, planned, run, snakemake
 from scipy.spatial.distance import cdist
 from scipy.stats import zscore
@@ -12,9 +13,8 @@ from scipy.stats import zscore
 import simgood
 from simgood.assessment import protocol
 from simgood.assessment.folder import write_folder
-from simgood.assessment.method import Method
+from simgood.assessment.options import Measuring
 from simgood.cli import main
-from simgood.readers.sample import read_sample
 from simgood.similarities.series import TimeWarping
 from simgood.similarities.strings import Alignment, Edit
 from simgood.study.datasets import generators
@@ -110,7 +110,7 @@ def test_held_out_labels_reach_neither_the_weights_nor_the_choices():
 def test_copies_and_groups_stay_in_one_fold():
     rows, groups = np.r_[0:60, 0:20], np.arange(80) // 2
     sample = read_sample(X[rows], Y[rows], groups=groups, to_compare=True)
-    folds = protocol.plan(sample, sample.views, Method([])).folds.values()
+    folds = protocol.plan(sample, sample.views, Measuring()).folds.values()
     assert len(folds) == 15
     for train, test in (
         split for fold in folds for split in [(fold.train, fold.test), *fold.inner]

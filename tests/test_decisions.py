@@ -3,17 +3,17 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_sample
 from scipy import sparse, stats
 from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
 import simgood
-from simgood.assessment.lineup import lineup
-from simgood.assessment.method import Method
+from simgood.assessment.candidates import candidates_of
+from simgood.assessment.options import Measuring
 from simgood.assessment.protocol import plan
 from simgood.learning import intervals
 from simgood.learning.intervals import Scoring
-from simgood.readers.sample import read_sample
 
 RNG = np.random.default_rng(0)
 Y = np.tile([1, 0, 0, 0, 0], 16)
@@ -29,7 +29,9 @@ def assess(*arguments, **options):
 def scoring(sizes, groups=None, cross_validated=False):
     codes = np.arange(len(sizes)).repeat(sizes)
     groups = np.arange(len(codes)) if groups is None else groups
-    return Scoring(1 / len(sizes) / np.array(sizes)[codes], codes, groups, cross_validated)
+    return Scoring(
+        1 / len(sizes) / np.array(sizes)[codes], codes, groups, cross_validated, 1 - 1 / len(sizes)
+    )
 
 
 def test_the_interval_of_two_classes_is_agresti_and_caffos():
@@ -164,7 +166,7 @@ def test_no_better_than_chance_is_said_only_when_it_is_shown():
 
 def test_folds_and_repeats():
     def folds(sample, **options):
-        return plan(sample, sample.views, Method([], **options)).folds
+        return plan(sample, sample.views, Measuring(**options)).folds
 
     assert max(folds(read_sample(X, Y, to_compare=True), folds=20, repeats=2)) == (1, 19)
     table = pd.DataFrame(X).assign(label=Y, part=np.arange(80) // 30)
@@ -208,10 +210,11 @@ COUNTS = RNG.poisson(5, (80, 6))
     ],
 )
 def test_the_usual_candidates_suit_the_features(rows, asked, standardized, extra):
-    found = lineup(read_sample(rows, Y).views, Method([], standardize=asked))
-    assert found.contenders.keys() == {"linear", "gaussian", "distance", "fisher", "cosine"} | extra
-    assert found.contenders["linear"].family.members[0].standardize == standardized
-    assert any("was standardised" in note for note in found.notes) == standardized
+    sample = read_sample(rows, Y)
+    candidates, notes = candidates_of(sample, sample.views, Measuring(standardize=asked))
+    assert candidates.keys() == {"linear", "gaussian", "distance", "fisher", "cosine"} | extra
+    assert candidates["linear"].similarities[0].standardize == standardized
+    assert any("was standardised" in note for note in notes) == standardized
 
 
 def test_a_combination_uses_what_each_input_knows():

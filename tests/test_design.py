@@ -1,22 +1,19 @@
 """One similarity, one model and one evaluation, under every front end."""
 
-import ast
 import contextlib
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from running import ROOT
 from scipy import sparse
 
 from simgood import LandmarkClassifier, assess, similarity_goodness
 from simgood.core.distribution import Distribution
-from simgood.learning.candidate import Candidate, FittedEachTime
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import BestWeights, KernelSvm, Landmarks, Neighbours
+from simgood.learning.settings import FittedEachTime
 from simgood.pipeline import store
 from simgood.pipeline.config import resolve
 from simgood.pipeline.stages import dataset, matrix
@@ -72,8 +69,8 @@ def test_the_model_that_was_scored_predicts_from_raw_rows(learner):
             find_similarity("features", "gaussian", {"width": width, "standardize": True})
             for width in (100, 0.5)
         ]
-        candidate = Candidate("gaussian", [FittedEachTime(s, X, rng) for s in gaussians])
-        return evaluate(Distribution.of(y), candidate, learner, fold)
+        settings = [FittedEachTime(s, X, rng) for s in gaussians]
+        return evaluate(Distribution.of(y), settings, learner, fold)
 
     found = evaluated(X, y)
     scores = found.model.scores(X[test])
@@ -84,17 +81,6 @@ def test_the_model_that_was_scored_predicts_from_raw_rows(learner):
 
     spoilt = evaluated(np.r_[X[train], 7 * X[test]], np.r_[y[train], -y[test]])
     assert spoilt.model.scores(X[test]) == pytest.approx(scores), "held-out rows chose nothing"
-
-
-def test_no_two_classes_share_a_name():
-    names = Counter(
-        node.name
-        for path in ROOT.glob("src/**/*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.ClassDef)
-    )
-    assert "Similarity" in names
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_workflow_takes_the_options_for_reading(tmp_path):

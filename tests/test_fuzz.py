@@ -10,7 +10,7 @@ import re
 import numpy as np
 import pytest
 import scipy.io
-from reading import lines
+from reading import lines, read_sample, signs
 from samples import FEATURES, IDS, LABELS, D, S, X, Y, with_names, written
 from scipy import sparse
 from test_matrix_files import PAIR_LISTS, SQUARES, WITHOUT_DIAGONAL
@@ -18,7 +18,6 @@ from test_table_files import TABLES
 
 from simgood.core.errors import InputError
 from simgood.core.rows import dense
-from simgood.readers.sample import read_sample
 
 CASES = int(os.environ.get("SIMGOOD_FUZZ", "12"))
 TABLE = FEATURES.assign(site=list("xyz") * 10, label=LABELS).set_axis(IDS)
@@ -104,8 +103,8 @@ def test_a_damaged_file_is_read_or_refused(name, file):
             assert not is_our_own_fault(error.__cause__), (case, error)  # noqa: PT017
             continue
         (view,) = sample.views
-        assert view.values.shape[0] == len(sample.y) == len(view.objects), case
-        assert set(sample.y) == {-1, 1}, case
+        assert view.values.shape[0] == len(signs(sample)) == len(view.objects), case
+        assert set(signs(sample)) == {-1, 1}, case
         assert view.kind == "sequences" or not np.isinf(dense(view.values)).any(), case
 
 

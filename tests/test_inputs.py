@@ -7,12 +7,11 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from reading import as_saved, lines, said
+from reading import as_saved, lines, read_sample, said
 from scipy.io import savemat
 from scipy.spatial.distance import pdist, squareform
 
 from simgood.readers import limits
-from simgood.readers.sample import read_sample
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(12, 3)).round(3)
@@ -106,7 +105,7 @@ def test_any_two_labels_are_shown_as_written(low, high, file):
     sample = read_sample(
         file(CLEAN.replace("kind", "label").replace("spam", high).replace("ham", low))
     )
-    assert (sample.classes[0], sample.classes[1]) == (low, high)
+    assert (sample.target.classes[0], sample.target.classes[1]) == (low, high)
     assert_reads(sample, X)
 
 
@@ -241,7 +240,7 @@ def test_pandas_indexes_and_dictionary_keys_are_ids():
     for given in (labels, labels.to_dict()):
         assert_reads(read_sample(pd.DataFrame(S, ids, ids), given), S)
         assert_reads(sample := read_sample(pd.DataFrame(X, ids), given, row_weights=weights), X)
-        assert sample.p * 78 == pytest.approx(sample.origin + 1)
+        assert sample.target.p * 78 == pytest.approx(sample.origin + 1)
     assert_reads(read_sample(TABLE.set_axis(pd.MultiIndex.from_arrays([IDS, ids]))), X)
 
 
@@ -373,7 +372,7 @@ def test_pickled_and_huge_arrays_are_refused_from_their_headers(tmp_path, file, 
 )
 def test_public_files(name, kind, shape, positive, shared):
     sample = read_sample(shared / "data" / name)
-    assert (sample.views[0].kind, sample.views[0].values.shape, sample.classes[1]) == (
+    assert (sample.views[0].kind, sample.views[0].values.shape, sample.target.classes[1]) == (
         kind,
         shape,
         positive,

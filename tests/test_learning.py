@@ -4,6 +4,7 @@ import cvxpy as cp
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_sample, signs
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -15,7 +16,6 @@ import simgood
 from simgood import LandmarkClassifier
 from simgood.core.rows import dense
 from simgood.learning.learners import Vote, libsvm
-from simgood.readers.sample import read_sample
 from simgood.similarities.definiteness import Adjustment
 from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
@@ -147,7 +147,7 @@ def published(shared, name, test=None):
     order = np.argsort(sample.origin)
     values, y, is_test = (
         dense(sample.views[0].values[order]),
-        sample.y[order],
+        signs(sample)[order],
         sample.is_test[order],
     )
     return values[~is_test], y[~is_test], values[is_test], y[is_test]

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reading import read_sample
 from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import simgood
-from simgood.learning.labelled import mistakes_of
-from simgood.readers.sample import read_sample
+from simgood.core.target import Target
 
 RNG = np.random.default_rng(0)
 NAMES = np.array(["ash", "elm", "fir", "oak"])
@@ -103,14 +103,15 @@ def test_rare_classes_are_left_out_with_a_warning():
     labels = NAMES[CODES].astype(object)
     labels[:3] = ["yew", "yew", "box"]
     sample = read_sample(X, labels, to_compare=True)
-    assert (sample.classes, len(sample.codes)) == (list(NAMES), 57)
+    assert (sample.target.classes, len(sample.target.codes)) == (list(NAMES), 57)
     assert "their 3 rows, and are never predicted: 'box', 'yew'" in sample.notes[-1]
     groups = np.where(CODES == 1, 0, np.arange(60))
-    assert "elm" not in read_sample(X, NAMES[CODES], groups=groups, to_compare=True).classes
+    assert "elm" not in read_sample(X, NAMES[CODES], groups=groups, to_compare=True).target.classes
     with pytest.raises(ValueError, match=r"fewer than 3 training rows.*--label-column"):
         assess(pd.DataFrame(X), RNG.random(60))
 
 
 def test_a_tie_is_as_wrong_as_a_draw_among_the_tied():
     scores = np.array([[1.0, 1, 0], [1, 1, 1], [0, 1, 1], [2, 1, 1]])
-    assert mistakes_of(scores, np.zeros(4, int)) == pytest.approx([1 / 2, 2 / 3, 1, 0])
+    target = Target.of_classes(list("abc"), np.zeros(4, int), np.ones(4))
+    assert target.losses(scores, np.arange(4)) == pytest.approx([1 / 2, 2 / 3, 1, 0])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from reading import as_saved, lines, said
+from reading import as_saved, lines, read_sample, said
 from samples import (
     ALL,
     BELOW,
@@ -33,7 +33,6 @@ from sklearn.metrics import pairwise_distances
 
 from simgood import assess
 from simgood.numerics.neighbours import kind_by_labels
-from simgood.readers.sample import read_sample
 
 WITHOUT_DIAGONAL = {
     "pairs": lambda M: lines((IDS[i], IDS[j], M[i, j]) for i, j in BELOW),

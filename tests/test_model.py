@@ -49,7 +49,7 @@ def test_the_saved_model_is_the_one_that_was_scored(name, file):
         assert all(archive[member] is not None for member in archive)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT.version + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_saved_models_of_every_format_keep_their_predictions(version):
     folder = Path(__file__).parent / "formats" / f"model-{version}"
     for name, expected in json.loads((folder / "predictions.json").read_text()).items():
@@ -242,7 +242,10 @@ def test_functions_by_name_and_a_model_that_cannot_be_saved(folder):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [('"format": 1', '"format": 2', "upgrade simgood"), ('"Linear"', '"os.system"', "damaged")],
+    [
+        (f'"format": {FORMAT}', '"format": 99', "upgrade simgood"),
+        ('"linear"', '"os.system"', "damaged"),
+    ],
 )
 def test_a_newer_or_a_damaged_file_is_refused(old, new, message, on_table, file):
     whole, changed = file(model_bytes(on_table.model)), file(b"", "changed")

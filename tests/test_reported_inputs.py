@@ -1,14 +1,14 @@
 """The small files in the folder `failing` of the shared data, each with its command line."""
 
 import argparse
-import inspect
 
 import numpy as np
 import pytest
-from reading import said
+from reading import said, signs
 
 from simgood.cli.assess import add_arguments
 from simgood.core.rows import dense
+from simgood.readers.options import Reading
 from simgood.readers.sample import read_sample
 
 BY_ID, BY_PLACE = "--labels labels.csv", "--labels labels.txt"
@@ -22,9 +22,8 @@ def read(shared, monkeypatch):
     add_arguments(parser := argparse.ArgumentParser())
 
     def read(command):
-        options = vars(parser.parse_args([*command.split(), "--out", "unused"]))
-        names = inspect.signature(read_sample).parameters
-        return read_sample(**{name: options[name] for name in names if name in options})
+        parsed = parser.parse_args([*command.split(), "--out", "unused"])
+        return read_sample(parsed.data, Reading.of_flags(parsed))
 
     return read
 
@@ -77,7 +76,7 @@ def test_a_file_is_read_like_its_plain_twin(command, reference, read):
         assert found.views[0].values.tolist() == values.tolist()
     else:
         np.testing.assert_allclose(dense(found.views[0].values), values, atol=5e-5)
-    assert found.y.tolist() in (expected.y.tolist(), (-expected.y).tolist())
+    assert signs(found).tolist() in (signs(expected).tolist(), (-signs(expected)).tolist())
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
-from reading import as_saved, lines, said
+from reading import as_saved, lines, read_sample, said
 from samples import (
     BY_ID,
     FEATURES,
@@ -29,7 +29,6 @@ from scipy import sparse
 
 from simgood import assess
 from simgood.readers import limits, table
-from simgood.readers.sample import read_sample
 from simgood.similarities import vectors
 from simgood.similarities.catalogue import find_similarity
 
@@ -39,7 +38,7 @@ def test_pandas_objects_are_joined_by_index():
     weights = pd.Series(np.arange(1.0, N + 1)).iloc[order]
     sample = read_sample(FEATURES, labels.iloc[order], row_weights=weights)
     assert_reads(sample, X)
-    assert sample.p / sample.p.min() == pytest.approx(sample.origin + 1)
+    assert sample.target.p / sample.target.p.min() == pytest.approx(sample.origin + 1)
     assert_reads(read_sample(FEATURES.assign(id=range(1, N + 1)), labels.iloc[order]), X)
     assert as_saved(read_sample(FEATURES.iloc[order], labels))[1].tolist() == Y[order].tolist()
     both = read_sample({"a": FEATURES, "b": FEATURES.iloc[order]}, labels)
@@ -285,7 +284,7 @@ def test_doubtful_matches_by_position_or_index_are_warnings():
 
 
 def test_a_sequence_without_a_label_is_left_out():
-    assert len(read_sample(["ACGT", "AACC", "GGTT"], ["a", "", "b"]).codes) == 2
+    assert len(read_sample(["ACGT", "AACC", "GGTT"], ["a", "", "b"]).target.codes) == 2
 
 
 def test_a_test_file_with_one_more_column(file):
@@ -306,7 +305,7 @@ def test_columns_that_are_not_what_they_are_called(file):
     table = pd.DataFrame({"x": X[:, 0], "y": np.arange(N) % 5, "sequence": ["T1", "T2", "PD"] * 10})
     sample = read_sample(table.assign(species=LABELS), label_column="species")
     assert sample.views[0].values.shape == (N, 5)
-    assert read_sample(table[["x", "y"]].assign(species=LABELS)).classes == ["gut", "soil"]
+    assert read_sample(table[["x", "y"]].assign(species=LABELS)).target.classes == ["gut", "soil"]
     printed = EMBEDDED.assign(vector=[list(row) for row in X], input_ids=[[101, 7, 102]] * N)
     assert_reads(read_sample(file(printed.to_csv())), X)
     german = "n;label\n" + lines(zip(["226", "2.894", "77"] * 10, LABELS, strict=True), ";")

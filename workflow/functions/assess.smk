@@ -19,10 +19,8 @@ def assessment_checksums(wildcards):
     return list(assessment_of(wildcards).checksums.values())
 
 
-def about_assessment(wildcards):
-    each = assessment_of(wildcards)
-    names = [job.name for job in each.jobs.values()]
-    return argument({"options": each.options, "command": each.command, "names": names})
+def assessment_options(wildcards):
+    return argument(assessment_of(wildcards).entry.as_in_config)
 
 
 def assessment_memory(wildcards, attempt):
@@ -36,7 +34,7 @@ def candidate_of(wildcards):
 
 
 def candidate_files(wildcards):
-    return candidate_of(wildcards).files
+    return candidate_of(wildcards).entry.files
 
 
 def candidate_input(wildcards):
@@ -44,7 +42,7 @@ def candidate_input(wildcards):
 
 
 def candidate_options(wildcards):
-    return json.dumps(candidate_of(wildcards).options)
+    return argument(candidate_of(wildcards).settings)
 
 
 def candidate_checksums(wildcards):
@@ -52,7 +50,7 @@ def candidate_checksums(wildcards):
 
 
 def candidate_code(wildcards):
-    return code_hash("candidate", user_codes=candidate_of(wildcards).user_codes)
+    return code_hash("candidate", user_codes=candidate_of(wildcards).entry.user_codes)
 
 
 def candidate_memory(wildcards, attempt):
@@ -65,7 +63,7 @@ def candidate_minutes(wildcards, attempt):
 
 
 def candidate_sources(wildcards):
-    return candidate_files(wildcards) + users_sources(candidate_of(wildcards).user_codes)
+    return candidate_files(wildcards) + users_sources(candidate_of(wildcards).entry.user_codes)
 
 
 def assessment_sources(wildcards):

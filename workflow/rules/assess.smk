@@ -51,7 +51,7 @@ rule assessment:
         mem_mb=assessment_memory,
         runtime=2 * cost.BASE_MINUTES,
     params:
-        about=about_assessment,
+        options=assessment_options,
         file_contents=assessment_checksums,
         code=code_hash("assessment"),
         recipe=recipe("assessment", assessment_sources),
@@ -59,7 +59,7 @@ rule assessment:
         briefly("Ranking the candidates of {wildcards.assessment}")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline assessment'
-        " --candidates {input.candidates:q} --about {params.about:q}"
+        " --results {input.candidates:q} --options {params.options:q}"
         " --out {output.report:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
 

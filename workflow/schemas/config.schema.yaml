@@ -1,5 +1,5 @@
-# The options of a data source or a similarity are not listed here. Their schema is made from the
-# signature of the function or class, and config/README.md has their tables.
+# The options of a data source, a similarity or an assessment are not listed here. Their schema is
+# made from their declarations in the source, and config/README.md describes them.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: A simgood study. Every key is optional.
 type: object
@@ -118,43 +118,12 @@ $defs:
     description: up to 60 letters, digits, underscores and hyphens
     type: string
     pattern: '^\w[\w-]{0,59}(?!\n)$'
-  files: {type: [string, array], minItems: 1, uniqueItems: true, items: {type: string}}
-  column: {type: [string, integer]}
   assessment:
     type: object
-    additionalProperties: false
     required: [name, files]
     properties:
       name: {$ref: "#/$defs/name"}
-      files: {$ref: "#/$defs/files"}
-      test: {$ref: "#/$defs/files"}
-      labels: {type: string}
-      test_labels: {type: string}
-      ids: {type: string}
-      kind: {type: [string, array]}
-      label_column: {$ref: "#/$defs/column"}
-      groups: {$ref: "#/$defs/column"}
-      row_weights: {$ref: "#/$defs/column"}
-      folds: {$ref: "#/$defs/column"}
-      score_column: {type: [string, integer, array]}
-      missing_pairs: {type: [string, number, array]}
-      positive: {type: [string, number, boolean]}
-      transpose: {type: boolean}
-      similarity:
-        type: [string, object, array]
-        required: [name]
-        minItems: 1
-        items: {type: [string, object], required: [name], properties: {name: {type: string}}}
-      standardize: {type: boolean}
-      combine: {type: boolean}
-      repeats: {type: integer}
-      definition: {enum: [balanced, unweighted, signed]}
-      margins: {$ref: "#/$defs/grid", items: {type: number}}
-      landmarks: {type: integer}
-      center: {type: boolean}
-      repair: {enum: [clip, flip]}
-      baselines: {type: boolean}
-      seed: {type: integer, minimum: 0}
+      files: {type: [string, array], minItems: 1, uniqueItems: true, items: {type: string}}
   problem:
     type: object
     additionalProperties: false

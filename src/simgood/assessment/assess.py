@@ -1,25 +1,25 @@
 """`simgood.assess`: from a user's data to ranked, explained candidates."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from joblib import cpu_count
 from numpy.typing import ArrayLike
 
-from simgood.assessment.candidates import Entrant, entrant
-from simgood.assessment.choices import Wanted
+from simgood.assessment.candidates import COMBINATION, candidates_of
 from simgood.assessment.combination import combined
-from simgood.assessment.conclusion import conclude
+from simgood.assessment.entries import Wanted
 from simgood.assessment.forks import MAY_FORK
-from simgood.assessment.lineup import COMBINATION, Contender, lineup
 from simgood.assessment.measure import measure
-from simgood.assessment.method import Method, check_whole_number, split_options
-from simgood.assessment.protocol import plan
-from simgood.assessment.result import Assessment, call_text
+from simgood.assessment.options import Measuring
+from simgood.assessment.protocol import plan, read
+from simgood.assessment.result import Assessment, gathered
+from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
-from simgood.core.types import Definition
-from simgood.readers.sample import Sample, read_sample
-from simgood.readers.source import Kind
+from simgood.core.forms import check_whole_number
+from simgood.core.types import Definition, Kind
+from simgood.readers.options import Reading
 from simgood.similarities.definiteness import Repair
 
 MOST_JOBS = 8  # by default; each process holds its own copies of a matrix
@@ -151,25 +151,65 @@ def assess(
     >>> result.model.predict([[2.0, 0.0], [-2.0, 0.0]]).tolist()
     [True, False]
     """
-    arguments = dict(locals())  # the parameters, and nothing else yet
+    reading = Reading(
+        labels=labels,
+        kind=kind,
+        label_column=label_column,
+        positive=positive,
+        test=test,
+        groups=groups,
+        row_weights=row_weights,
+        missing_pairs=missing_pairs,
+        score_column=score_column,
+        ids=ids,
+        transpose=transpose,
+        test_labels=test_labels,
+    )
+    options = Measuring(
+        similarity=similarity,
+        standardize=standardize,
+        combine=combine,
+        folds=folds,
+        repeats=repeats,
+        definition=definition,
+        margins=margins,
+        landmarks=landmarks,
+        center=center,
+        repair=repair,
+        baselines=baselines,
+        seed=seed,
+    )
+    given = {"data": data} | reading.given() | options.given()
+    arguments = ", ".join(f"{name}={_shown(value)}" for name, value in given.items())
+    return assess_with(data, reading, options, jobs, f"simgood.assess({arguments})")
+
+
+def assess_with(
+    data: Any, reading: Reading, options: Measuring, jobs: int | None, command: str
+) -> Assessment:
     check_whole_number(jobs, "jobs", 1, 256)
-    options = {name: value for name, value in arguments.items() if name not in ("data", "jobs")}
-    reading, method = split_options(options)
-    sample = read_sample(data, **reading)
-    field = lineup(sample.views, method)
-    forks = MAY_FORK.get() and not field.runs_own_code
+    sample = read(data, reading, options)
+    candidates, notes = candidates_of(sample, sample.views, options)
+    forks = MAY_FORK.get() and not any(each.runs_own_code for each in candidates.values())
     workers = Workers(jobs or min(cpu_count(), MOST_JOBS), forks)
 
-    entrants = entrants_of(field.contenders, sample, method, workers)
-    measured = measure(entrants, workers)
-    if method.combine:
-        measured[COMBINATION] = combined(entrants, plan(sample, sample.views, method), workers)
-    return conclude(sample, field.notes, measured, method, call_text(assess, arguments), labels)
+    candidates = {name: prepared(each, workers) for name, each in candidates.items()}
+    results = measure(candidates, workers)
+    if options.combine:
+        results[COMBINATION] = combined(candidates, plan(sample, sample.views, options), workers)
+    return gathered(sample, results, notes, options, command, reading.labels)
 
 
-def entrants_of(
-    contenders: Mapping[str, Contender], sample: Sample, method: Method, workers: Workers
-) -> dict[str, Entrant]:
-    views = dict.fromkeys(contender.view for contender in contenders.values())
-    protocols = {view: plan(sample, [view], method) for view in views}
-    return {name: entrant(each, protocols[each.view], workers) for name, each in contenders.items()}
+def _shown(value: Any) -> str:
+    """As it stands in the call. Data is shown by its type alone."""
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    if value is None or isinstance(value, str | int | float):
+        return repr(value)
+    if isinstance(value, Mapping) and len(value) <= 20:
+        return "{" + ", ".join(f"{key!r}: {_shown(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple) and len(value) <= 20:
+        return f"[{', '.join(map(_shown, value))}]"
+    if callable(value):
+        return str(getattr(value, "__name__", "<function>"))
+    return f"<{type(value).__name__}>"

@@ -1,181 +1,126 @@
-"""A contender, made ready to be fitted: its settings, and the scores that need no training."""
+"""Which candidates there are: one for each matrix file, and otherwise one for each similarity."""
 
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from simgood.assessment.lineup import Contender
-from simgood.assessment.method import Method
-from simgood.assessment.protocol import Protocol
-from simgood.assessment.workers import Workers
+from simgood.assessment.entries import Entry, at_each_setting, check_suited
+from simgood.assessment.options import Measuring
+from simgood.assessment.protocol import Protocol, plan
 from simgood.core.errors import InputError
-from simgood.core.options import Options, identity
-from simgood.core.seeds import random_stream
-from simgood.core.types import Indices, Matrix, Rows
-from simgood.learning.candidate import Block, Candidate, ComputedOnce, FittedEachTime, Setting
-from simgood.numerics.precision import entry_error
-from simgood.readers.sample import View
-from simgood.readers.source import MATRIX_KINDS
-from simgood.similarities.base import Similarity, evenly_spaced, in_blocks, options_text
-from simgood.similarities.definiteness import Adjustment, Repair, check_kernel
-from simgood.similarities.precomputed import with_serials
-from simgood.similarities.transformed import Transformed
+from simgood.core.types import MATRIX_KINDS
+from simgood.learning.settings import Setting
+from simgood.readers.sample import Sample, View
+from simgood.similarities.base import Similarity
+from simgood.similarities.catalogue import find_similarity, is_own, similarities_for
+from simgood.similarities.nature import why_not_standardized
+from simgood.similarities.transformed import with_transform
 
-TILE = 256
-PREVIEW_ROWS = 500
-AVERAGED = "{name} was averaged with its transpose, as part of the repair."
+COMBINATION = "combination"
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
-    title: str
-    input: str
-    settings: list[Setting]
+class Candidate:
+    """One similarity on one input, with the settings that the folds choose among."""
+
+    title: str  # its name where there is no other input
+    view: View
     protocol: Protocol
-    remarks: tuple[str, ...]  # what was done to its scores, for the user to read
+    similarities: list[Similarity]  # one for each setting
+    entries: Sequence[Entry] = ()  # that asked for it; none if it is one of the usual ones
+    said_to_be_kernel: bool = False  # by the user
+
+    # `prepared` adds these, because they may take long.
+    settings: Sequence[Setting] = ()
+    remarks: Sequence[str] = ()  # what was done to its scores, for the user to read
 
     @property
-    def candidate(self) -> Candidate:
-        return Candidate(self.title, self.settings)
+    def runs_own_code(self) -> bool:
+        return any(is_own(entry.choice) for entry in self.entries)
 
 
-def entrant(contender: Contender, protocol: Protocol, workers: Workers) -> Entrant:
-    name, view, members = contender.title, contender.view, contender.family.members
-    if contender.family.said_to_be_kernel:
-        for member in members:
-            _check_kernel(name, _preview(member, view, protocol)[1])
-    if view.kind in MATRIX_KINDS or members[0].computed_once:
-        settings, remarks = _computed_once(contender, protocol, workers)
-    else:
-        rng = random_stream(protocol.method.seed, "similarity")
-        refitted = (FittedEachTime(member, view.values, rng) for member in members)
-        settings = [_adjusted(setting, protocol.method.center, None) for setting in refitted]
-        remarks = _about(name, members[0], view, protocol)
-    return Entrant(name, view.name, settings, protocol, tuple(remarks))
+def candidates_of(
+    sample: Sample, views: list[View], options: Measuring
+) -> tuple[dict[str, Candidate], list[str]]:
+    """Each under its name in the ranking; and notes on what is tried, and what is not."""
+    for entry in options.entries:
+        check_suited(entry, [view.kind for view in views])
+    candidates: dict[str, Candidate] = {}
+    reserved = [COMBINATION] if options.combine else []
+    notes = []
+    for view in views:
+        tried = []
+        for candidate in _on_input(view, plan(sample, [view], options)):
+            objection = candidate.similarities[0].objection(view.values)
+            if objection and candidate.entries:
+                raise InputError(f"{objection}; choose another similarity")
+            if objection:
+                notes.append(f"Not tried on {view.name}: {objection}.")
+            else:
+                tried.append(candidate)
+        for candidate in tried:
+            name = candidate.title
+            if len(views) > 1 and view.kind not in MATRIX_KINDS:
+                name = f"{view.name}: {name}"
+            candidates[_unique(name, [*candidates, *reserved])] = candidate
+        notes += _about_standardizing(view, tried, options)
+    if options.combine and len(candidates) < 2:
+        raise InputError("--combine needs at least two candidates; add a file or a --similarity")
+    return candidates, notes
 
 
-def described(setting: Setting, method: Method) -> str:
-    """Every option that the setting used."""
-    adjustments: Options = {"center": True} if method.center else {}
-    if method.repair and isinstance(setting, ComputedOnce):
-        adjustments["repair"] = method.repair
-    return ", ".join(filter(None, [setting.similarity.setting, options_text(adjustments)]))
+def _on_input(view: View, protocol: Protocol) -> list[Candidate]:
+    """An input that suits none of the entries gets the usual similarities. A matrix file is one
+    candidate, and for distances its settings are the conversions."""
+    standardize = protocol.options.standardize
+    if standardize is None:
+        standardize = view.kind == "features" and not why_not_standardized(view.values)
+    entries = [entry for entry in protocol.options.entries if entry.suits(view.kind)]
+    found = [_asked_for(entry, view, protocol, bool(standardize)) for entry in entries]
+    if not entries:
+        found = [
+            Candidate(name, view, protocol, at_each_setting(similarity, {}, bool(standardize)))
+            for name, similarity in similarities_for(view.kind).items()
+            if similarity.is_usual_for(view.values)
+        ]
+    if view.kind not in MATRIX_KINDS:
+        return found
+    similarities = [each for candidate in found for each in candidate.similarities]
+    return [replace(found[0], title=view.name, similarities=similarities, entries=entries)]
 
 
-def _computed_once(
-    contender: Contender, protocol: Protocol, workers: Workers
-) -> tuple[list[Setting], list[str]]:
-    """A similarity that needs no training rows is treated like a file."""
-    name, view, method = contender.title, contender.view, protocol.method
-    is_file, rng = view.kind in MATRIX_KINDS, random_stream(method.seed, "similarity")
-    blocks: dict[object, Block] = {}
-    settings, remarks = [], []
-    for member in contender.family.members:
-        if not is_file:
-            member = member.fitted(view.values, rng)
-            remarks += member.remarks
-        is_as_given = is_file and not isinstance(member, Transformed)
-        key = None if is_as_given else identity(member.score_options)
-        if key not in blocks:
-            blocks[key] = _scores(name, member, view, protocol, workers)
-            if method.repair and _make_symmetric(blocks[key]):
-                remarks.append(AVERAGED.format(name=name))
-            if not member.is_distance:
-                remarks += _about_range(name, blocks[key].S)
-        setting = ComputedOnce(member, blocks[key], None if is_file else view.values)
-        settings.append(_adjusted(setting, method.center, method.repair))
-    return settings, remarks
-
-
-def _preview(similarity: Similarity, view: View, protocol: Protocol) -> tuple[Similarity, Matrix]:
-    """Fitted as in the first fold, with its matrix among some of that fold's training rows."""
-    train = next(iter(protocol.folds.values())).train
-    some = evenly_spaced(train, PREVIEW_ROWS)
-    if view.kind in MATRIX_KINDS:
-        S = _of_file(similarity, view)[np.ix_(some, some)]
-        return similarity, similarity.bounding(S)(S) if similarity.is_distance else S
-    fitted = similarity.fitted(
-        view.values[train], random_stream(protocol.method.seed, "similarity")
+def _asked_for(entry: Entry, view: View, protocol: Protocol, standardize: bool) -> Candidate:
+    plain = find_similarity(view.kind, entry.choice)
+    if is_own(entry.choice) and entry.title:
+        plain.name = entry.title
+    options = {name: value for name, value in entry.options.items() if name != "kernel"}
+    similarity = with_transform(plain, options)
+    declares_kernel = is_own(entry.choice) and similarity is plain and plain.kernel
+    return Candidate(
+        entry.title or similarity.name,
+        view,
+        protocol,
+        at_each_setting(similarity, options, standardize),
+        [entry],
+        said_to_be_kernel=bool(entry.options.get("kernel", declares_kernel)),
     )
-    return fitted, fitted(view.values[some], view.values[some])
 
 
-def _about(name: str, similarity: Similarity, view: View, protocol: Protocol) -> list[str]:
-    """For one that is fitted in each fold. Only a user's own code can surprise."""
-    inner = similarity.inner if isinstance(similarity, Transformed) else similarity
-    if similarity.bounded and inner.bounded:
-        return []
-    fitted, S = _preview(similarity, view, protocol)
-    return [*fitted.remarks, *_about_range(name, S)]
+def _unique(name: str, taken: list[str]) -> str:
+    repeats = sum(other.partition(" #")[0] == name for other in taken)
+    return f"{name} #{repeats + 1}" if repeats else name
 
 
-def _scores(
-    name: str, similarity: Similarity, view: View, protocol: Protocol, workers: Workers
-) -> Block:
-    rows, columns = np.arange(view.values.shape[0]), protocol.columns
-    if view.kind in MATRIX_KINDS:
-        return Block(_of_file(similarity, view), rows, protocol.known)
-    return Block(_in_tiles(name, similarity, view.values, columns, workers), rows, columns)
-
-
-def _adjusted(setting: Setting, center: bool, repair: Repair | None) -> Setting:
-    if not center and not repair:
-        return setting
-    return setting.adjusted(partial(Adjustment, center=center, repair=repair))
-
-
-def _of_file(similarity: Similarity, view: View) -> Matrix:
-    """The matrix as it is, unless it is to be transformed."""
-    if not isinstance(similarity, Transformed):
-        return view.values
-    if view.values.shape[0] != view.values.shape[1]:
-        raise InputError(
-            "a transform needs each row's similarity to itself, which a matrix of test rows lacks; "
-            "transform both matrices yourself, or leave out the test rows"
-        )
-    rows = with_serials(view.values)
-    return in_blocks(similarity.fitted(rows, np.random.default_rng(0)), rows, rows)
-
-
-def _check_kernel(name: str, S: Matrix) -> None:
-    scale = max(float(np.abs(S).max()), 1)
-    check_kernel(name, S / scale, entry_error(S) / scale)
-
-
-def _about_range(name: str, S: Matrix) -> list[str]:
-    largest = max(S.max(), -S.min())
-    if largest <= 1 + 1e-6:
-        return []
-    return [
-        f"{name} reaches {largest:.6g}, outside [-1, 1]. It was divided by its largest absolute "
-        "entry among the training rows, and held-out entries were clipped."
-    ]
-
-
-def _make_symmetric(block: Block) -> bool:
-    """Average the part among the references with its transpose, and say if that changed it."""
-    among = block.S[block.references]
-    if np.array_equal(among, among.T):
-        return False
-    block.S[block.references] = (among + among.T) / 2
-    return True
-
-
-def _in_tiles(
-    name: str, similarity: Similarity, rows: Rows, columns: Indices, workers: Workers
-) -> Matrix:
-    """The scores of every row against the `columns`. Half of a symmetric matrix is mirrored."""
-    height = rows.shape[0]
-    mirror = similarity.symmetric and len(columns) == height
-    calls = {
-        (i, j): partial(similarity.scores, rows[i : i + TILE], rows[columns[j : j + TILE]])
-        for i in range(0, height, TILE)
-        for j in range(i if mirror else 0, len(columns), TILE)
-    }
-    M = np.empty((height, len(columns)))
-    for (i, j), tile in workers.run(name, calls):
-        M[i : i + TILE, j : j + TILE] = tile
-        if mirror:
-            M[j : j + TILE, i : i + TILE] = tile.T
-    return M
+def _about_standardizing(view: View, candidates: list[Candidate], options: Measuring) -> list[str]:
+    optional = [each for each in candidates if each.similarities[0].wants_standardized]
+    standardized = ", ".join(
+        candidate.title
+        for candidate in optional
+        if all(similarity.options["standardize"] for similarity in candidate.similarities)
+    )
+    if standardized:
+        return [
+            f"{view.name}: each feature was standardised on the training rows for {standardized}."
+        ]
+    if optional and options.standardize is None and (why := why_not_standardized(view.values)):
+        return [f"{view.name}: the features are {why}, and so were taken as they are."]
+    return []

@@ -12,109 +12,129 @@ from functools import partial
 
 import numpy as np
 
-from simgood.assessment.candidates import Entrant, described
+from simgood.assessment.candidates import COMBINATION, Candidate
 from simgood.assessment.held_out import FoldResult, HeldOut, score_fold
-from simgood.assessment.lineup import COMBINATION
-from simgood.assessment.measure import Measured, margin_of, takes_new_rows
+from simgood.assessment.measure import Result, margin_of, predictor_of, takes_new_rows
 from simgood.assessment.protocol import Protocol
+from simgood.assessment.settings import described
 from simgood.assessment.workers import Workers
 from simgood.core.types import Indices, Record
-from simgood.learning.candidate import Block, Candidate, Setting
 from simgood.learning.evaluation import refit, tune
 from simgood.learning.folds import Fold
 from simgood.learning.learners import spread
-from simgood.learning.model import SideBySide
+from simgood.learning.model import Part, SideBySide
+from simgood.learning.settings import Block, Setting
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """One setting that a member may take."""
+class Pick:
+    """What a member may take: one of a candidate's settings."""
 
     name: str
-    input: str
-    setting: Setting
+    candidate: Candidate
+    place: int
+
+    @property
+    def setting(self) -> Setting:
+        return self.candidate.settings[self.place]
 
 
 @dataclass(frozen=True, eq=False)
 class Stack:
-    """Each part is scaled to the least spread among them, so that none is drowned."""
+    """Each pick is scaled to the least spread among them, so that none is drowned."""
 
-    parts: list[Part]
+    picks: list[Pick]
 
     def fit(self, train: Indices, rows: Indices, references: Indices) -> tuple[SideBySide, Block]:
-        fits = [part.setting.fit(train, rows, references) for part in self.parts]
+        fits = [pick.setting.fit(train, rows, references) for pick in self.picks]
         spreads = [spread(block, without_diagonal=True) for _, block in fits]
-        factors = [min(spreads) / each for each in spreads]
-        S = np.hstack([factor * block.S for factor, (_, block) in zip(factors, fits, strict=True)])
-        together = SideBySide([part.input for part in self.parts], [m for m, _ in fits], factors)
-        return together, Block(S, rows, references, layers=len(fits))
+        parts, columns = [], []
+        for pick, (fitted, block), own in zip(self.picks, fits, spreads, strict=True):
+            factor = min(spreads) / own
+            parts.append(Part.of(fitted, pick.candidate.view.name, factor))
+            columns.append(factor * block.S)
+        return SideBySide(parts), Block(np.hstack(columns), rows, references, layers=len(fits))
 
 
 @dataclass(frozen=True, eq=False)
 class FoldResults:
-    choices: dict[str, int]  # each member's part
+    places: dict[str, int]  # of each member's pick
     whole: FoldResult
     without: dict[str, FoldResult]
 
 
-def combined(entrants: Mapping[str, Entrant], protocol: Protocol, workers: Workers) -> Measured:
-    members = _members(entrants)
+def combined(candidates: Mapping[str, Candidate], protocol: Protocol, workers: Workers) -> Result:
+    members = _members(candidates)
     calls = {key: partial(_fold, members, protocol, fold) for key, fold in protocol.folds.items()}
     results = dict(workers.run(COMBINATION, calls))
     held_out = HeldOut.of({key: result.whole for key, result in results.items()}, protocol)
 
-    parts, rows = [], list[Record]()
-    scoring = protocol.scoring(protocol.scored)
-    for name, options in members.items():
-        usual = Counter(result.choices[name] for result in results.values()).most_common(1)[0][0]
-        parts.append(options[usual])
-        without = HeldOut.of({key: r.without[name] for key, r in results.items()}, protocol).errors
-        gain = scoring.difference(without, held_out.errors)
-        rows.append(
-            {"member": name, "similarity": parts[-1].name}
-            | {"setting": described(parts[-1].setting, protocol.method)}
-            | {"error_without": float(scoring.masses @ without), "adds": gain.value}
-            | {"low": gain.low, "high": gain.high, "p_value": gain.p_value}
-        )
+    picks, rows = [], []
+    for name, offered in members.items():
+        usual = Counter(result.places[name] for result in results.values()).most_common(1)[0][0]
+        picks.append(offered[usual])
+        without = HeldOut.of({key: r.without[name] for key, r in results.items()}, protocol)
+        rows.append(_what_it_adds(name, offered[usual], held_out, without, protocol))
 
-    learner = protocol.method.learner
-    fit = partial(refit, protocol.rows, Stack(parts), learner, held_out.place, protocol.final)
+    stack, learner = Stack(picks), protocol.learner
+    fit = partial(refit, protocol.target, stack, learner, held_out.place, protocol.final)
     ((_, model),) = workers.run(COMBINATION, {COMBINATION: fit})
-    return Measured(
+    predictor = None
+    if all(takes_new_rows(pick.candidate, pick.place) for pick in picks):
+        assert isinstance(model.similarities, SideBySide)
+        picked = [pick.candidate for pick in picks]
+        predictor = predictor_of(picked, model.similarities.parts, model.rule)
+    return Result(
         input="",
         held_out=held_out,
-        setting=" + ".join(part.name for part in parts),
+        setting=" + ".join(pick.name for pick in picks),
         margin=margin_of(model.rule),
-        model=model if all(takes_new_rows(part.setting) for part in parts) else None,
+        model=predictor,
         notes=protocol.notes,
         members=rows,
     )
 
 
-def _members(entrants: Mapping[str, Entrant]) -> dict[str, list[Part]]:
-    has_one_input = len({entrant.input for entrant in entrants.values()}) == 1
-    members: dict[str, list[Part]] = {}
-    for name, entrant in entrants.items():
-        parts = [Part(name, entrant.input, setting) for setting in entrant.settings]
-        members.setdefault(name if has_one_input else entrant.input, []).extend(parts)
+def _members(candidates: Mapping[str, Candidate]) -> dict[str, list[Pick]]:
+    has_one_input = len({each.view.name for each in candidates.values()}) == 1
+    members: dict[str, list[Pick]] = {}
+    for name, candidate in candidates.items():
+        picks = [Pick(name, candidate, place) for place in range(len(candidate.settings))]
+        members.setdefault(name if has_one_input else candidate.view.name, []).extend(picks)
     return members
 
 
-def _fold(members: dict[str, list[Part]], protocol: Protocol, fold: Fold) -> FoldResults:
-    if protocol.rows.classes_among(fold.references) < 2:
-        nothing = FoldResult(np.zeros((len(fold.test), protocol.rows.count)))
+def _fold(members: dict[str, list[Pick]], protocol: Protocol, fold: Fold) -> FoldResults:
+    if not protocol.target.varies_among(fold.references):
+        nothing = FoldResult(protocol.target.no_scores(fold.test))
         return FoldResults(dict.fromkeys(members, 0), nothing, dict.fromkeys(members, nothing))
-    choices = {name: _choice(parts, protocol, fold) for name, parts in members.items()}
+    places = {name: _best(picks, protocol, fold) for name, picks in members.items()}
 
     def score(left_out: str | None) -> FoldResult:
-        parts = [members[name][place] for name, place in choices.items() if name != left_out]
-        return score_fold(Candidate(COMBINATION, [Stack(parts)]), protocol, fold)
+        picks = [members[name][place] for name, place in places.items() if name != left_out]
+        return score_fold([Stack(picks)], protocol, fold)
 
-    return FoldResults(choices, score(None), {name: score(name) for name in members})
+    return FoldResults(places, score(None), {name: score(name) for name in members})
 
 
-def _choice(parts: list[Part], protocol: Protocol, fold: Fold) -> int:
-    if len(parts) == 1:
+def _best(picks: list[Pick], protocol: Protocol, fold: Fold) -> int:
+    if len(picks) == 1:
         return 0
-    candidate = Candidate(COMBINATION, [part.setting for part in parts])
-    return tune(protocol.rows, candidate, protocol.method.learner, fold).setting
+    return tune(protocol.target, [pick.setting for pick in picks], protocol.learner, fold).setting
+
+
+def _what_it_adds(
+    member: str, pick: Pick, whole: HeldOut, without: HeldOut, protocol: Protocol
+) -> Record:
+    scoring = protocol.scoring(protocol.scored)
+    gain = scoring.difference(without.errors, whole.errors)
+    return {
+        "member": member,
+        "similarity": pick.name,
+        "setting": described(pick.setting, protocol.options),
+        "error_without": float(scoring.masses @ without.errors),
+        "adds": gain.value,
+        "low": gain.low,
+        "high": gain.high,
+        "p_value": gain.p_value,
+    }

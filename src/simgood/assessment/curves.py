@@ -12,11 +12,10 @@ from simgood.assessment.held_out import HeldOut
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.core.distribution import Distribution
 from simgood.core.types import Definition, Indices, Matrix, Record, Vector
-from simgood.learning.candidate import Block, ComputedOnce, Setting
 from simgood.learning.evaluation import held_out_scores
 from simgood.learning.folds import Fold
-from simgood.learning.labelled import margins_for
 from simgood.learning.learners import spread
+from simgood.learning.settings import Block, ComputedOnce, Setting
 from simgood.numerics.matrices import Kernel
 from simgood.numerics.neighbours import kind_by_labels
 from simgood.numerics.precision import entry_error
@@ -43,11 +42,15 @@ class InSample:
     mended: bool  # whether the kernel curve is that of the nearest kernel
 
 
+def pair_of(code: int, rival: int) -> Pair:
+    return min(code, rival), max(code, rival)
+
+
 def rivals(held_out: HeldOut, protocol: Protocol) -> dict[int, int]:
     """For each class, the one that it is taken for most often, or else the nearest."""
-    if protocol.rows.count == 2:
+    if protocol.target.count == 2:
         return {1: 0}
-    found, codes = {}, protocol.rows.codes[protocol.scored]
+    found, codes = {}, protocol.target.codes[protocol.scored]
     for code in np.unique(codes).tolist():
         nearness = held_out.scores[codes == code].mean(axis=0)
         order = np.lexsort((nearness, held_out.confusion[code].round(9))).tolist()
@@ -60,21 +63,22 @@ def in_sample(setting: Setting, pairs: list[Pair], chosen: float, protocol: Prot
 
     The default grid reaches down to the margin that was `chosen`.
     """
-    known, columns, margins = protocol.known, protocol.columns, protocol.method.margins
+    known, columns = protocol.known, protocol.columns
     _, block = setting.fit(known, known, columns)
     unit = spread(block)
     lowest = min(unit * SIMILARITY_MARGINS[-1], chosen)
     grid = _two_digits(np.geomspace(unit * SIMILARITY_MARGINS[0], lowest, len(SIMILARITY_MARGINS)))
     gammas = _two_digits(np.sqrt(unit) * KERNEL_MARGINS)
-    if margins is not None:
-        grid = gammas = margins
+    if protocol.options.margin_grid is not None:
+        grid = gammas = protocol.options.margin_grid
 
     among = block.part(columns, columns) if protocol.landmark_mode else block.S
     raw = _before_scaling(setting, among)
     error = entry_error(raw) * np.abs(among).max() / (np.abs(raw).max() or 1)
     K = as_kernel(among, error)
     whole = None if K is None or protocol.landmark_mode else Block(K, known, known)
-    codes, is_own = protocol.rows.codes[columns], isinstance(setting.similarity, Own)
+    codes = protocol.target.codes[columns]
+    is_own = isinstance(setting.similarity, Own)
     return InSample(
         grid=grid,
         goodness={pair: _curves(pair, block, whole, grid, gammas, protocol) for pair in pairs},
@@ -93,11 +97,13 @@ def fold_losses(
     if not len(fold.references):
         return losses
     _, block = setting.fit(fold.train, fold.rows, fold.references)
+    target = protocol.target
     for pair in pairs:
-        two = replace(protocol.rows, codes=1 * (protocol.rows.codes == pair[1]), count=2)
+        classes = [target.classes[code] for code in pair]
+        two = replace(target, classes=classes, codes=1 * (target.codes == pair[1]))
         train, test = _of(pair, fold.train, protocol), _of(pair, fold.test, protocol)
-        found = held_out_scores(two, block, protocol.method.learner, (train, test), grid)
-        margins = np.transpose([margins_for(S, two.codes[test]) * unit for S, unit in found])
+        found = held_out_scores(two, block, protocol.learner, (train, test), grid)
+        margins = np.transpose([two.margins(S, test) * unit for S, unit in found])
         losses[pair][np.isin(fold.test, test)] = np.maximum(1 - margins / grid, 0)
     return losses
 
@@ -119,7 +125,7 @@ def held_out_rows(
 def _curves(
     pair: Pair, block: Block, kernel: Block | None, grid: Vector, gammas: Vector, protocol: Protocol
 ) -> list[Record]:
-    signed, definition = protocol.rows.signed(pair[1]), protocol.method.definition
+    signed, definition = protocol.target.signed(pair[1]), protocol.options.definition
     known, columns = _of(pair, protocol.known, protocol), _of(pair, protocol.columns, protocol)
     data = signed.subset(known)
     references = signed.subset(columns, positive_mass=float(data.p[data.y > 0].sum()))
@@ -139,7 +145,7 @@ def _curves(
 
 
 def _of(pair: Pair, rows: Indices, protocol: Protocol) -> Indices:
-    return rows[np.isin(protocol.rows.codes[rows], pair)]
+    return rows[np.isin(protocol.target.codes[rows], pair)]
 
 
 def _part(block: Block, rows: Indices, columns: Indices) -> Matrix:

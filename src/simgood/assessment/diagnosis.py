@@ -17,11 +17,11 @@ def diagnose(
     part = S[::step, ::step]
     values = np.linalg.eigvalsh((part + part.T) / 2)
     negative = (values < -eigenvalue_slack(len(part), error)) & (not is_kernel)
-    rows, known = protocol.rows, protocol.known
-    objects, p = rows.objects[known], rows.p[known]
-    with_each_label = np.unique(np.c_[objects, rows.codes[known]], axis=0)[:, 0]
-    positive_mass = p[rows.codes[known] == 1].sum() / p.sum() if rows.count == 2 else np.nan
-    ideal = np.where(codes[:, None] == codes, 1, -1 / (rows.count - 1))
+    target, known = protocol.target, protocol.known
+    objects, p = target.objects[known], target.p[known]
+    with_each_label = np.unique(np.c_[objects, target.codes[known]], axis=0)[:, 0]
+    positive_mass = p[target.codes[known] == 1].sum() / p.sum() if target.count == 2 else np.nan
+    ideal = np.where(codes[:, None] == codes, 1, -1 / (target.count - 1))
     return {
         "kernel": is_kernel,
         "asymmetry": float(np.abs(S - S.T).max()) * (not is_kernel),

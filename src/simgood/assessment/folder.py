@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from simgood.assessment.options import Measuring
 from simgood.core.errors import InputError
 from simgood.core.files import encoded, write_together
 
@@ -26,6 +27,7 @@ TABLES = (
 )
 ALWAYS = (*(f"{name}.csv" for name in TABLES), "model.npz", "report.html")
 ON_REQUEST = {"baselines": "baselines.csv", "combine": "members.csv"}
+EVERY_FILE = (*ALWAYS, *ON_REQUEST.values())
 ERRORS = b"balanced_error,balanced_error_low,balanced_error_high,error"
 FIRST_RELEASE = {
     "summary.csv": b"similarity,rank,positive," + ERRORS + b",majority_error,beats_chance,"
@@ -44,9 +46,9 @@ FIRST_RELEASE = {
 }
 
 
-def files_for(options: Mapping[str, object]) -> list[str]:
+def files_for(options: Measuring) -> list[str]:
     """Those that an assessment with these options writes."""
-    return [*ALWAYS, *(name for option, name in ON_REQUEST.items() if options.get(option))]
+    return [*ALWAYS, *(name for option, name in ON_REQUEST.items() if getattr(options, option))]
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
@@ -80,7 +82,7 @@ def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
 def _ours(folder: Path) -> dict[str, str]:
     """The files that are as simgood left them, with their checksums."""
     listed, ours = _listed(folder / LIST), {}
-    for name in (*ALWAYS, *ON_REQUEST.values()):
+    for name in EVERY_FILE:
         if (path := folder / name).is_file() and not path.is_symlink():
             contents = path.read_bytes()
             is_unlisted = name not in listed and name in FIRST_RELEASE

@@ -1,18 +1,18 @@
 """What the folds say of one candidate. The ranking rests on this alone."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.core.target import votes
 from simgood.core.types import Indices, Matrix, Vector
-from simgood.learning.candidate import Candidate
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold
-from simgood.learning.labelled import mistakes_of, votes
+from simgood.learning.settings import Fittable
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,30 +38,28 @@ class HeldOut:
 
     @classmethod
     def of(cls, results: Mapping[FoldKey, FoldResult], protocol: Protocol) -> Self:
-        rows, scored = protocol.rows, protocol.scored
-        codes, masses = rows.codes[scored], rows.balanced(scored)
-        repeats = [
-            protocol.row_means(
-                {key: r.scores for key, r in results.items() if key.repeat == repeat}
-            )
-            for repeat in sorted({key.repeat for key in results})
-        ]
-        members = (codes == np.arange(rows.count)[:, None]) * masses * rows.classes_among(scored)
+        target, scored = protocol.target, protocol.scored
+        repeats = []
+        for repeat in sorted({key.repeat for key in results}):
+            own = {key: result.scores for key, result in results.items() if key.repeat == repeat}
+            repeats.append(protocol.row_means(own))
         usual = Counter(result.setting for result in results.values()).most_common(1)[0][0]
         places = sorted(result.place for result in results.values() if result.setting == usual)
+        codes, masses = target.codes[scored], target.masses(scored)
+        shares = (codes == np.arange(target.count)[:, None]) * masses * target.classes_among(scored)
         return cls(
-            errors=np.mean([mistakes_of(scores, codes) for scores in repeats], axis=0),
+            errors=np.mean([target.losses(scores, scored) for scores in repeats], axis=0),
             scores=np.mean(repeats, axis=0),
             groups=protocol.groups[scored],
-            confusion=members @ np.mean([votes(scores) for scores in repeats], axis=0),
+            confusion=shares @ np.mean([votes(scores) for scores in repeats], axis=0),
             auc=float(np.mean([_auc(scores, codes, masses) for scores in repeats])),
             setting=usual,
             place=places[(len(places) - 1) // 2],
         )
 
 
-def score_fold(candidate: Candidate, protocol: Protocol, fold: Fold) -> FoldResult:
-    found = evaluate(protocol.rows, candidate, protocol.method.learner, fold)
+def score_fold(settings: Sequence[Fittable], protocol: Protocol, fold: Fold) -> FoldResult:
+    found = evaluate(protocol.target, settings, protocol.learner, fold)
     if found.tuning is None:
         return FoldResult(found.scores)
     return FoldResult(found.scores, found.tuning.setting, found.tuning.place)

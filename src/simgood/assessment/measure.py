@@ -1,6 +1,6 @@
 """All that is computed for a candidate. None of it depends on the other candidates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -8,31 +8,34 @@ import numpy as np
 
 from simgood.assessment import curves
 from simgood.assessment.baselines import baseline_rows
-from simgood.assessment.candidates import Entrant, described
+from simgood.assessment.candidates import Candidate
 from simgood.assessment.held_out import HeldOut, score_fold
-from simgood.assessment.protocol import Protocol
+from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.assessment.settings import described
 from simgood.assessment.workers import Workers
 from simgood.core.errors import WARNING
-from simgood.core.types import Record, Vector
-from simgood.learning.candidate import ComputedOnce, Setting
+from simgood.core.types import MATRIX_KINDS, Matrix, Record, Vector
 from simgood.learning.evaluation import refit
-from simgood.learning.model import Model, OneAgainstRest, Rule, SideBySide, WeightedVote
+from simgood.learning.model import OneAgainstRest, Part, ReferenceMap, Rule, WeightedVote
+from simgood.prediction.predictor import Predictor
 from simgood.similarities.definiteness import NEAREST_KERNEL
 from simgood.similarities.own import LIKE_A_DISTANCE
 from simgood.similarities.transformed import Transformed
 
+FoldLosses = dict[FoldKey, dict[curves.Pair, Matrix]]
+
 
 @dataclass(frozen=True, eq=False)
-class Measured:
-    """A combination has no input of its own, no curves and no weights, but it has `members`."""
+class Result:
+    """Of one candidate. A combination has no input, curves or weights, but it has `members`."""
 
     input: str
     held_out: HeldOut
     setting: str
     margin: float
-    model: Model | None  # refitted on all the training rows; None if it cannot take new ones
-    notes: tuple[str, ...]  # on the folds
-    remarks: tuple[str, ...] = ()  # on the candidate itself
+    model: Predictor | None  # refitted on all the training rows; None if it cannot take new ones
+    notes: Sequence[str]  # on the folds
+    remarks: Sequence[str] = ()  # on the candidate itself
     weights: Vector | None = None
     goodness: list[Record] = field(default_factory=list)
     diagnosis: Record | None = None
@@ -40,97 +43,124 @@ class Measured:
     members: list[Record] = field(default_factory=list)
 
 
-def held_out_errors(entrants: Mapping[str, Entrant], workers: Workers) -> dict[str, HeldOut]:
+def measure(candidates: Mapping[str, Candidate], workers: Workers) -> dict[str, Result]:
+    """For prepared candidates. Each step takes them all at once, to keep the workers busy."""
+    scored = held_out_errors(candidates, workers)
+    calls = {name: partial(_on_the_sample, each, scored[name]) for name, each in candidates.items()}
+    fits = dict(workers.run("curves", calls))
+    losses = _held_out_losses(candidates, fits, workers)
+    results = {}
+    for name, (result, fit) in fits.items():
+        candidate = candidates[name]
+        goodness = _goodness(candidate.protocol, result.held_out, fit, losses[name])
+        baselines = []
+        if candidate.protocol.options.baselines:
+            baselines = baseline_rows(candidate, fit.diagnosis["kernel"], workers)
+        results[name] = replace(result, goodness=goodness, baselines=baselines)
+    return results
+
+
+def held_out_errors(candidates: Mapping[str, Candidate], workers: Workers) -> dict[str, HeldOut]:
     calls = {
-        (name, key): partial(score_fold, entrant.candidate, entrant.protocol, fold)
-        for name, entrant in entrants.items()
-        for key, fold in entrant.protocol.folds.items()
+        (name, key): partial(score_fold, each.settings, each.protocol, fold)
+        for name, each in candidates.items()
+        for key, fold in each.protocol.folds.items()
     }
     results = dict(workers.run("held-out errors", calls))
     return {
         name: HeldOut.of({key: results[name, key] for key in each.protocol.folds}, each.protocol)
-        for name, each in entrants.items()
+        for name, each in candidates.items()
     }
 
 
-def measure(entrants: Mapping[str, Entrant], workers: Workers) -> dict[str, Measured]:
-    scored = held_out_errors(entrants, workers)
-    calls = {name: partial(_on_the_sample, each, scored[name]) for name, each in entrants.items()}
-    fits = dict(workers.run("curves", calls))
-    by_fold = {
-        (name, key): partial(
-            curves.fold_losses,
-            each.settings[scored[name].setting],
-            list(fits[name][1].goodness),
-            fits[name][1].grid,
-            each.protocol,
-            fold,
-        )
-        for name, each in entrants.items()
-        for key, fold in each.protocol.folds.items()
-        if key.repeat == 0
-    }
-    losses = dict(workers.run("held-out curves", by_fold))
-
-    found = {}
-    for name, (measured, fit) in fits.items():
-        protocol, goodness = entrants[name].protocol, []
-        for code, rival in curves.rivals(measured.held_out, protocol).items():
-            pair = _pair(code, rival)
-            of_pair = {key: loss[pair] for (own, key), loss in losses.items() if own == name}
-            rows = fit.goodness[pair] + curves.held_out_rows(pair, fit.grid, of_pair, protocol)
-            goodness += [row | {"label": code, "against": rival} for row in rows]
-        found[name] = replace(measured, goodness=goodness)
-        if protocol.method.baselines:
-            rows = baseline_rows(entrants[name], fit.diagnosis["kernel"], workers)
-            found[name] = replace(found[name], baselines=rows)
-    return found
-
-
-def takes_new_rows(setting: Setting) -> bool:
+def takes_new_rows(candidate: Candidate, setting: int) -> bool:
     """The transform of a matrix file needs each new row's similarity to itself."""
-    is_file = isinstance(setting, ComputedOnce) and setting.values is None
-    return not (is_file and isinstance(setting.similarity, Transformed))
+    is_transformed = isinstance(candidate.similarities[setting], Transformed)
+    return not (is_transformed and candidate.view.kind in MATRIX_KINDS)
+
+
+def predictor_of(candidates: Sequence[Candidate], parts: Sequence[Part], rule: Rule) -> Predictor:
+    """With one part for each of the candidates. It gets its name if it wins."""
+    encodings = {each.view.name: each.view.encoding for each in candidates}
+    classes = np.array(candidates[0].protocol.target.classes)
+    return Predictor("", classes, parts, rule, encodings, list(encodings))
 
 
 def margin_of(rule: Rule) -> float:
     """Of many classes, the least. A class that has no loss at a larger margin keeps that one."""
-    rules = rule.rules if isinstance(rule, OneAgainstRest) else [rule]
-    return min(each.margin for each in rules)
+    if isinstance(rule, OneAgainstRest):
+        return min(each.margin for each in rule.rules)
+    return rule.margin
 
 
-def _on_the_sample(entrant: Entrant, held_out: HeldOut) -> tuple[Measured, curves.InSample]:
-    protocol, setting = entrant.protocol, entrant.settings[held_out.setting]
-    model = refit(protocol.rows, setting, protocol.method.learner, held_out.place, protocol.final)
-    pairs = {_pair(code, rival) for code, rival in curves.rivals(held_out, protocol).items()}
+def _on_the_sample(candidate: Candidate, held_out: HeldOut) -> tuple[Result, curves.InSample]:
+    protocol = candidate.protocol
+    setting = candidate.settings[held_out.setting]
+    model = refit(protocol.target, setting, protocol.learner, held_out.place, protocol.final)
+    pairs = {curves.pair_of(*rivals) for rivals in curves.rivals(held_out, protocol).items()}
     fit = curves.in_sample(setting, sorted(pairs), margin_of(model.rule), protocol)
-    remarks = list(entrant.remarks)
+
+    remarks = list(candidate.remarks)
     if fit.mended:
-        remarks.append(NEAREST_KERNEL.format(name=entrant.title))
+        remarks.append(NEAREST_KERNEL.format(name=candidate.title))
     if fit.is_reversed:
-        remarks.append(WARNING + LIKE_A_DISTANCE.format(name=entrant.title))
-    on_its_input = SideBySide([entrant.input], [model.similarities], [1.0])
-    measured = Measured(
-        input=entrant.input,
+        remarks.append(WARNING + LIKE_A_DISTANCE.format(name=candidate.title))
+    predictor = None
+    if takes_new_rows(candidate, held_out.setting):
+        assert isinstance(model.similarities, ReferenceMap)
+        part = Part.of(model.similarities, candidate.view.name, factor=1.0)
+        predictor = predictor_of([candidate], [part], model.rule)
+    result = Result(
+        input=candidate.view.name,
         held_out=held_out,
-        setting=described(setting, protocol.method),
+        setting=described(setting, protocol.options),
         margin=margin_of(model.rule),
-        model=replace(model, similarities=on_its_input) if takes_new_rows(setting) else None,
+        model=predictor,
         notes=protocol.notes,
-        remarks=tuple(remarks),
+        remarks=remarks,
         weights=_weights(model.rule, protocol),
         diagnosis=fit.diagnosis,
     )
-    return measured, fit
+    return result, fit
 
 
-def _pair(code: int, rival: int) -> curves.Pair:
-    return min(code, rival), max(code, rival)
+def _held_out_losses(
+    candidates: Mapping[str, Candidate],
+    fits: Mapping[str, tuple[Result, curves.InSample]],
+    workers: Workers,
+) -> dict[str, FoldLosses]:
+    """At each candidate's usual setting, on the folds of the first repeat."""
+    calls = {}
+    for name, (result, fit) in fits.items():
+        protocol = candidates[name].protocol
+        setting = candidates[name].settings[result.held_out.setting]
+        of_fold = partial(curves.fold_losses, setting, list(fit.goodness), fit.grid, protocol)
+        for key, fold in protocol.folds.items():
+            if key.repeat == 0:
+                calls[name, key] = partial(of_fold, fold)
+    losses: dict[str, FoldLosses] = {name: {} for name in fits}
+    for (name, key), found in workers.run("held-out curves", calls):
+        losses[name][key] = found
+    return losses
+
+
+def _goodness(
+    protocol: Protocol, held_out: HeldOut, fit: curves.InSample, losses: FoldLosses
+) -> list[Record]:
+    goodness, classes = [], protocol.target.classes
+    for code, rival in curves.rivals(held_out, protocol).items():
+        pair = curves.pair_of(code, rival)
+        of_pair = {key: by_pair[pair] for key, by_pair in losses.items()}
+        rows = fit.goodness[pair] + curves.held_out_rows(pair, fit.grid, of_pair, protocol)
+        about = {"label": classes[code], "against": classes[rival]}
+        about |= {"definition": protocol.options.definition, "loss": "hinge"}
+        goodness += [row | about for row in rows]
+    return goodness
 
 
 def _weights(rule: Rule, protocol: Protocol) -> Vector:
     """Of many classes, each reference's weight in the vote for its own."""
-    references, codes = protocol.final.references, protocol.rows.codes
+    references, codes = protocol.final.references, protocol.target.codes
     weights = np.zeros(len(codes))
     if isinstance(rule, WeightedVote):
         weights[references] = rule.weights

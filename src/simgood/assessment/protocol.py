@@ -5,14 +5,15 @@ own, and only through its copies, so no candidate's score depends on which other
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simgood.assessment.method import Method
+from simgood.assessment.options import Measuring
 from simgood.core.errors import WARNING, InputError
 from simgood.core.seeds import random_stream
+from simgood.core.target import Target
 from simgood.core.types import Indices, Vector
 from simgood.learning.folds import (
     Fold,
@@ -24,8 +25,9 @@ from simgood.learning.folds import (
     splits_by,
 )
 from simgood.learning.intervals import Scoring
-from simgood.learning.labelled import Labelled
-from simgood.readers.sample import Sample, View
+from simgood.learning.learners import BestWeights
+from simgood.readers.options import Reading
+from simgood.readers.sample import Sample, View, read_sample
 from simgood.theory.landmarks import draw_by_class
 
 FOLDS, INNER_FOLDS = 5, 3
@@ -49,15 +51,19 @@ class Protocol:
     """`known` are the rows that are not test rows, and `pool` those of them that may serve as
     references. In landmark mode nothing is ever compared with any other row."""
 
-    rows: Labelled
+    target: Target  # with the copies of its input
     groups: Indices  # the user's, joined with the copies
     known: Indices
     pool: Indices
     landmark_mode: bool
     folds: dict[FoldKey, Fold]
     final: Fold  # on which the model that is kept is fitted
-    method: Method
+    options: Measuring
     notes: tuple[str, ...]
+
+    @property
+    def learner(self) -> BestWeights:
+        return BestWeights(self.options.definition, hides_selves=True)
 
     @property
     def columns(self) -> Indices:
@@ -69,7 +75,8 @@ class Protocol:
         return np.unique(np.concatenate([fold.test for fold in self.folds.values()]))
 
     def scoring(self, rows: Indices) -> Scoring:
-        return scoring_of(self.rows, rows, self.groups[rows], len(self.known) == len(self.groups))
+        has_no_test_rows = len(self.known) == len(self.groups)
+        return Scoring.of(self.target, rows, self.groups[rows], cross_validated=has_no_test_rows)
 
     def row_means(self, values: Mapping[FoldKey, Vector]) -> Vector:
         """From the values of each fold's held-out rows, each scored row's mean over the repeats."""
@@ -79,54 +86,59 @@ class Protocol:
         return totals[self.scored] / len({key.repeat for key in values})
 
 
-def scoring_of(sample: Labelled, rows: Indices, groups: Indices, cross_validated: bool) -> Scoring:
-    codes = np.unique(sample.codes[rows], return_inverse=True)[1]
-    return Scoring(sample.balanced(rows), codes, groups, cross_validated)
+def read(data: Any, reading: Reading, options: Measuring) -> Sample:
+    """The sample, once it is clear that it can be split as the options ask."""
+    if reading.test is not None and (options.folds is not None or options.repeats):
+        raise InputError("--test replaces the folds; leave out --folds and --repeats")
+    if options.own_folds is not None and (options.repeats or 1) > 1:
+        raise InputError("your own folds cannot be drawn again; leave out --repeats")
+    return read_sample(data, reading, options.own_folds, to_compare=True)
 
 
-def plan(sample: Sample, views: list[View], method: Method) -> Protocol:
+def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
     """For the candidates of one input, or for a combination of several."""
-    codes, every = sample.codes, np.arange(len(sample.codes))
+    strata = sample.target.strata
+    every = np.arange(len(strata))
     known, tests = every[~sample.is_test], every[sample.is_test]
     own_groups = every if sample.groups is None else sample.groups
-    selves, notes = _selves(views, codes, own_groups)
+    selves, notes = _selves(views, strata, own_groups)
     groups = joined(own_groups, selves)
 
     if len(tests):
         outer = {FoldKey(0, 0): (known, tests)}
         notes += _about_test_rows(views, groups[known], groups[tests])
     else:
-        numbers = _fold_numbers(sample, own_groups, groups, method)
-        outer = _outer_splits(numbers, codes, sample.folds is not None)
-        notes += _about_folds(sample, views, max(outer), groups, method)
+        numbers = _fold_numbers(sample, own_groups, groups, options)
+        outer = _outer_splits(numbers, strata, sample.folds is not None)
+        notes += _about_folds(sample, views, max(outer), groups, options)
 
-    landmark_mode = method.landmarks is not None or len(known) > DENSE_ROWS
-    pool = _pool(sample, known, landmark_mode, method)
+    landmark_mode = options.landmarks is not None or len(known) > DENSE_ROWS
+    pool = _pool(sample, known, landmark_mode, options)
     notes += _about_sampling(len(known), len(pool), landmark_mode)
     folds = {}
     for key, (train, test) in outer.items():
-        rng = random_stream(method.seed, "inner folds", *map(str, key))
+        rng = random_stream(options.seed, "inner folds", *map(str, key))
         train = _thinned(train, pool, FITTING_ROWS, rng)
         tuning = _thinned(train, pool, TUNING_ROWS, rng)
-        inner = splits(tuning, codes, groups, FOLDS if len(tests) else INNER_FOLDS, rng)
+        inner = splits(tuning, strata, groups, FOLDS if len(tests) else INNER_FOLDS, rng)
         if len(known) > NESTED_ROWS:  # one split of a small training set would be a coin toss
             inner = inner[:1]
         folds[key] = Fold(train, test, np.intersect1d(pool, train), inner)
 
-    train = _thinned(known, pool, FITTING_ROWS, random_stream(method.seed, "model"))
+    train = _thinned(known, pool, FITTING_ROWS, random_stream(options.seed, "model"))
     final = folds[FoldKey(0, 0)] if len(tests) else Fold(train, tests, pool)
     objects = views[0].objects if len(views) == 1 else every
-    rows = Labelled(codes, sample.p, objects, selves, len(sample.classes))
-    return Protocol(rows, groups, known, pool, landmark_mode, folds, final, method, tuple(notes))
+    target = replace(sample.target, objects=objects, selves=selves)
+    return Protocol(target, groups, known, pool, landmark_mode, folds, final, options, tuple(notes))
 
 
-def _selves(views: list[View], codes: Indices, groups: Indices) -> tuple[Indices, list[str]]:
+def _selves(views: list[View], strata: Indices, groups: Indices) -> tuple[Indices, list[str]]:
     """The copies that stay together. An input that tells hardly any rows apart, as a constant
     matrix does, has no say."""
-    selves, notes = np.arange(len(codes)), []
+    selves, notes = np.arange(len(strata)), []
     for view in views:
-        enough = min(FOLDS if codes.max() == 1 else 2, fewest_groups(codes, groups))
-        if fewest_groups(codes, joined(selves, view.objects)) >= enough:
+        enough = min(FOLDS if strata.max() == 1 else 2, fewest_groups(strata, groups))
+        if fewest_groups(strata, joined(selves, view.objects)) >= enough:
             selves = joined(selves, view.objects)
         else:
             notes.append(f"{view.name} has too few distinct rows to keep copies in one fold.")
@@ -134,26 +146,27 @@ def _selves(views: list[View], codes: Indices, groups: Indices) -> tuple[Indices
 
 
 def _fold_numbers(
-    sample: Sample, own_groups: Indices, groups: Indices, method: Method
+    sample: Sample, own_groups: Indices, groups: Indices, options: Measuring
 ) -> list[Indices]:
     """For each repeat, each row's fold. A few copies move to the fold of their first row, so that
     the inputs still share their folds otherwise."""
     if sample.folds is not None:
         return [sample.folds]
-    codes, k = sample.codes, method.folds or FOLDS
-    if k > (count := len(np.unique(own_groups))) and method.folds:
+    strata = sample.target.strata
+    k = options.fold_count or FOLDS
+    if k > (count := len(np.unique(own_groups))) and options.fold_count:
         raise InputError(f"--folds {k} is more than the {count} rows or groups; ask for fewer")
-    if len(sample.classes) == 2 and not method.folds:
-        k = min(k, fewest_groups(codes, own_groups))
+    if sample.target.count == 2 and not options.fold_count:
+        k = min(k, fewest_groups(strata, own_groups))
     first = np.unique(groups, return_index=True)[1][groups]
     repeats = []
-    for repeat in range(method.repeats or _usual_repeats(len(codes))):
-        rng = random_stream(method.seed, "folds", str(repeat))
-        shared = fold_numbers(codes, own_groups, k, rng)
+    for repeat in range(options.repeats or _usual_repeats(len(strata))):
+        rng = random_stream(options.seed, "folds", str(repeat))
+        shared = fold_numbers(strata, own_groups, k, rng)
         moved = shared[first]
-        is_spread = fewest_groups(codes, moved) >= min(fewest_groups(codes, shared), 3)
+        is_spread = fewest_groups(strata, moved) >= min(fewest_groups(strata, shared), 3)
         are_few = np.mean(moved != shared) <= FEW_COPIES
-        repeats.append(moved if are_few and is_spread else fold_numbers(codes, groups, k, rng))
+        repeats.append(moved if are_few and is_spread else fold_numbers(strata, groups, k, rng))
     return repeats
 
 
@@ -163,11 +176,11 @@ def _usual_repeats(rows: int) -> int:
     return 2 if rows <= NESTED_ROWS else 1
 
 
-def _outer_splits(repeats: list[Indices], codes: Indices, are_users: bool) -> dict[FoldKey, Split]:
+def _outer_splits(repeats: list[Indices], strata: Indices, are_users: bool) -> dict[FoldKey, Split]:
     outer: dict[FoldKey, Split] = {}
     for repeat, numbers in enumerate(repeats):
-        found = splits_by(numbers, np.arange(len(codes)), codes)
-        if sum(len(test) for _, test in found) == len(codes):
+        found = splits_by(numbers, np.arange(len(strata)), strata)
+        if sum(len(test) for _, test in found) == len(strata):
             outer |= {FoldKey(repeat, number): split for number, split in enumerate(found)}
         elif are_users:
             raise InputError("one of your folds leaves fewer than two classes to train on")
@@ -179,15 +192,15 @@ def _outer_splits(repeats: list[Indices], codes: Indices, are_users: bool) -> di
     return outer
 
 
-def _pool(sample: Sample, known: Indices, landmark_mode: bool, method: Method) -> Indices:
-    classes = len(sample.classes)
+def _pool(sample: Sample, known: Indices, landmark_mode: bool, options: Measuring) -> Indices:
+    classes = sample.target.count
     if not landmark_mode and len(known) <= NESTED_ROWS:
         return known
     usual = max(LANDMARKS if landmark_mode else POOL, min(PER_CLASS * classes, LARGEST_POOL))
-    if (count := method.landmarks or usual) < 2 * classes:
+    if (count := options.landmarks or usual) < 2 * classes:
         raise InputError(f"--landmarks must be at least {2 * classes}, two for each class")
-    rng = random_stream(method.seed, "references")
-    return draw_by_class(sample.codes[known], np.ones(len(known)), count, rng)
+    rng = random_stream(options.seed, "references")
+    return draw_by_class(sample.target.strata[known], np.ones(len(known)), count, rng)
 
 
 def _thinned(rows: Indices, pool: Indices, most: int, rng: np.random.Generator) -> Indices:
@@ -205,7 +218,7 @@ def _about_test_rows(views: list[View], known: Indices, tests: Indices) -> Itera
 
 
 def _about_folds(
-    sample: Sample, views: list[View], last: FoldKey, groups: Indices, method: Method
+    sample: Sample, views: list[View], last: FoldKey, groups: Indices, options: Measuring
 ) -> Iterator[str]:
     folds, repeats = last.number + 1, last.repeat + 1
     if sample.folds is not None:
@@ -218,7 +231,7 @@ def _about_folds(
             )
         return
     sentence = f"Errors are measured on {folds} folds"
-    if folds < (method.folds or FOLDS):
+    if folds < (options.fold_count or FOLDS):
         sentence += f", as a class has only {folds} distinct rows or groups"
     if repeats > 1:
         sentence += f", drawn {repeats} times"

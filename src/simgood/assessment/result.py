@@ -1,28 +1,39 @@
-"""What `simgood.assess` returns."""
+"""What `simgood.assess` returns, and how the candidates' results are gathered into it."""
 
 import os
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from inspect import signature
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simgood.assessment.folder import write_folder
+from simgood.assessment.measure import Result
+from simgood.assessment.options import Measuring
+from simgood.assessment.ranking import Ranking
+from simgood.assessment.report.findings import findings, next_steps
 from simgood.assessment.report.tables import leaders, ranking_table
-from simgood.core.archive import NotStorableError
-from simgood.prediction.model_file import MODEL_FILE, NO_MODEL, model_bytes
+from simgood.assessment.report.verdict import who_wins
+from simgood.assessment.tables import Tables
+from simgood.core.errors import WARNING
+from simgood.prediction.archive import NotStorableError
+from simgood.prediction.model_file import MODEL_FILE, model_bytes
 from simgood.prediction.predictor import Predictor
+from simgood.readers.sample import Sample
 from simgood.reporting.spreadsheet import csv_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+NO_MODEL = "No model was kept: a transformed matrix needs each new row's similarity to itself."
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Assessment:
+class Assessment(Tables):
     """What `assess` found. docs/assess.md describes the columns of each table.
 
     A notebook shows its verdict and its ranking.
@@ -62,22 +73,13 @@ class Assessment:
         How the assessment was asked for.
     """
 
-    summary: pd.DataFrame
-    goodness: pd.DataFrame
-    weights: pd.DataFrame
-    diagnosis: pd.DataFrame
-    baselines: pd.DataFrame | None
     notes: tuple[str, ...]
     verdict: tuple[str, ...]
-    comparisons: pd.DataFrame = field(kw_only=True)
-    classes: pd.DataFrame = field(kw_only=True)
-    confusion: pd.DataFrame = field(kw_only=True)
-    rows: pd.DataFrame = field(kw_only=True)
-    members: pd.DataFrame | None = field(kw_only=True)
-    model: Predictor | None = field(kw_only=True)
-    next_steps: tuple[str, ...] = field(kw_only=True)
-    command: str = field(kw_only=True)
-    seed: int = field(kw_only=True)
+    _: KW_ONLY
+    model: Predictor | None
+    next_steps: tuple[str, ...]
+    command: str
+    seed: int
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write each table as a CSV file, the model, and report.html.
@@ -90,17 +92,20 @@ class Assessment:
         """
         from simgood.assessment.report.page import assessment_page
 
-        files: dict[str, str | bytes] = {f"{n}.csv": csv_text(t) for n, t in self._tables.items()}
-        model = self.model
+        files: dict[str, str | bytes] = {
+            f"{name}.csv": csv_text(table)
+            for name, table in self._by_name().items()
+            if table is not None
+        }
+        is_model_saved = self.model is not None
         try:
-            files[MODEL_FILE] = model_bytes(model or NO_MODEL)
+            files[MODEL_FILE] = model_bytes(self.model or NO_MODEL)
         except NotStorableError as error:
-            why, model = f"No model was saved, because {error}.", None
+            why = f"No model was saved, because {error}."
             warnings.warn(why, stacklevel=2)
-            files[MODEL_FILE] = model_bytes(why)
-        about = {name: getattr(self, name) for name in ("notes", "verdict", "next_steps")}
-        about |= {"command": self.command, "seed": self.seed, "files": list(files), "model": model}
-        write_folder(Path(folder), files | {"report.html": assessment_page(self._tables, about)})
+            files[MODEL_FILE], is_model_saved = model_bytes(why), False
+        files["report.html"] = assessment_page(self, list(files), is_model_saved)
+        write_folder(Path(folder), files)
 
     def plot(self, what: str = "errors") -> "Figure":
         """One of the report's pictures.
@@ -118,7 +123,7 @@ class Assessment:
         """
         from simgood.assessment.report.figures import draw
 
-        return draw(what, self._tables)
+        return draw(what, self)
 
     def __repr__(self) -> str:
         ranking = ranking_table(leaders(self.summary)).to_string(index=False)
@@ -131,31 +136,70 @@ class Assessment:
         ranking = ranking_table(self.summary)
         return render_page(TEMPLATES / "notebook.html", verdict=self.verdict, ranking=ranking)
 
-    @property
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        return {name: item for name, item in vars(self).items() if isinstance(item, pd.DataFrame)}
 
+def gathered(
+    sample: Sample,
+    results: Mapping[str, Result],
+    notes: list[str],
+    options: Measuring,
+    command: str,
+    given_labels: Any = None,
+) -> Assessment:
+    """`notes` are those on which candidates were tried."""
+    ranking = Ranking(sample, results)
+    tables = ranking.tables()
+    notes = [*sample.notes, *_about_options(options), *notes, *_about_results(results)]
+    winner, best = next(iter(ranking.ranked.items()))
+    if best.model is None:
+        model = None
+        notes.append(NO_MODEL)
+    else:
+        classes = _typed(sample.target.classes, given_labels)
+        assessed = [view.name for view in sample.views]
+        model = replace(best.model, similarity=winner, classes=classes, _assessed=assessed)
 
-def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
-    """The call, with the arguments that were given. Data is shown by its type alone."""
-    defaults = {name: each.default for name, each in signature(function).parameters.items()}
-    given = (
-        f"{name}={_shown(value)}"
-        for name, value in arguments.items()
-        if name != "jobs" and _shown(value) != _shown(defaults[name])
+    notes = list(dict.fromkeys(notes))
+    warned = [note for note in notes if note.startswith(WARNING)]
+    has_groups = sample.groups is not None or sample.folds is not None or sample.is_test.any()
+    return Assessment(
+        **tables._by_name(),
+        notes=tuple(notes),
+        verdict=(*warned, *who_wins(ranking, tables), *findings(tables, options)),
+        next_steps=tuple(next_steps(tables, options, bool(has_groups))),
+        model=model,
+        command=command,
+        seed=options.seed,
     )
-    return f"simgood.{function.__name__}({', '.join(given)})"
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, os.PathLike):
-        return repr(os.fspath(value))
-    if value is None or isinstance(value, str | int | float):
-        return repr(value)
-    if isinstance(value, Mapping) and len(value) <= 20:
-        return "{" + ", ".join(f"{key!r}: {_shown(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple) and len(value) <= 20:
-        return f"[{', '.join(map(_shown, value))}]"
-    if callable(value):
-        return str(getattr(value, "__name__", "<function>"))
-    return f"<{type(value).__name__}>"
+def _about_options(options: Measuring) -> Iterator[str]:
+    if options.center:
+        yield "Each similarity was centred on the training rows."
+    if options.repair:
+        yield (
+            f"Negative eigenvalues were repaired by {options.repair}, fitted on the training rows, "
+            "wherever the setting says so."
+        )
+
+
+def _about_results(results: Mapping[str, Result]) -> Iterator[str]:
+    for name, each in results.items():
+        yield from each.notes
+        is_on_one_of_several = name.startswith(f"{each.input}: ")
+        for remark in each.remarks:
+            if is_on_one_of_several:
+                remark = f"{remark.removesuffix('.')} (on {each.input})."
+            yield remark
+
+
+def _typed(classes: list[str], given_labels: Any) -> NDArray[Any]:
+    """The classes as numbers or flags if they are written as such, unless Python gave text."""
+    is_series = isinstance(given_labels, list | tuple | np.ndarray | pd.Series)
+    if is_series and isinstance(next(iter(given_labels)), str):
+        return np.array(classes)
+    if set(classes) == {"False", "True"}:
+        return np.array([name == "True" for name in classes])
+    numbers = pd.to_numeric(pd.Series(classes), errors="coerce").to_numpy()
+    if list(map(str, numbers.tolist())) == classes:
+        return numbers
+    return np.array(classes)

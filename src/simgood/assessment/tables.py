@@ -1,167 +1,24 @@
-"""From the measured candidates to the tables of an assessment. docs/assess.md has their columns."""
+"""The tables of an assessment. `Assessment` and docs/assess.md describe them."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from simgood.assessment.measure import Measured
-from simgood.assessment.protocol import scoring_of
-from simgood.core.types import Record
-from simgood.learning.folds import joined
-from simgood.learning.intervals import ALPHA, Scoring
-from simgood.learning.labelled import Labelled, margins_for
-from simgood.readers.sample import Sample
 
-COMPARISONS = ["better", "worse", "difference", "low", "high", "p_value", "rows_needed"]
-GOODNESS = [
-    *("similarity", "view", "definition", "loss", "split", "margin"),
-    *("value", "lower", "upper", "basis", "guarantee", "label", "against"),
-]
+@dataclass(frozen=True, eq=False, repr=False)
+class Tables:
+    summary: pd.DataFrame
+    goodness: pd.DataFrame
+    weights: pd.DataFrame
+    diagnosis: pd.DataFrame
+    baselines: pd.DataFrame | None
+    _: KW_ONLY
+    comparisons: pd.DataFrame
+    classes: pd.DataFrame
+    confusion: pd.DataFrame
+    rows: pd.DataFrame
+    members: pd.DataFrame | None
 
-
-class Ranking:
-    """The candidates, best first. At equal errors a combination goes last, and AUC decides."""
-
-    def __init__(self, sample: Sample, measured: Mapping[str, Measured]) -> None:
-        self.sample, every = sample, np.arange(len(sample.codes))
-        self.scored = every[sample.is_test] if sample.is_test.any() else every
-        self.labelled = Labelled(sample.codes, sample.p, every, every, len(sample.classes))
-        masses = self.labelled.balanced(self.scored)
-        self.errors = {n: round(float(masses @ m.held_out.errors), 12) for n, m in measured.items()}
-
-        def standing(name: str) -> tuple[float, bool, float, str]:
-            each = measured[name]
-            return self.errors[name], bool(each.members), -each.held_out.auc, name
-
-        self.ranked = {name: measured[name] for name in sorted(measured, key=standing)}
-
-    def scoring(self, *names: str) -> Scoring:
-        groups = joined(*(self.ranked[name].held_out.groups for name in names))
-        return scoring_of(self.labelled, self.scored, groups, not self.sample.is_test.any())
-
-    def tables(self, definition: str) -> dict[str, pd.DataFrame]:
-        summary, comparisons = self.standings()
-        found = {
-            "summary": summary,
-            "comparisons": comparisons,
-            "classes": pd.DataFrame(self._classes()),
-            "confusion": pd.DataFrame(self._confusion()),
-            "rows": pd.concat(self._rows(), ignore_index=True),
-            "weights": pd.concat(self._weights(), ignore_index=True),
-            "goodness": pd.DataFrame(self._goodness(definition), columns=GOODNESS),
-            "diagnosis": pd.DataFrame(
-                {"similarity": name} | m.diagnosis for name, m in self.ranked.items() if m.diagnosis
-            ),
-        }
-        baselines = [{"similarity": n} | row for n, m in self.ranked.items() for row in m.baselines]
-        if baselines:
-            counts = {"enough_landmarks": "Int64", "most_landmarks": "Int64"}
-            found["baselines"] = pd.DataFrame(baselines).astype(counts)
-        if members := [row for each in self.ranked.values() for row in each.members]:
-            found["members"] = pd.DataFrame(members)
-        return found
-
-    def standings(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The summary, and the comparisons."""
-        comparisons = pd.DataFrame(self._comparisons(), columns=COMPARISONS)
-        return pd.DataFrame(self._summary(comparisons)), comparisons
-
-    def _comparisons(self) -> Iterator[Record]:
-        for better, worse in combinations(self.ranked, 2):
-            more, fewer = (self.ranked[name].held_out.errors for name in (worse, better))
-            gap = self.scoring(better, worse).difference(more, fewer, len(self.ranked))
-            needed = np.nan if gap.p_value < ALPHA else rounded_up(gap.growth * len(self.scored))
-            value = round(self.errors[worse] - self.errors[better], 12)
-            found = (better, worse, value, gap.low, gap.high, gap.p_value, needed)
-            yield dict(zip(COMPARISONS, found, strict=True))
-
-    def _summary(self, comparisons: pd.DataFrame) -> Iterator[Record]:
-        classes, codes = self.sample.classes, self.sample.codes[self.scored]
-        p = self.sample.p[self.scored] / self.sample.p[self.scored].sum()
-        with_best = comparisons[comparisons["better"] == next(iter(self.ranked))]
-        beaten = set(with_best.loc[with_best["p_value"] < ALPHA, "worse"])
-        for place, (name, each) in enumerate(self.ranked.items(), 1):
-            scoring = self.scoring(name)
-            low, high = scoring.interval(each.held_out.errors, len(self.ranked))
-            yield {
-                "similarity": name,
-                "rank": place,
-                "positive": classes[1] if len(classes) == 2 else None,
-                "balanced_error": self.errors[name],
-                "balanced_error_low": low,
-                "balanced_error_high": high,
-                "error": round(float(p @ each.held_out.errors), 12),
-                "majority_error": float(1 - np.bincount(codes, p).max()),
-                "beats_chance": high < scoring.chance,
-                "tied_with_best": name not in beaten,
-                "setting": each.setting,
-                "margin": each.margin,
-                "auc": each.held_out.auc,
-                "chance": scoring.chance,
-                "input": each.input,
-            }
-
-    def _classes(self) -> Iterator[Record]:
-        classes, sizes = self.sample.classes, np.bincount(self.sample.codes[self.scored])
-        for name, each in self.ranked.items():
-            for code in np.flatnonzero(sizes):
-                wrong = np.where(np.arange(len(classes)) == code, 0, each.held_out.confusion[code])
-                yield {
-                    "similarity": name,
-                    "label": classes[code],
-                    "rows": int(sizes[code]),
-                    "error": round(float(wrong.sum()), 12),
-                    "confused_with": classes[wrong.round(9).argmax()] if wrong.any() else None,
-                }
-
-    def _confusion(self) -> Iterator[Record]:
-        classes = self.sample.classes
-        for name, each in self.ranked.items():
-            for code, taken_for in np.argwhere(each.held_out.confusion):
-                about = {
-                    "similarity": name,
-                    "label": classes[code],
-                    "predicted": classes[taken_for],
-                }
-                yield about | {"share": round(float(each.held_out.confusion[code, taken_for]), 12)}
-
-    def _rows(self) -> Iterator[pd.DataFrame]:
-        """The scored rows, in the order of the file."""
-        sample, classes = self.sample, np.array(self.sample.classes)
-        codes, origin = sample.codes[self.scored], sample.origin[self.scored]
-        for name, each in self.ranked.items():
-            scores = each.held_out.scores
-            columns = {
-                "id": np.array(sample.ids)[origin],
-                "label": classes[codes],
-                "similarity": name,
-                "predicted": classes[scores.argmax(axis=1)],
-                "margin": margins_for(scores, codes),
-                "error": each.held_out.errors,
-            }
-            yield pd.DataFrame(columns).iloc[np.argsort(origin)]
-
-    def _weights(self) -> Iterator[pd.DataFrame]:
-        """Every row of the file. One that was left out has the weight 0."""
-        sample = self.sample
-        for name, each in self.ranked.items():
-            if each.weights is not None:
-                weights, errors = np.zeros(len(sample.ids)), np.full(len(sample.ids), np.nan)
-                weights[sample.origin] = each.weights
-                errors[sample.origin[self.scored]] = each.held_out.errors
-                columns = {"id": sample.ids, "label": sample.labels, "similarity": name}
-                yield pd.DataFrame(columns | {"weight": weights, "held_out_error": errors})
-
-    def _goodness(self, definition: str) -> Iterator[Record]:
-        for name, each in self.ranked.items():
-            for row in each.goodness:
-                pair = {side: self.sample.classes[row[side]] for side in ("label", "against")}
-                yield row | pair | {"similarity": name, "definition": definition, "loss": "hinge"}
-
-
-def rounded_up(rows: float) -> int:
-    """To two digits, which is more than such an estimate deserves."""
-    unit = 10 ** max(int(np.log10(rows)) - 1, 1)
-    return int(np.ceil(rows / unit) * unit)
+    def _by_name(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Tables)}

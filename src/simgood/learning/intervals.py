@@ -17,11 +17,13 @@ Rows of one group may err together, which the spread between the groups measures
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import betaincinv, ndtr, ndtri, stdtr, stdtrit
 
+from simgood.core.target import Target
 from simgood.core.types import Indices, Vector
 
 ALPHA, POWER = 0.05, 0.8
@@ -48,11 +50,12 @@ class Scoring:
     codes: Indices  # from 0, with no gaps
     groups: Indices
     cross_validated: bool
+    chance: float
 
-    @property
-    def chance(self) -> float:
-        """The balanced error of any rule that ignores the rows."""
-        return 1 - 1 / len(self._sizes)
+    @classmethod
+    def of(cls, target: Target, rows: Indices, groups: Indices, cross_validated: bool) -> Self:
+        codes = np.unique(target.strata[rows], return_inverse=True)[1]
+        return cls(target.masses(rows), codes, groups, cross_validated, target.chance(rows))
 
     def interval(self, errors: Vector, candidates: int = 1) -> tuple[float, float]:
         """For the balanced error. The intervals of all the `candidates` hold together.

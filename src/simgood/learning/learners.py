@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from simgood.core.types import AnyDefinition, Matrix, Vector
-from simgood.learning.candidate import Block
 from simgood.learning.landmark_space import LandmarkSpace
 from simgood.learning.model import Rule, Separator, WeightedVote
+from simgood.learning.settings import Block
 from simgood.learning.tasks import Task
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import factors_of, margin_program, row_weights

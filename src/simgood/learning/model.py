@@ -1,8 +1,8 @@
 """A classifier on reference rows: x ↦ (s(x, x₁), …, s(x, x_d)), and then a rule on that vector."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,19 +30,26 @@ class ReferenceMap:
         return S
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Part(ReferenceMap):
+    """The map of one named input, and the factor that its similarities get."""
+
+    input: str
+    factor: float
+
+    @classmethod
+    def of(cls, fitted: ReferenceMap, input: str, factor: float) -> Self:
+        return cls(fitted.compare, fitted.references, fitted.steps, input=input, factor=factor)
+
+
 @dataclass(frozen=True, eq=False)
 class SideBySide:
-    """Several similarities, each on one of the named inputs and times a factor, as one."""
+    """Several similarities as one."""
 
-    inputs: list[str]
-    maps: list[Similarities]
-    factors: list[float]
+    parts: Sequence[Part]
 
     def __call__(self, rows: Mapping[str, Rows]) -> Matrix:
-        parts = zip(self.inputs, self.maps, self.factors, strict=True)
-        return np.hstack(
-            [factor * to_references(rows[name]) for name, to_references, factor in parts]
-        )
+        return np.hstack([part.factor * part(rows[part.input]) for part in self.parts])
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.distribution import Distribution
+from simgood.core.target import Target
 from simgood.core.types import Indices, Matrix, Vector
-from simgood.learning.candidate import Block
-from simgood.learning.labelled import Labelled
+from simgood.learning.settings import Block
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,32 +30,33 @@ class Task:
 
 
 def tasks(
-    block: Block, sample: Labelled, train: Indices, hides_selves: bool
+    block: Block, target: Target, train: Indices, hides_selves: bool
 ) -> Iterator[tuple[int, Task]]:
     """One for each class that has some of the block's references among the training rows."""
     references = np.intersect1d(block.references, train)
     S, columns = block.part(train, references), np.tile(references, block.layers)
     if hides_selves:
-        S = _without_selves(S, sample, train, columns)
+        S = _without_selves(S, target, train, columns)
     places = np.searchsorted(train, columns)
-    for code in np.intersect1d(sample.targets, sample.codes[references]).tolist():
-        of_columns = _in_layers(sample.against_rest(code, references), block.layers)
-        yield code, Task(S, places, sample.against_rest(code, train), of_columns)
+    learnt = [1] if target.count == 2 else range(target.count)  # of two classes, one is enough
+    for code in np.intersect1d(learnt, target.codes[references]).tolist():
+        of_columns = _in_layers(target.against_rest(code, references), block.layers)
+        yield code, Task(S, places, target.against_rest(code, train), of_columns)
 
 
-def _without_selves(S: Matrix, sample: Labelled, rows: Indices, columns: Indices) -> Matrix:
+def _without_selves(S: Matrix, target: Target, rows: Indices, columns: Indices) -> Matrix:
     """S(x, x) becomes the mean of its column over the other objects of the row's class.
 
     A new row has no such entry. With it, a training row could reach any margin on its own vote.
     """
-    is_self = sample.selves[rows][:, None] == sample.selves[columns]
-    masses = (sample.codes[rows] == np.arange(sample.count)[:, None]) * sample.p[rows]
+    is_self = target.selves[rows][:, None] == target.selves[columns]
+    masses = (target.codes[rows] == np.arange(target.count)[:, None]) * target.p[rows]
     is_other = np.subtract(1.0, is_self)
     others, totals = masses @ is_other, masses @ np.multiply(is_other, S, out=is_other)
     i, j = np.divmod(np.flatnonzero(is_self), len(columns))
-    has_others = others[sample.codes[rows[i]], j] > 0
+    has_others = others[target.codes[rows[i]], j] > 0
     i, j = i[has_others], j[has_others]
-    S[i, j] = totals[sample.codes[rows[i]], j] / others[sample.codes[rows[i]], j]
+    S[i, j] = totals[target.codes[rows[i]], j] / others[target.codes[rows[i]], j]
     return S
 
 

@@ -11,9 +11,10 @@ import numpy as np
 import yaml
 
 from simgood.core.errors import InputError
+from simgood.core.forms import listed
 from simgood.core.options import combinations, lists_in
-from simgood.core.validation import check_settings, checked_options, guess_types
-from simgood.pipeline.assessments import files_in
+from simgood.core.validation import check_settings, checked_options
+from simgood.pipeline.assessment_entry import FORMS, AssessmentEntry
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 from simgood.pipeline.similarity_entry import SimilarityEntry
@@ -27,7 +28,14 @@ MOST_CHARACTERS = 100_000  # the config goes to the jobs on their command lines
 
 @cache
 def schema() -> Settings:
-    return dict(yaml.safe_load((BUNDLE / "workflow/schemas/config.schema.yaml").read_bytes()))
+    """The file's, with the options of `assess` added."""
+    whole = dict(yaml.safe_load((BUNDLE / "workflow/schemas/config.schema.yaml").read_bytes()))
+    assessment = whole["$defs"]["assessment"]
+    assessment["additionalProperties"] = False
+    for name, form in FORMS.items():
+        one_or_a_list = {"if": {"type": "array"}, "else": form.schema}
+        assessment["properties"][name] = one_or_a_list if form.by_input else form.schema
+    return whole
 
 
 def resolve(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
@@ -88,20 +96,16 @@ def _check_problem(problem: Settings, where: str) -> None:
 
 
 def _check_assessment(entry: Settings, where: str) -> None:
-    """Lists become the only form. The rest is checked when the files are read."""
-    for key in {"files", "test", "similarity"} & entry.keys():
-        entry[key] = entry[key] if isinstance(entry[key], list) else [entry[key]]
-    for key in {"groups", "row_weights", "label_column", "folds"} & entry.keys():
-        entry[key] = guess_types(entry[key]) if key == "folds" else str(entry[key])  # as typed
-    if "similarity" in entry:
-        listed = [
-            each if isinstance(each, dict) else {"name": each} for each in entry["similarity"]
-        ]
-        entry["similarity"] = [{key: guess_types(v) for key, v in each.items()} for each in listed]
-        _check_unique((json.dumps(each) for each in listed), f"{where}.similarity")
+    """Each value gets the form that its flag gives. The rest is checked when the files are read."""
+    entry["files"] = listed(entry["files"])
+    for name in entry.keys() & FORMS.keys():
+        entry[name] = FORMS[name].from_config(entry[name])
+    _check_unique(map(json.dumps, entry.get("similarity", [])), f"{where}.similarity")
     if isinstance(entry.get("positive"), bool):
         raise InputError(f"{where}.positive was read as true or false; put it in quotes")
-    _check_files(files_in(entry), where)
+    with _at(f"{where}:"):
+        files = AssessmentEntry.of(entry).files
+    _check_files(files, where)
 
 
 def _check_files(files: Iterable[str], where: str) -> None:

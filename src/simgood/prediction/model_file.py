@@ -1,44 +1,29 @@
-"""A model on disk.
-
-The names of these classes and of their attributes are the format. To change one, raise the version
-and translate the older files in `load`; tests/formats has a sample of each version.
-"""
+"""A model on disk. `schema.py` has the format, and tests/formats a sample of each version."""
 
 import os
-from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from simgood.core.archive import Format
 from simgood.core.errors import InputError
-from simgood.learning import model
-from simgood.prediction import own_code
+from simgood.prediction import format_1
+from simgood.prediction.archive import archive_bytes, opened
+from simgood.prediction.fields import Arrays, Either, Place
+from simgood.prediction.own_code import with_code, without_code
 from simgood.prediction.predictor import Predictor
-from simgood.readers.source import Encoding, Layout, Outline
-from simgood.similarities.catalogue import SIMILARITIES
-from simgood.similarities.conversions import Conversion, Rescaling
-from simgood.similarities.definiteness import Adjustment
-from simgood.similarities.fisher import Mixture
-from simgood.similarities.scaling import Scaling, SparseScaling
-from simgood.similarities.transformed import Transformed
-from simgood.similarities.transforms import Transform
+from simgood.prediction.schema import MODEL, TEXT
 
 MODEL_FILE = "model.npz"
-NO_MODEL = "No model was kept: a transformed matrix needs each new row's similarity to itself."
-CLASSES = (
-    *(Predictor, Encoding, Layout, Outline),
-    *(model.Model, model.SideBySide, model.ReferenceMap, model.RawScores, model.Columns),
-    *(model.WeightedVote, model.OneAgainstRest),
-    *(Conversion, Rescaling, Adjustment, Scaling, SparseScaling, Mixture, Transformed, Transform),
-    *(own_code.SavedSimilarity, own_code.SavedTransform),
-    *map(type, SIMILARITIES),
-)
-FORMAT = Format("simgood model", 1, CLASSES)
+KIND, FORMAT = "simgood model", 2
+MODEL_OR_REASON = Either(MODEL, TEXT)
 
 
-def model_bytes(predictor: Predictor | str) -> bytes:
+def model_bytes(model: Predictor | str) -> bytes:
     """Where there is no model, the file has the reason."""
-    return FORMAT.dumps(predictor, own_code.without_code)
+    if isinstance(model, Predictor):
+        model = without_code(model)
+    arrays: Arrays = []
+    header = {"kind": KIND, "format": FORMAT, "model": MODEL_OR_REASON.write(model, arrays)}
+    return archive_bytes(header, arrays)
 
 
 def load(folder: str | os.PathLike[str], similarity: Any = None) -> Predictor:
@@ -76,16 +61,12 @@ def load(folder: str | os.PathLike[str], similarity: Any = None) -> Predictor:
     path = Path(folder, MODEL_FILE) if Path(folder).is_dir() else Path(folder)
     if not path.is_file():
         raise InputError(f"there is no model {path}; make one with simgood assess")
-    saved: list[Any] = []
-
-    def noted(item: Any) -> Any:
-        saved.append(item)
-        return item
-
-    predictor = FORMAT.load(path, noted)
-    if not isinstance(predictor, Predictor):
-        raise InputError(f"{path}: {predictor}")
-    if names := list(dict.fromkeys(s.name for s in saved if isinstance(s, own_code.Saved))):
-        codes = own_code.codes_for(names, similarity)
-        return cast(Predictor, FORMAT.load(path, partial(own_code.with_code, codes=codes)))
-    return predictor
+    with opened(path, KIND, FORMAT) as archive:
+        if archive.header["format"] == 1:
+            node = format_1.translated(archive.header["tree"])
+        else:
+            node = archive.header["model"]
+        model = MODEL_OR_REASON.read(node, Place(archive, "model"))
+    if not isinstance(model, Predictor):
+        raise InputError(f"{path}: {model}")
+    return with_code(model, similarity)

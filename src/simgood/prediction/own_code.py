@@ -4,8 +4,10 @@ The code itself is never stored, and never found from the file. The user names i
 values show whether it is the same.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +15,11 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.core.options import Options
 from simgood.core.types import Matrix, Rows
+from simgood.learning.model import RawScores
+from simgood.prediction.predictor import Predictor
 from simgood.similarities.catalogue import Choice, is_own
 from simgood.similarities.own import Own
+from simgood.similarities.transformed import Transformed
 from simgood.similarities.transforms import Transform
 
 SOME_ROWS = 4
@@ -50,29 +55,61 @@ class SavedTransform:
 Saved = SavedSimilarity | SavedTransform
 
 
-def without_code(item: Any) -> Any:
+def without_code(model: Predictor) -> Predictor:
+    return _changed(model, _saved)
+
+
+def with_code(model: Predictor, given: Any) -> Predictor:
+    """`given` is what the user named: a mapping by name, a list, or one."""
+    names: dict[str, None] = {}
+
+    def noted(item: Any) -> Any:
+        if isinstance(item, Saved):
+            names[item.name] = None
+        return item
+
+    _changed(model, noted)
+    if not names:
+        return model
+    return _changed(model, partial(_restored, codes=_codes_for(list(names), given)))
+
+
+def _changed(model: Predictor, change: Callable[[Any], Any]) -> Predictor:
+    """With each similarity and transform replaced by what `change` makes of it."""
+
+    def changed(compare: Any) -> Any:
+        if isinstance(compare, RawScores):
+            return RawScores(change(compare.similarity))
+        if isinstance(compare, Transformed):
+            compare = copy(compare)
+            compare.inner, compare.transform = change(compare.inner), change(compare.transform)
+            return compare
+        return change(compare)
+
+    parts = [replace(part, compare=changed(part.compare)) for part in model._parts]
+    return replace(model, _parts=parts)
+
+
+def _saved(item: Any) -> Any:
     if isinstance(item, Own):
         rows, rng = item.fitted_on
-        values, state = item(rows[:SOME_ROWS], rows[:SOME_ROWS]), dict(rng.bit_generator.state)
+        values = item(rows[:SOME_ROWS], rows[:SOME_ROWS])
+        state = dict(rng.bit_generator.state)
         return SavedSimilarity(item.name, item.takes, item.given, rows, state, values)
     if isinstance(item, Transform) and item.is_own:
         return SavedTransform(item.name, item(SOME_VALUES))
     return item
 
 
-def codes_for(names: list[str], given: Any) -> dict[str, Choice]:
-    """From what the user named: a mapping by name, a list in the order of `names`, or one."""
-    codes = list(given) if isinstance(given, list | tuple) else [given] * (given is not None)
+def _codes_for(names: list[str], given: Any) -> dict[str, Choice]:
+    """A list goes by the names of its members, or else by the order of `names`."""
     if isinstance(given, Mapping):
         found = dict(given)
     else:
+        codes = list(given) if isinstance(given, list | tuple) else [given]
         found = {getattr(code, "__name__", code): code for code in codes}
-    if (
-        not found.keys() >= set(names)
-        and len(codes) == len(names)
-        and not isinstance(given, Mapping)
-    ):
-        found = dict(zip(names, codes, strict=True))
+        if not found.keys() >= set(names) and len(codes) == len(names):
+            found = dict(zip(names, codes, strict=True))
     if absent := [name for name in names if not is_own(found.get(name, ""))]:
         raise InputError(
             f"this model uses your own {', '.join(absent)}, which a model never stores or runs by "
@@ -82,11 +119,12 @@ def codes_for(names: list[str], given: Any) -> dict[str, Choice]:
     return found
 
 
-def with_code(item: Any, codes: Mapping[str, Choice]) -> Any:
+def _restored(item: Any, codes: Mapping[str, Choice]) -> Any:
     if not isinstance(item, Saved):
         return item
     restored, values = item.restored(codes[item.name])
-    if not np.allclose(values, item.values, rtol=1e-5, atol=1e-6 * np.abs(item.values).max()):
+    slack = 1e-6 * np.abs(item.values).max(initial=0)
+    if values.shape != item.values.shape or not np.allclose(values, item.values, 1e-5, slack):
         raise InputError(
             f"the code that you named for {item.name} does not give the values that the model was "
             "fitted with; name the code as it was then, or assess again"

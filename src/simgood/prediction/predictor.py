@@ -1,7 +1,7 @@
 """A model with the way in which its inputs were read."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
-from simgood.learning.labelled import by_class, margins_for
-from simgood.learning.model import Model
+from simgood.core.target import by_class, margins_for
+from simgood.learning.model import Part, Rule, SideBySide
 from simgood.readers.inputs import by_file_name, named_inputs
 from simgood.readers.new_rows import read_new
 from simgood.readers.source import Encoding
@@ -32,13 +32,11 @@ class Predictor:
     """
 
     similarity: str
-    _model: Model
+    classes: NDArray[Any]
+    _parts: Sequence[Part]
+    _rule: Rule
     _encodings: dict[str, Encoding]
     _assessed: list[str]  # all the inputs of the assessment
-
-    @property
-    def classes(self) -> NDArray[Any]:
-        return self._model.classes
 
     @property
     def inputs(self) -> list[str]:
@@ -76,9 +74,10 @@ class Predictor:
             model was fitted to be, and 0 is a tie. `attrs["notes"]` says how the rows were read.
         """
         values, ids, notes = read_new(self._by_input(data), self._encodings)
-        for note in (note for note in notes if note.startswith(WARNING)):
-            warnings.warn(note.removeprefix(WARNING), stacklevel=2)
-        scores = by_class(self._model.scores(values) / self._model.rule.margin)
+        for note in notes:
+            if note.startswith(WARNING):
+                warnings.warn(note.removeprefix(WARNING), stacklevel=2)
+        scores = by_class(self._rule(SideBySide(self._parts)(values)) / self._rule.margin)
         codes = scores.argmax(axis=1)
         columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
         frame = pd.DataFrame({"id": ids} | columns)
@@ -99,9 +98,9 @@ class Predictor:
             in_order = self.inputs if len(items) == len(self.inputs) else self._assessed
             found = by_file_name(items, self._assessed) or dict(zip(in_order, items, strict=True))
         if not set(self.inputs) <= found.keys():
+            how = "those" if len(self.inputs) == 1 else "them in that order, or by name"
             raise InputError(
                 f"the model is {self.similarity}, and needs new rows like those of "
-                f"{' and of '.join(self.inputs)}; give "
-                + ("those" if len(self.inputs) == 1 else "them in that order, or by name")
+                f"{' and of '.join(self.inputs)}; give {how}"
             )
         return found

@@ -1,4 +1,4 @@
-"""One input or several, each under its name, with its test rows and its kind."""
+"""One input or several, each under its name, with its test rows."""
 
 import os
 import re
@@ -57,13 +57,3 @@ def by_file_name(files: list[Any], names: Collection[str]) -> dict[str, Any] | N
 
 def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", name.casefold()))
-
-
-def one_for_each(given: Any, names: Collection[str], flag: str) -> dict[str, Any]:
-    """From one for all, or a list with one for each, or a dictionary by name."""
-    if isinstance(given, Mapping) and given.keys() <= set(names):
-        given = [given.get(name) for name in names]
-    values = list(given) if isinstance(given, list | tuple) else [given]
-    if isinstance(given, Mapping) or len(values) not in (1, len(names)):
-        raise InputError(f"give {flag} once for all, or once for each of: {', '.join(names)}")
-    return dict(zip(names, values * len(names), strict=False))

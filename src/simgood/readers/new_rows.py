@@ -18,6 +18,7 @@ from simgood.readers.decide.objects import object_layout
 from simgood.readers.decide.roles import id_columns
 from simgood.readers.decide.tables import as_table
 from simgood.readers.limits import check_magnitude
+from simgood.readers.options import Reading
 from simgood.readers.parse.contents import Arrays, Contents
 from simgood.readers.parse.files import parse
 from simgood.readers.source import Encoding, Layout, Request, Roster
@@ -128,7 +129,7 @@ def _matched(table: Table, encoding: Encoding) -> tuple[Table, Layout, list[str]
         return table, replace(layout, values=[BLOCK]), [note]
     if BLOCK in layout.values:
         no_labels = replace(table, columns={})
-        own = object_layout(table, Request(kind=layout.kind, labels=no_labels))
+        own = object_layout(table, Request(Reading(kind=layout.kind), labels=no_labels))
         if own.categories:
             raise InputError(f"{table.name} has text in {some([*own.categories])}; remove it")
         return table, own, [note, *own.reasons]
@@ -138,7 +139,7 @@ def _matched(table: Table, encoding: Encoding) -> tuple[Table, Layout, list[str]
 def _sequence_column(table: Table) -> str:
     if len(table.columns) == 1:
         return next(iter(table.columns))
-    return object_layout(table, Request(kind="sequences")).values[0]
+    return object_layout(table, Request(Reading(kind="sequences"))).values[0]
 
 
 def _by_position(table: Table, encoding: Encoding) -> Table:

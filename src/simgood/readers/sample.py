@@ -1,14 +1,13 @@
 """A user's data, read and checked: the rows, their labels, and each input's view of them."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from simgood.core.arguments import check_choice
 from simgood.core.errors import InputError
-from simgood.core.types import Indices, Mask, Rows, Vector
+from simgood.core.target import Target
+from simgood.core.types import MATRIX_KINDS, Indices, Mask, Rows
 from simgood.readers.build.classes import classes_of, masses, part_codes, without_rare
 from simgood.readers.build.direction import check_direction
 from simgood.readers.build.joins import aligned, rows_of
@@ -22,8 +21,10 @@ from simgood.readers.build.order import id_ranks, objects, sort_keys
 from simgood.readers.build.sources import read_source
 from simgood.readers.cells import some
 from simgood.readers.decide.tables import side_table
-from simgood.readers.inputs import named_inputs, one_for_each, tests_for
-from simgood.readers.source import MATRIX_KINDS, Encoding, Kind, Request, Roles, Source
+from simgood.readers.inputs import named_inputs, tests_for
+from simgood.readers.options import Reading
+from simgood.readers.source import Encoding, Request, Roles, Source
+from simgood.readers.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,7 @@ class Sample:
     """
 
     views: list[View]
-    codes: Indices  # each row's place among the classes
-    classes: list[str]  # of two, the second is the positive one
-    p: Vector
+    target: Target
     groups: Indices | None
     folds: Indices | None
     is_test: Mask
@@ -57,66 +56,21 @@ class Sample:
     leading: set[str]  # the inputs from which the others get their IDs, labels or options
     notes: tuple[str, ...]
 
-    @property
-    def y(self) -> Vector:
-        """±1, for two classes."""
-        assert len(self.classes) == 2
-        return 2.0 * self.codes - 1
 
-
-def read_sample(
-    data: Any,
-    labels: Any = None,
-    *,
-    kind: Any = None,
-    label_column: str | int | None = None,
-    positive: Any = None,
-    groups: Any = None,
-    row_weights: Any = None,
-    test: Any = None,
-    test_labels: Any = None,
-    missing_pairs: Any = None,
-    score_column: Any = None,
-    ids: Any = None,
-    transpose: bool = False,
-    folds: Any = None,
-    to_compare: bool = False,
-) -> Sample:
-    """The arguments are those of `simgood.assess`, but `folds` is never a number.
+def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool = False) -> Sample:
+    """`folds` are the user's own, as a column or as one value for each row.
 
     A sample is sorted by its contents, and has two classes. One that is read `to_compare` inputs
     may have more. It is sorted by ID, so that no input has a say in the folds of another.
     """
-    if test_labels is not None and test is None:
-        raise InputError("--test-labels needs the test rows too; give them with --test")
-    given = {"label": label_column, "group": groups, "weight": row_weights, "fold": folds}
-    columns = {role: column for role, column in given.items() if isinstance(column, str | int)}
-    apart = {
-        role: side_table(given[role], role)
-        for role in ("group", "weight", "fold")
-        if given[role] is not None and role not in columns
-    }
-    request = Request(
-        roles=columns,
-        labels=None if labels is None else side_table(labels, "label", bool(columns)),
-        label_name=label_column if isinstance(label_column, str) else getattr(labels, "name", None),
-        positive=None if positive is None else str(positive),
-        ids=None if ids is None else side_table(ids, "ID"),
-        transpose=bool(transpose),
-    )
-    items = named_inputs(data)
-    tests, requests = (
-        tests_for(test, items),
-        _each(request, items, kind, missing_pairs, score_column),
-    )
-    sources = [read_source(name, item, tests[name], requests[name]) for name, item in items.items()]
-    if score_column is not None and not any(source.is_list for source in sources):
-        raise InputError("--score-column is for a list of pairs, with two columns of IDs")
+    request, apart = _request(options, folds)
+    sources = _sources(data, request)
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
     doubts = about_orders(sources, lead, request.labels)
     sources = [aligned(source, lead) for source in sources]
-    later = None if test_labels is None else side_table(test_labels, "label", bool(columns))
-    roles, notes = gather_roles(sources, request, later, apart)
+
+    test_labels = _table_of(options.test_labels, "label", bool(request.roles))
+    roles, notes = gather_roles(sources, request, test_labels, apart)
     rows = _rows(sources[0], roles, request.positive, to_compare)
     sources = [_without_leftovers(source, rows) for source in sources]
     if to_compare:
@@ -128,30 +82,52 @@ def read_sample(
     for source, view in zip(sources, views, strict=True):
         if view.kind in MATRIX_KINDS:
             known = view.values.shape[1]
-            notes += check_direction(source, view.values[:known], rows.codes[:known])
+            notes += check_direction(source, view.values[:known], rows.target.codes[:known])
     described = [*map(_about_view, views), _about_rows(rows)]
     read = [note for source in sources for note in source.notes]
     notes = list(dict.fromkeys([*described, *read, *doubts, *notes, *rows.notes]))
     return replace(rows, views=views, leading=_leading(sources, lead), notes=tuple(notes))
 
 
-def _each(
-    request: Request, names: Collection[str], kind: Any, missing_pairs: Any, score_column: Any
-) -> dict[str, Request]:
-    """With the options that may differ between the inputs."""
-    kinds, rules = (
-        one_for_each(kind, names, "--kind"),
-        one_for_each(missing_pairs, names, "--missing-pairs"),
-    )
-    columns, requests = one_for_each(score_column, names, "--score-column"), {}
-    for name in names:
-        if kinds[name] is not None:
-            check_choice(kinds[name], Kind, "kind")
-        rule = None if rules[name] is None else str(rules[name])
-        requests[name] = replace(
-            request, kind=kinds[name], missing_pairs=rule, score_column=columns[name]
-        )
-    return requests
+def _request(options: Reading, folds: Any) -> tuple[Request, dict[str, Table]]:
+    """With the groups, weights and folds that were given as values, and not as columns."""
+    given = {
+        "label": options.label_column,
+        "group": options.groups,
+        "weight": options.row_weights,
+        "fold": folds,
+    }
+    columns, apart = {}, {}
+    for role, value in given.items():
+        if isinstance(value, str | int):
+            columns[role] = value
+        elif value is not None and role != "label":
+            apart[role] = side_table(value, role)
+
+    label_name = getattr(options.labels, "name", None)
+    if isinstance(options.label_column, str):
+        label_name = options.label_column
+    labels = _table_of(options.labels, "label", bool(columns))
+    return Request(options, columns, labels, label_name, _table_of(options.ids, "ID")), apart
+
+
+def _table_of(item: Any, role: str, has_named_columns: bool = False) -> Table | None:
+    if item is None:
+        return None
+    return side_table(item, role, has_named_columns)
+
+
+def _sources(data: Any, request: Request) -> list[Source]:
+    items = named_inputs(data)
+    tests = tests_for(request.options.test, items)
+    own = {name: request.options.for_input(name, items) for name in items}
+    sources = [
+        read_source(name, item, tests[name], replace(request, options=own[name]))
+        for name, item in items.items()
+    ]
+    if request.options.score_column is not None and not any(each.is_list for each in sources):
+        raise InputError("--score-column is for a list of pairs, with two columns of IDs")
+    return sources
 
 
 def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool) -> Sample:
@@ -159,9 +135,8 @@ def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool
     ids = _ids(source)
     is_test = np.arange(len(ids)) >= source.rosters[0].size
     p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(ids))
-    groups, folds = (
-        part_codes(roles[role], ids, role) if role in roles else None for role in ("group", "fold")
-    )
+    groups = part_codes(roles["group"], ids, "group") if "group" in roles else None
+    folds = part_codes(roles["fold"], ids, "fold") if "fold" in roles else None
     classes = classes_of(roles["label"], positive, only_two=not many_classes)
     classes = without_rare(classes, ~is_test & (p > 0), None if is_test.any() else groups)
     notes = list(classes.notes)
@@ -173,9 +148,7 @@ def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool
             raise InputError(f"{roster.name} has only one class with weight; two are needed")
     every = Sample(
         views=[],
-        codes=classes.codes,
-        classes=classes.names,
-        p=p,
+        target=Target.of_classes(classes.names, classes.codes, p),
         groups=groups,
         folds=folds,
         is_test=is_test,
@@ -191,8 +164,7 @@ def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool
 def _taken(rows: Sample, places: Indices) -> Sample:
     return replace(
         rows,
-        codes=rows.codes[places],
-        p=rows.p[places] / rows.p[places].sum(),
+        target=rows.target.taken(places),
         groups=None if rows.groups is None else rows.groups[places],
         folds=None if rows.folds is None else rows.folds[places],
         is_test=rows.is_test[places],
@@ -205,7 +177,7 @@ def _sorted(rows: Sample, keys: list[Any]) -> Sample:
 
 
 def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
-    keys = [np.array(rows.ids)[rows.origin], rows.p, rows.groups, rows.codes]
+    keys = [np.array(rows.ids)[rows.origin], rows.target.p, rows.groups, rows.target.codes]
     for source in sorted(sources, key=lambda source: source.name, reverse=True):
         keys += sort_keys(rows_of(source, rows.origin), source.kind)
     return [key for key in keys if key is not None]
@@ -213,7 +185,7 @@ def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
 
 def _without_leftovers(source: Source, rows: Sample) -> Source:
     if "label" not in source.rosters[0].roles:
-        source = without_answers(source, rows.origin, rows.codes)
+        source = without_answers(source, rows.origin, rows.target.codes)
     return without_unused_categories(source, rows.origin)
 
 
@@ -254,7 +226,7 @@ def _about_view(view: View) -> str:
 
 
 def _about_rows(rows: Sample) -> str:
-    names, sizes = rows.classes, np.bincount(rows.codes)
+    names, sizes = rows.target.classes, np.bincount(rows.target.codes)
     among = f", with {rows.is_test.sum()} test rows among them" if rows.is_test.any() else ""
     if len(names) > 2:
         span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
@@ -263,4 +235,4 @@ def _about_rows(rows: Sample) -> str:
         found = (
             f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
         )
-    return f"{len(rows.codes)} rows{among}: {found}."
+    return f"{len(rows.target)} rows{among}: {found}."

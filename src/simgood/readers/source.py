@@ -3,33 +3,43 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from simgood.core.types import Indices, Mask, Matrix, Rows
+from simgood.readers.options import Reading
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.readers.table import Table
 
-Kind = Literal["features", "similarity", "distance", "sequences", "series"]
-MATRIX_KINDS = ("similarity", "distance")
 Roles = dict[str, list[str]]  # for the label, group, weight and fold, the cell of each row
 
 
 @dataclass(frozen=True)
 class Request:
-    """`roles` maps label, group, weight and fold to the columns that the user named for them."""
+    """The options for one input, with the tables that they name.
 
-    kind: str | None = None
+    `roles` maps label, group, weight and fold to the columns that the user named for them.
+    """
+
+    options: Reading = field(default_factory=Reading)
     roles: dict[str, str | int] = field(default_factory=dict)
     labels: "Table | None" = None  # if they come from elsewhere
     label_name: str | None = None  # what they are called there
     ids: "Table | None" = None
-    positive: str | None = None
-    missing_pairs: str | None = None
-    score_column: str | int | None = None
-    transpose: bool = False
+
+    @property
+    def positive(self) -> str | None:
+        return _as_text(self.options.positive)
+
+    @property
+    def missing_pairs(self) -> str | None:
+        return _as_text(self.options.missing_pairs)
+
+
+def _as_text(value: object) -> str | None:
+    return None if value is None else str(value)
 
 
 @dataclass(frozen=True)

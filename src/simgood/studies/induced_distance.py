@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from simgood.core.types import Record
-from simgood.learning.candidate import Candidate
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import BestWeights
+from simgood.learning.settings import given
 from simgood.solvers.programs import hinge_loss
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
@@ -39,8 +39,8 @@ def trials(
         inner = splits(draw.train, data.y, data.objects, 3, rng)[:1]
         fold = Fold(draw.train, draw.test, references=draw.train, inner=inner)
         for name in ("kernel", "distance"):
-            candidate = Candidate.of_block(replace(draw.block, S=FORMS[name](draw.block.S)))
-            error = evaluate(data, candidate, BestWeights(), fold).error
+            setting = given(replace(draw.block, S=FORMS[name](draw.block.S)))
+            error = evaluate(data, [setting], BestWeights(), fold).error
             yield {"table": "held_out", "variant": name, "seed": draw.seed, "error": error}
 
 

@@ -11,10 +11,10 @@ import pandas as pd
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Indices, Record
-from simgood.learning.candidate import Candidate
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import KernelSvm, Landmarks, WithPrice
+from simgood.learning.settings import given
 from simgood.solvers.solve import Solve
 from simgood.studies.case import Case
 from simgood.studies.frames import PAIR, measured, tried
@@ -47,7 +47,7 @@ def _curves(
     data: Distribution, draw: Draw, learners: dict[str, WithPrice], rng: np.random.Generator
 ) -> Iterator[Record]:
     """`shuffled_error` is a control: the same learner, trained on shuffled labels."""
-    candidate, pool = Candidate.of_block(draw.block), data.subset(draw.train, positive_mass=0.5)
+    candidate, pool = [given(draw.block)], data.subset(draw.train, positive_mass=0.5)
     sizes = [size for size in SIZES if size <= max(len(draw.train) * 1.02, SIZES[0])]
     prices = {}
     for size in sizes:

@@ -1,7 +1,6 @@
 """The pictures of an assessment, each drawn from its tables."""
 
 import warnings
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simgood.assessment.report.tables import leaders
+from simgood.assessment.tables import Tables
 from simgood.core.errors import InputError
 from simgood.reporting import theme
 from simgood.reporting.theme import BLUE, GREY, INK, ORANGE, panels, plain, shared_legend
 
-Tables = Mapping[str, pd.DataFrame]
 CURVES = [
     ("kernel", "in_sample", "as a kernel, on the sample", INK),
     ("similarity", "in_sample", "as a similarity, on the sample", BLUE),
@@ -30,7 +29,7 @@ def draw(what: str, tables: Tables) -> Figure:
         raise InputError(f"there is no picture {what!r}; choose from {', '.join(pictures)}")
     with theme.themed():
         figure = pictures[what](tables)
-    vars(figure)["_repr_png_"] = lambda: png(figure)
+    figure._repr_png_ = lambda: png(figure)  # type: ignore[attr-defined]
     return figure
 
 
@@ -60,7 +59,7 @@ def draw_errors(ax: Axes, summary: pd.DataFrame) -> None:
 
 
 def _errors(tables: Tables) -> Figure:
-    summary, title = tables["summary"], "Error on held-out rows; lower is better"
+    summary, title = tables.summary, "Error on held-out rows; lower is better"
     figure, (ax,) = panels(1, 1, title, height=0.6 + 0.24 * len(summary))
     draw_errors(ax, summary)
     return figure
@@ -68,7 +67,7 @@ def _errors(tables: Tables) -> Figure:
 
 def _confusion(tables: Tables) -> Figure:
     """Only the mistakes are coloured, so that the right answers do not drown them."""
-    names, classes = leaders(tables["summary"])["similarity"].tolist(), tables["classes"]
+    names, classes = leaders(tables.summary)["similarity"].tolist(), tables.classes
     best = classes[classes["similarity"] == names[0]]
     hardest = best.nlargest(MOST_CLASSES // 2, "error")
     shown = best["label"].tolist()
@@ -84,7 +83,7 @@ def _confusion(tables: Tables) -> Figure:
 
     squares = []
     for name in names:
-        own = tables["confusion"][tables["confusion"]["similarity"] == name]
+        own = tables.confusion[tables.confusion["similarity"] == name]
         shares = own.pivot_table("share", "label", "predicted").reindex(index=shown, columns=shown)
         squares.append(np.where(np.eye(len(shown)), np.nan, 100 * shares.fillna(0)))
     top, ticks = max(np.nanmax(squares), 20), [_short(label, 20) for label in shown]
@@ -103,7 +102,7 @@ def _confusion(tables: Tables) -> Figure:
 
 
 def _curves(tables: Tables) -> Figure:
-    goodness, summary = tables["goodness"], tables["summary"]
+    goodness, summary = tables.goodness, tables.summary
     summary = summary[summary["similarity"].isin(goodness["similarity"])]
     summary = leaders(summary).head(MOST_PANELS)
     columns = min(len(summary), 2 if len(summary) < 5 else 3)

@@ -1,5 +1,8 @@
 """An assessment's tables, formatted for the terminal and the page."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
 SUSPECTS = 10
@@ -20,10 +23,18 @@ def points(difference: float) -> str:
     return f"{100 * difference:z.1f}".replace("-", "−")
 
 
-def p_text(p_value: float, lead: str = "") -> str:
+def p_text(p_value: float) -> str:
     if p_value < 0.001:
-        return f"{lead}< 0.001"
-    return f"{lead}{'= ' if lead else ''}{p_value:.{3 if p_value < 0.1 else 2}f}"
+        return "< 0.001"
+    return f"{p_value:.3f}" if p_value < 0.1 else f"{p_value:.2f}"
+
+
+def points_with_interval(difference: float, row: Mapping[Any, Any]) -> str:
+    p = p_text(row["p_value"])
+    if not p.startswith("<"):
+        p = f"= {p}"
+    interval = f"{points(row['low'])} to {points(row['high'])}"
+    return f"{points(difference)} points (95% interval {interval}, p {p})"
 
 
 def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
@@ -121,9 +132,9 @@ def diagnosis_table(diagnosis: pd.DataFrame) -> pd.DataFrame:
             "Alignment": [f"{a:z.3f}".replace("-", "−") for a in diagnosis["alignment"]],
         }
     )
-    return (
-        table.drop(columns="Positive class") if diagnosis["positive_mass"].isna().all() else table
-    )
+    if diagnosis["positive_mass"].isna().all():
+        return table.drop(columns="Positive class")
+    return table
 
 
 def baseline_table(baselines: pd.DataFrame) -> pd.DataFrame:

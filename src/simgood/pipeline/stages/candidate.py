@@ -2,30 +2,26 @@
 
 from pathlib import Path
 
-from simgood.assessment.assess import entrants_of
+from simgood.assessment.candidates import candidates_of
 from simgood.assessment.combination import combined
-from simgood.assessment.held_out import HeldOut
-from simgood.assessment.lineup import lineup
-from simgood.assessment.measure import Measured, measure
-from simgood.assessment.protocol import plan
+from simgood.assessment.measure import measure
+from simgood.assessment.protocol import plan, read
+from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
-from simgood.core.archive import Format
-from simgood.core.files import write_together
 from simgood.core.options import Options
-from simgood.pipeline.lineups import read
-from simgood.prediction.model_file import CLASSES
-from simgood.prediction.own_code import without_code
-
-FORMAT = Format("simgood candidate", 1, (Measured, HeldOut, *CLASSES))
+from simgood.pipeline.assessment_entry import AssessmentEntry
+from simgood.pipeline.result_file import save_result
 
 
 def run(input_name: str, options: Options, out: Path) -> None:
     """The combination is of no single input, and its `input_name` is empty."""
-    (sample, method), alone = read(options), Workers(1)
+    entry, alone = AssessmentEntry.of(options), Workers(1)
+    sample = read(entry.data, entry.reading, entry.options)
     views = [view for view in sample.views if input_name in (view.name, "")]
-    entrants = entrants_of(lineup(views, method).contenders, sample, method, alone)
-    if not input_name:
-        measured = combined(entrants, plan(sample, views, method), alone)
+    candidates, _ = candidates_of(sample, views, entry.options)
+    candidates = {name: prepared(each, alone) for name, each in candidates.items()}
+    if input_name:
+        (result,) = measure(candidates, alone).values()
     else:
-        (measured,) = measure(entrants, alone).values()
-    write_together({out: FORMAT.dumps(measured, without_code)})
+        result = combined(candidates, plan(sample, views, entry.options), alone)
+    save_result(out, result)

@@ -11,10 +11,10 @@ import numpy as np
 
 from simgood.core.seeds import random_stream
 from simgood.core.types import AnyDefinition, Record
-from simgood.learning.candidate import Candidate, FittedEachTime
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, fewest_groups, splits
 from simgood.learning.learners import BestWeights
+from simgood.learning.settings import FittedEachTime
 from simgood.pipeline import store
 from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
@@ -49,12 +49,9 @@ def _errors(
         Fold(train, test, train, splits(train, data.y, data.objects, INNER_FOLDS, rng))
         for train, test in splits(rows, data.y, data.objects, FOLDS, rng)
     ]
-    candidate = Candidate(
-        case.similarity,
-        [FittedEachTime(find_similarity(*case.description), case.dataset["rows"], rng)],
-    )
+    settings = [FittedEachTime(find_similarity(*case.description), case.dataset["rows"], rng)]
     masses = data.subset(np.concatenate([fold.test for fold in folds]), positive_mass=0.5).p
     for definition in definitions:
-        found = [evaluate(data, candidate, BestWeights(definition, tau), fold) for fold in folds]
+        found = [evaluate(data, settings, BestWeights(definition, tau), fold) for fold in folds]
         mistakes = np.concatenate([evaluation.mistakes for evaluation in found])
         yield {"definition": definition, "value": float(mistakes @ masses), "basis": "estimate"}

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Indices
+from simgood.core.types import MATRIX_KINDS, Indices
 from simgood.readers.cells import counts_up, some
 from simgood.readers.decide.roles import ID_NAMES, OBJECT_NAMES
-from simgood.readers.source import MATRIX_KINDS, Roster, Source
+from simgood.readers.source import Roster, Source
 from simgood.readers.table import Table
 
 

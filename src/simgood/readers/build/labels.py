@@ -8,11 +8,11 @@ from statistics import median
 import numpy as np
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Indices
+from simgood.core.types import MATRIX_KINDS, Indices
 from simgood.readers.build.joins import has_names, match, same_index, same_number
 from simgood.readers.cells import counts_up
 from simgood.readers.decide.roles import assign_roles, role_cells
-from simgood.readers.source import MATRIX_KINDS, Request, Roles, Roster, Source
+from simgood.readers.source import Request, Roles, Roster, Source
 from simgood.readers.table import ROW_NAME, Column, Table
 
 

@@ -90,12 +90,12 @@ def _sparse(table: Table, X: "Matrix", ids: list[str] | None, request: Request) 
         return Scores(name, M, list(map(str, serials)), [str(j + 1) for j in range(M.shape[1])])
     M = np.full(entries.shape, np.nan)
     M[entries.row, entries.col] = entries.data
-    if request.kind is None and not np.nan_to_num(M.diagonal()).any():
+    if request.options.kind is None and not np.nan_to_num(M.diagonal()).any():
         raise InputError(
             f"{name} is a sparse matrix with no diagonal, as a graph of neighbours is; pass --kind "
             "distance --missing-pairs max if it holds distances, or else --kind similarity"
         )
-    if request.kind == "distance" or request.missing_pairs is not None:
+    if request.options.kind == "distance" or request.missing_pairs is not None:
         return Scores(name, M, ids, is_list=True)
     unstored = np.ones(M.shape, bool)
     unstored[entries.row, entries.col] = False

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from simgood.core.rows import row_ranks
-from simgood.core.types import Indices, Matrix, Rows, Vector
+from simgood.core.types import MATRIX_KINDS, Indices, Matrix, Rows, Vector
 from simgood.numerics.precision import entry_error
-from simgood.readers.source import MATRIX_KINDS
 
 SINGLE = float(np.finfo(np.float32).eps)
 EMBEDDING = 8  # with fewer features than this, two rows can agree to the last digit by chance

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from simgood.core.rows import is_sparse
-from simgood.core.types import Rows
+from simgood.core.types import MATRIX_KINDS, Rows
 from simgood.readers.build.joins import has_names, listed_ids, with_ids
 from simgood.readers.build.matrices import Scores, completed, scores_in
 from simgood.readers.build.new_scores import test_scores
@@ -18,14 +18,14 @@ from simgood.readers.decide.roles import role_cells
 from simgood.readers.decide.tables import as_table
 from simgood.readers.limits import check_magnitude
 from simgood.readers.parse.files import parse
-from simgood.readers.source import MATRIX_KINDS, Encoding, Layout, Request, Roster, Source
+from simgood.readers.source import Encoding, Layout, Request, Roster, Source
 from simgood.readers.table import BLOCK, Table
 
 
 def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
-    tables = [as_table(parse(item, name), request.transpose)]
+    tables = [as_table(parse(item, name), request.options.transpose)]
     if test is not None:
-        tables.append(as_table(parse(test, f"the test data of {name}"), request.transpose))
+        tables.append(as_table(parse(test, f"the test data of {name}"), request.options.transpose))
     train = tables[0]
     layout = pair_layout(train, request) or matrix_layout(train, request)
     layout = layout or object_layout(train, request)
@@ -39,7 +39,7 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
     return replace(
         source,
         notes=(*(note for table in tables for note in table.notes), *layout.reasons, *source.notes),
-        guessed=request.kind is None,
+        guessed=request.options.kind is None,
         is_list=bool(layout.pair),
         doubt="\n".join([layout.doubt, *train.notes]),
     )
@@ -79,7 +79,8 @@ def new_scores(table: Table, encoding: Encoding, roles: Request) -> tuple[Scores
     """The scores of test rows, or of rows to predict, against the training rows."""
     assert encoding.matrix
     layout = encoding.layout
-    request = replace(roles, kind=layout.kind, missing_pairs=encoding.missing_pairs)
+    options = replace(roles.options, kind=layout.kind, missing_pairs=encoding.missing_pairs)
+    request = replace(roles, options=options)
     if not (layout.pair and set(layout.pair) <= table.columns.keys()):
         listed = new_pair_layout(table, encoding)
         layout = listed or matrix_layout(table, request) or layout
@@ -93,11 +94,11 @@ def _encoding(table: Table, layout: Layout, request: Request, values: Rows) -> E
         replace(layout, doubt="", reasons=()),
         titles=list(table.columns),
         has_names=table.has_header and BLOCK not in table.columns,
-        transpose=request.transpose,
+        transpose=bool(request.options.transpose),
         width=values.shape[1] if values.ndim == 2 else 1,
         is_sparse=is_sparse(values),
         missing_pairs=request.missing_pairs,
-        score_column=request.score_column,
+        score_column=request.options.score_column,
     )
 
 

@@ -6,24 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from simgood.core.errors import WARNING
-from simgood.core.types import Matrix
+from simgood.core.types import MATRIX_KINDS, Matrix
 from simgood.readers.cells import counts_up
 from simgood.readers.decide.roles import ID_NAMES, LABEL_NAMES, assign_roles
-from simgood.readers.source import MATRIX_KINDS, Layout, Request
+from simgood.readers.source import Layout, Request
 from simgood.readers.table import BLOCK, Column, Table
 
 
 def matrix_layout(table: Table, request: Request) -> Layout | None:
-    is_named = request.kind in MATRIX_KINDS
+    is_named = request.options.kind in MATRIX_KINDS
     may_be_square = abs(len(table.columns) - len(table)) < 50 or BLOCK in table.columns
-    if not is_named and (request.kind or not may_be_square):
+    if not is_named and (request.options.kind or not may_be_square):
         return None
     names = _row_names(table)
     scores = _score_columns(table, names)
     reason = "" if is_named else _why_a_matrix(table, scores, names)
     if reason is None:
         return None
-    kind = request.kind or ("distance" if table.format == "PHYLIP" else "similarity")
+    kind = request.options.kind or ("distance" if table.format == "PHYLIP" else "similarity")
     sides = [column for column in table.plain if column not in scores and column is not names]
     layout, _ = assign_roles(table, sides, request, kind)
     spare = [c for c in sides if c.name not in layout.roles.values() and c.count == len(table)]

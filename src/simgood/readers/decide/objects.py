@@ -17,7 +17,7 @@ TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 def object_layout(table: Table, request: Request) -> Layout:
-    if sequence := _sequence_column(table, request.kind):
+    if sequence := _sequence_column(table, request.options.kind):
         others = [column for column in table.plain if column is not sequence]
         layout, _ = assign_roles(table, others, request, "sequences")
         unused = [column.name for column in others if column.name not in layout.roles.values()]
@@ -26,11 +26,11 @@ def object_layout(table: Table, request: Request) -> Layout:
         are_letters = table.format == "FASTA" or is_biological(texts) or "".join(texts).isalpha()
         layout = replace(layout, values=[sequence.name], is_biological=are_letters)
         return replace(layout, reasons=(*layout.reasons, *reasons))
-    if request.kind == "sequences":
+    if request.options.kind == "sequences":
         raise InputError(f"{table.name} has no column of strings; pass --kind features")
 
-    kind, reasons = request.kind or "features", []
-    if not request.kind and _is_ucr(table):
+    kind, reasons = request.options.kind or "features", []
+    if not request.options.kind and _is_ucr(table):
         kind = "series"
         reasons.append(
             f"{table.name} is named and laid out like a file of the UCR archive, so its rows were "

@@ -5,29 +5,32 @@ from itertools import combinations
 import numpy as np
 
 from simgood.core.errors import InputError
+from simgood.core.types import MATRIX_KINDS
 from simgood.readers.cells import is_fraction, some
 from simgood.readers.decide.roles import LABEL_NAMES, no_such_column
-from simgood.readers.source import MATRIX_KINDS, Encoding, Layout, Request
+from simgood.readers.source import Encoding, Layout, Request
 from simgood.readers.table import Column, Table
 
 NAME_COLUMNS = 5  # the two names stand among this many at the left
 
 
 def pair_layout(table: Table, request: Request) -> Layout | None:
-    asked = request.score_column is not None
-    pair = _pair(table, with_points=False) if request.kind in (None, *MATRIX_KINDS) else None
-    if not pair and request.kind in MATRIX_KINDS:
+    asked = request.options.score_column is not None
+    pair = (
+        _pair(table, with_points=False) if request.options.kind in (None, *MATRIX_KINDS) else None
+    )
+    if not pair and request.options.kind in MATRIX_KINDS:
         pair = _pair(table, with_points=True)
-    if not pair or not (asked or request.kind or _lists_no_objects(table, pair, request)):
+    if not pair or not (asked or request.options.kind or _lists_no_objects(table, pair, request)):
         return None
-    score = _score(table, pair, request.score_column)
+    score = _score(table, pair, request.options.score_column)
     reason = (
         f"{table.name} was read as a list of pairs, because {pair[0].name!r} and {pair[1].name!r} "
         f"name the same objects. The score is in {score.name!r}."
     )
     doubt = f"{table.name} is a list of pairs, and has no labels; give them with --labels"
     names = [column.name for column in pair]
-    kind = request.kind or "similarity"
+    kind = request.options.kind or "similarity"
     return Layout(kind, [score.name], pair=names, doubt=doubt, reasons=(reason,))
 
 

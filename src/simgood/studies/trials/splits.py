@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.types import Indices
-from simgood.learning.candidate import Block, FittedEachTime
 from simgood.learning.folds import splits
+from simgood.learning.settings import Block, FittedEachTime
 from simgood.similarities.catalogue import find_similarity
 from simgood.studies.case import Case
 

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.readers.source import MATRIX_KINDS, Kind
+from simgood.core.types import MATRIX_KINDS, Kind
+from simgood.readers.options import Reading
 from simgood.study.datasets.dataset import Dataset
 
 FileName = Annotated[Any, {"type": "string", "minLength": 1}]
@@ -30,9 +31,8 @@ def from_file(
     """A file in any of the formats that `simgood assess` reads, with the same options."""
     from simgood.readers.sample import read_sample  # it loads pandas, which a config does not need
 
-    sample = read_sample(
-        file,
-        labels,
+    options = Reading(
+        labels=labels,
         kind=kind,
         label_column=label_column,
         positive=positive,
@@ -42,8 +42,9 @@ def from_file(
         ids=ids,
         transpose=transpose,
     )
+    sample = read_sample(file, options)
     (view,) = sample.views
-    distribution = Distribution.of(sample.y, sample.p, view.objects)
+    distribution = Distribution.of(sample.target.codes, sample.target.p, view.objects)
     if view.kind in MATRIX_KINDS:
         dataset = Dataset.of_matrix(file, view.values, distribution, view.kind, kernel)
     else:

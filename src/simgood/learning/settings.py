@@ -1,6 +1,6 @@
-"""What an evaluation chooses among: a candidate is a list of settings of one similarity."""
+"""What an evaluation chooses among: the settings of a similarity, ready to be fitted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Protocol, Self
@@ -98,12 +98,6 @@ class ComputedOnce(Setting):
         return reference_map, self.scores.part(rows, references), self.similarity.bounding
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    name: str
-    settings: Sequence[Fittable]
-
-    @classmethod
-    def of_block(cls, block: Block) -> Self:
-        """Similarities that are computed already, and leave nothing to choose."""
-        return cls("given", [ComputedOnce(Given(), block)])
+def given(block: Block) -> Setting:
+    """Similarities that are computed already, and leave nothing to choose."""
+    return ComputedOnce(Given(), block)

@@ -1,4 +1,4 @@
-"""The result in plain sentences, for a reader who has not read the paper."""
+"""The rest of the verdict, and what to do next, for a reader who has not read the paper."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,41 +6,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simgood.assessment.method import Method
-from simgood.assessment.report.tables import leaders, p_text, points
+from simgood.assessment.options import Measuring
+from simgood.assessment.report.tables import leaders, points_with_interval
+from simgood.assessment.tables import Tables
 from simgood.learning.intervals import ALPHA
 
-Tables = Mapping[str, pd.DataFrame]
 
-
-def findings(tables: Tables, method: Method) -> Iterator[str]:
-    """What follows the decision."""
-    summary, facts = tables["summary"], tables["diagnosis"].set_index("similarity")
+def findings(tables: Tables, options: Measuring) -> Iterator[str]:
+    summary, facts = tables.summary, tables.diagnosis.set_index("similarity")
     best = summary[summary["similarity"].isin(facts.index)].iloc[0]
     name, has_two_classes = best["similarity"], summary["positive"].notna().all()
-    if "members" in tables:
-        yield " ".join(map(_what_it_adds, tables["members"].to_dict("records")))
+    if tables.members is not None:
+        yield " ".join(map(_what_it_adds, tables.members.to_dict("records")))
     if summary["beats_chance"].iloc[0] and not has_two_classes:
-        yield from _hardest_classes(tables["classes"], summary["similarity"].iloc[0])
+        yield from _hardest_classes(tables.classes, summary["similarity"].iloc[0])
     if best["beats_chance"] and facts["kernel"][name] and has_two_classes:
-        yield _as_a_kernel(name, tables["goodness"][tables["goodness"]["similarity"] == name])
-    if "baselines" in tables:
-        yield _learners(tables["baselines"])
+        yield _as_a_kernel(name, tables.goodness[tables.goodness["similarity"] == name])
+    if tables.baselines is not None:
+        yield _learners(tables.baselines)
     firsts = summary.drop_duplicates("input").set_index("similarity")["setting"]
     for other, row in facts[~facts["kernel"] & facts.index.isin(firsts.index)].iterrows():
         setting = firsts[str(other)]
         yield _no_kernel(f"{other} ({setting})" if setting else str(other), row)
     conflicts = int(facts["conflicting_objects"][name])
-    if conflicts and method.definition != "signed":
+    if conflicts and options.definition != "signed":
         yield (
             f"{conflicts} objects occur with more than one label. Each has one weight, which then "
             "works against itself; --definition signed avoids that, but need not lower the error."
         )
 
 
-def next_steps(tables: Tables, method: Method, has_groups: bool) -> Iterator[str]:
+def next_steps(tables: Tables, options: Measuring, has_groups: bool) -> Iterator[str]:
     """Only what has not been done already."""
-    summary, rows = tables["summary"], tables["rows"]
+    summary, rows = tables.summary, tables.rows
     best, rivals = summary.iloc[0], leaders(summary).iloc[1:]
     if not summary["beats_chance"].any():
         yield "Check in the notes that the labels and the data were read and matched as you meant."
@@ -50,19 +48,16 @@ def next_steps(tables: Tables, method: Method, has_groups: bool) -> Iterator[str
         yield "Among the candidates that these rows cannot tell from the best, take the cheapest."
     if (rows.loc[rows["similarity"] == best["similarity"], "margin"] < 0).any():
         yield "Check the labels of the rows with the lowest margins in rows.csv."
-    if summary["input"].nunique() > 1 and not method.combine:
+    if summary["input"].nunique() > 1 and not options.combine:
         yield "Add --combine to learn whether the inputs are better together."
-    if not method.baselines:
+    if not options.baselines:
         yield "Add --baselines to learn whether an SVM or nearest neighbours would do better."
     if not has_groups:
         yield "If rows share a source, such as a patient or a site, name it with --groups."
 
 
 def _what_it_adds(member: Mapping[Any, Any]) -> str:
-    evidence = (
-        f"{points(member['adds'])} points (95% interval {points(member['low'])} to "
-        f"{points(member['high'])}, {p_text(member['p_value'], 'p ')})"
-    )
+    evidence = points_with_interval(member["adds"], member)
     if member["p_value"] < ALPHA:
         effect = "adds to" if member["adds"] > 0 else "harms"
     else:
