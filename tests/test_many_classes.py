@@ -71,7 +71,7 @@ def test_a_test_file_is_scored_by_the_model_that_is_kept():
     assert found.summary["error"][0] == pytest.approx(np.mean(predicted != CODES[40:]))
     assert (found.baselines["balanced_error"] < 0.4).all()
     scores, weights = (
-        found.model._model.scores({"data": X[40:]}),
+        found.model._scores({"data": X[40:]}),
         1 / np.bincount(CODES)[CODES[40:]],
     )
     areas = [

@@ -1,8 +1,6 @@
 """The model that an assessment keeps: it is the one that was scored, and reads new rows alike."""
 
-import json
 import pickle
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +14,7 @@ from scipy.spatial.distance import cdist
 
 import simgood
 from simgood.cli import main
-from simgood.prediction.model_file import FORMAT, model_bytes
+from simgood.prediction.model_file import model_bytes
 from simgood.readers.inputs import by_file_name
 from simgood.similarities.catalogue import SIMILARITIES
 
@@ -47,15 +45,6 @@ def test_the_saved_model_is_the_one_that_was_scored(name, file):
         assert_as_scored(model, CASES[name][0][12:], result)
     with np.load(path, allow_pickle=False) as archive:
         assert all(archive[member] is not None for member in archive)
-
-
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_saved_models_of_every_format_keep_their_predictions(version):
-    folder = Path(__file__).parent / "formats" / f"model-{version}"
-    for name, expected in json.loads((folder / "predictions.json").read_text()).items():
-        found = saved_models.predictions(simgood.load(folder / f"{name}.npz", OWN), name)
-        assert found["predicted"] == expected["predicted"], name
-        assert found["margin"] == pytest.approx(expected["margin"], rel=1e-6), name
 
 
 def test_after_folds_the_winner_is_refitted_on_all_the_rows():
@@ -238,25 +227,6 @@ def test_functions_by_name_and_a_model_that_cannot_be_saved(folder):
         assess(X[:12], Y, test=X[12:], similarity=odd).save("out")
     with pytest.raises(ValueError, match="No model was saved"):
         simgood.load("out")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (f'"format": {FORMAT}', '"format": 99', "upgrade simgood"),
-        ('"linear"', '"os.system"', "damaged"),
-    ],
-)
-def test_a_newer_or_a_damaged_file_is_refused(old, new, message, on_table, file):
-    whole, changed = file(model_bytes(on_table.model)), file(b"", "changed")
-    with zipfile.ZipFile(whole) as source, zipfile.ZipFile(changed, "w") as copy:
-        for name in source.namelist():
-            copy.writestr(name, source.read(name).replace(old.encode(), new.encode()))
-    with pytest.raises(ValueError, match=message):
-        simgood.load(changed)
-    for contents in (whole.read_bytes()[:-99], pickle.dumps(on_table.model)):
-        with pytest.raises(ValueError, match="damaged"):
-            simgood.load(file(contents))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.target import by_class, margins_for
+from simgood.core.types import Matrix, Rows
 from simgood.learning.model import Part, Rule, SideBySide
 from simgood.readers.inputs import by_file_name, named_inputs
 from simgood.readers.new_rows import read_new
@@ -77,7 +78,7 @@ class Predictor:
         for note in notes:
             if note.startswith(WARNING):
                 warnings.warn(note.removeprefix(WARNING), stacklevel=2)
-        scores = by_class(self._rule(SideBySide(self._parts)(values)) / self._rule.margin)
+        scores = self._scores(values)
         codes = scores.argmax(axis=1)
         columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
         frame = pd.DataFrame({"id": ids} | columns)
@@ -86,6 +87,10 @@ class Predictor:
 
     def __repr__(self) -> str:
         return f"<simgood model: {self.similarity}, for {len(self.classes)} classes>"
+
+    def _scores(self, values: Mapping[str, Rows]) -> Matrix:
+        """For each class, in units of the margin that the rule was fitted to reach."""
+        return by_class(self._rule(SideBySide(self._parts)(values)) / self._rule.margin)
 
     def _by_input(self, data: Any) -> Mapping[str, Any]:
         """A file is known by a word that only one input's name has too, or else by its place."""

@@ -1,0 +1,179 @@
+"""The saved model as a file: every format opens, and a file that breaks its schema does not."""
+
+import io
+import json
+import pickle
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import saved_models
+from running import ROOT
+from saved_models import CASES, OWN, X, Y
+from scipy import sparse
+
+import simgood
+from simgood.prediction import fields, schema
+from simgood.prediction.archive import archive_bytes
+from simgood.prediction.model_file import FORMAT, model_bytes
+
+SAMPLES = {n: Path(__file__).parent / f"formats/model-{n}" for n in range(1, FORMAT + 1)}
+EDITS = {
+    "shorter": lambda array: array[:-1],
+    "narrower": lambda array: array[..., :-1],
+    "another axis": lambda array: array[None],
+    "another type": lambda array: np.ones(array.shape) if array.dtype.kind != "f" else array > 0,
+    "infinite": lambda array: array.astype(float) - np.inf if array.dtype.kind != "U" else None,
+    "out of range": lambda array: array + 10**6 if array.dtype.kind == "i" else None,
+}
+
+
+def parts_of(contents):
+    """The header, which must be strict JSON from format 2 on, and the arrays."""
+    with zipfile.ZipFile(io.BytesIO(contents)) as archive:
+        constants = []
+        header = json.loads(archive.read("header.json"), parse_constant=constants.append)
+        count = len(archive.namelist()) - 1
+        arrays = [np.load(archive.open(f"{number}.npy")) for number in range(count)]
+    assert header["format"] == 1 or not constants
+    return header, arrays
+
+
+def written(header, arrays):
+    """With the checksums that the header has, and not those of these arrays."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("header.json", json.dumps(header))
+        for number, array in enumerate(arrays):
+            with archive.open(f"{number}.npy", "w") as member:
+                np.save(member, array)
+    return buffer.getvalue()
+
+
+def keys_of_arrays(node, key=""):
+    """For each array that the model uses, the key under which it stands."""
+    if isinstance(node, list):
+        return {n: k for each in node for n, k in keys_of_arrays(each, key).items()}
+    if not isinstance(node, dict):
+        return {}
+    if "array" in node:
+        return {node["array"]: key}
+    return {n: k for name, each in node.items() for n, k in keys_of_arrays(each, name).items()}
+
+
+def is_refused(path):
+    try:
+        simgood.load(path, OWN)
+    except ValueError as error:
+        return bool(re.search("is damaged|does not give the values", str(error)))
+    return False
+
+
+@pytest.mark.parametrize("version", SAMPLES)
+def test_saved_models_of_every_format_keep_their_predictions(version, file):
+    recorded = json.loads((SAMPLES[version] / "predictions.json").read_text())
+    assert len(recorded) == len(list(SAMPLES[version].glob("*.npz"))) > 25
+    for name, expected in recorded.items():
+        model = simgood.load(SAMPLES[version] / f"{name}.npz", OWN)
+        for each in (model, simgood.load(file(model_bytes(model)), OWN)):
+            found = saved_models.predictions(each, name)
+            assert found["predicted"] == expected["predicted"], name
+            assert found["margin"] == pytest.approx(expected["margin"], rel=1e-6), name
+
+
+@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("version", SAMPLES)
+def test_an_array_that_breaks_the_schema_is_refused(version, name, file):
+    """The checksums are made to fit, so that only the schema can refuse."""
+    header, arrays = parts_of((SAMPLES[version] / f"{name}.npz").read_bytes())
+    harmless = {("whitening", "narrower"), ("classes", "out of range")}  # valid, if different
+    refusals = {}
+    for number, key in keys_of_arrays(header).items():
+        for edit_name, edit in EDITS.items():
+            edited = edit(arrays[number])
+            is_unused = key == "weights"  # of format 1
+            if edited is None or is_unused or (key, edit_name) in harmless:
+                continue
+            changed = [*arrays[:number], edited, *arrays[number + 1 :]]
+            contents = written(header, changed) if version == 1 else archive_bytes(header, changed)
+            refusals[number, key, edit_name] = is_refused(file(contents))
+    assert len(refusals) > 10
+    assert [edit for edit, refused in refusals.items() if not refused] == []
+
+
+@pytest.fixture(scope="module")
+def contents():
+    return (SAMPLES[FORMAT] / "table.npz").read_bytes()
+
+
+def test_any_change_to_an_array_is_refused(contents, file):
+    header, arrays = parts_of(contents)
+    assert simgood.load(file(written(header, arrays))).similarity == "linear"
+    for number, array in enumerate(arrays):
+        changed = [*arrays[:number], array[::-1], *arrays[number + 1 :]]
+        with pytest.raises(ValueError, match=f"{number}.npy has changed since it was saved"):
+            simgood.load(file(written(header, changed)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (f'"format": {FORMAT}', '"format": 99', "upgrade simgood"),
+        ("simgood model", "simgood candidate", "is no simgood model"),
+        ("linear_on_features", "os.system", r"model.parts[0].compare has a wrong type"),
+        ('"radius": ', '"radius": -', "model.parts[0].compare.radius is wrong"),
+        ('"radius": ', '"size": 1, "radius": ', "has unknown keys: size"),
+        ('"intercept": 0.0', '"intercept": NaN', "model.rule.intercept is not finite"),
+        ('"input": "data"', '"input": "other"', "lacks an input"),
+        ('"width": 6', '"width": 5', "references are not rows of their input"),
+    ],
+)
+def test_a_newer_or_an_edited_header_is_refused(old, new, message, contents, file):
+    header, arrays = parts_of(contents)
+    assert old in json.dumps(header)
+    edited = json.loads(json.dumps(header).replace(old, new))
+    with pytest.raises(ValueError, match=re.escape(message)):
+        simgood.load(file(written(edited, arrays)))
+
+
+def test_a_file_that_is_cut_short_or_a_pickle_is_refused(contents, file):
+    for wrong in (contents[:-99], pickle.dumps(simgood.load(file(contents)))):
+        with pytest.raises(ValueError, match="damaged"):
+            simgood.load(file(wrong))
+
+
+def test_the_options_of_a_users_code_come_back_as_they_were(file):
+    seen = []
+
+    def mine(A, B, extra):
+        seen.append(extra)
+        return A @ B.T
+
+    extra = {"array": (np.inf, [np.arange(3)]), 2: sparse.eye_array(2), "dict": np.float32(0.5)}
+    entry = {"name": mine, "extra": extra}
+    result = simgood.assess(X, Y, similarity=entry, margins=[1], repeats=1, jobs=1)
+    parts_of(contents := model_bytes(result.model))
+    simgood.load(file(contents), mine)
+    assert seen[-1] is not extra
+    assert seen[-1]["array"][0] == np.inf
+    assert seen[-1]["array"][1][0].tolist() == [0, 1, 2]
+    assert (seen[-1][2].toarray().tolist(), seen[-1]["dict"]) == ([[1, 0], [0, 1]], 0.5)
+
+
+def records_in(field):
+    if isinstance(field, fields.Record):
+        yield field
+        for _, own in field.keys.values():
+            yield from records_in(own)
+    for own in getattr(field, "choices", []):
+        yield from records_in(own)
+    if isinstance(field, fields.Many):
+        yield from records_in(field.item)
+
+
+def test_the_manual_names_every_type_and_key():
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/model-file.md").read_text("utf-8")))
+    used = {word for record in records_in(schema.MODEL) for word in (record.type, *record.keys)}
+    assert len(used) > 80
+    assert used - named == set()
