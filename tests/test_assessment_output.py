@@ -125,7 +125,7 @@ def test_a_second_config_of_assessments_alone_skips_the_study(study):
 def jobs_of(**entry):
     plan = Plan(resolve({"assessments": [{"name": "a", "files": ["a.csv"]} | entry]}))
     assert not plan.experiments
-    return {label: job.options for label, job in plan.assessments["a"].jobs.items()}
+    return {label: job.settings for label, job in plan.assessments["a"].jobs.items()}
 
 
 def test_another_similarity_leaves_the_other_jobs_as_they_were(study):
