@@ -10,9 +10,9 @@ from benchmarks.clean_run import clean_run
 from simgood.pipeline.config import Settings, resolve
 from simgood.pipeline.config_file import read_config
 from simgood.pipeline.plan import KEPT_ENTRIES
-from simgood.pipeline.problems import configured_problems
 from simgood.pipeline.resources import MEGABYTES_PER_ENTRY
 from simgood.pipeline.runtime.server import SWITCH
+from simgood.study.problems import configured_problems
 
 
 def first_replicates(config: Settings, folder: Path, cores: int) -> pd.DataFrame:

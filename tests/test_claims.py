@@ -10,15 +10,18 @@ import pytest
 from running import stage_files
 
 from simgood.pipeline import store
-from simgood.pipeline.plan import EXPERIMENTS
+from simgood.pipeline.config import resolve
 from simgood.pipeline.stages import collect, figure, measurements, table
 from simgood.pipeline.tables import read_tables
 from simgood.similarities.transforms import BUILT_IN, GUARANTEED
-from simgood.studies import transforms
-from simgood.studies.claims import CLAIMS, judge
-from simgood.studies.frames import measured
-from simgood.studies.measurements import measure
+from simgood.study.catalogue import EXPERIMENTS
+from simgood.study.claims.judge import all_claims, judge
+from simgood.study.experiments.transforms.table import COLUMNS
+from simgood.study.measurements.measure import measure
+from simgood.study.tables.frames import measured
 from simgood.theory import formulas
+
+GRIDS = resolve({})["grids"]
 
 
 def verdicts(tables):
@@ -75,25 +78,26 @@ def test_a_wrong_formula_fails_its_claim(
     measurements.run(dataset, matrix, solutions, 1e-6, remeasured)
     collect.run([remeasured], [tmp_path / "proofs.csv", tmp_path / "duals.csv"])
     files = stage_files(results, "paper.section5", "linear")
-    table.run(files, "section5", 0, tmp_path / "section5.csv")
+    table.run(files, EXPERIMENTS["section5"].module("table"), 0, tmp_path / "section5.csv")
     assert verdicts(tables | read_tables(tmp_path.glob("*.csv")))[claim] == "fails"
 
 
 def judged_again(experiment, quick, tmp_path, again=()):
     """The verdicts, with that table made afresh, and the measurements of the problems `again`."""
     results, files = quick / "results/quick", []
-    for problem in EXPERIMENTS[experiment].problems:
-        for path in results.glob(f"measurements/{problem}/*.npz") if problem != "*" else ():
+    declared = EXPERIMENTS[experiment]
+    for problem in (each.name for each in declared.built_in_problems(GRIDS)):
+        for path in results.glob(f"measurements/{problem}/*.npz"):
             if problem in again:
                 dataset, matrix, *solutions = stage_files(results, problem, path.stem)
                 measurements.run(
                     dataset, matrix, solutions, 1e-6, path := tmp_path / f"{len(files)}.npz"
                 )
             files.append(path)
-            if "matrices" in EXPERIMENTS[experiment].reads:
+            if "matrices" in declared.reads:
                 files += stage_files(results, problem, path.stem)[:1]
                 files.append(results / f"matrices/{problem}/{path.stem}.npz")
-    table.run(files, experiment, 0, made := tmp_path / f"{experiment}.csv")
+    table.run(files, declared.module("table"), 0, made := tmp_path / f"{experiment}.csv")
     return verdicts(stored_tables(quick) | read_tables([made]))
 
 
@@ -176,7 +180,7 @@ def test_a_wrong_dual_of_a_transformed_kernel_fails_the_guarantee(quick):
     for record in case.records("transformed", transform="distance", role="sharp_hinge"):
         record["alpha"] = record["alpha"] / 2
     case.stored["measurements"] = measure(case, 1e-6)
-    tables = {"transforms": measured([case], "transforms").reindex(columns=transforms.COLUMNS)}
+    tables = {"transforms": measured([case], "transforms").reindex(columns=COLUMNS)}
     assert verdicts(tables)["distance_guarantee"] == "fails"
 
 
@@ -233,7 +237,7 @@ def test_every_claim_fails_on_wrong_numbers(damage, quick):
         for column in results.intersection(frame.columns):
             frame[column] = damage(frame[column])
     tables["landmark_theorem"]["kept"] /= damage(tables["landmark_theorem"]["kept"])
-    assert verdicts(tables).tolist() == ["fails"] * len(CLAIMS)
+    assert verdicts(tables).tolist() == ["fails"] * len(all_claims())
 
 
 def test_a_failure_on_a_configured_data_set_fails_the_claim_and_is_named(quick):
@@ -275,7 +279,8 @@ def test_rows_on_the_margin_are_not_counted_as_violations(quick):
 
 def test_an_experiment_with_no_rows_still_has_a_figure(tmp_path):
     (tmp_path / "headroom.csv").write_text("problem,similarity\n")
-    figure.run(tmp_path / "headroom.csv", "headroom", 7.2, True, None, [tmp_path / "f.png"])
+    module = EXPERIMENTS["headroom"].module("figure")
+    figure.run(tmp_path / "headroom.csv", module, 7.2, True, None, [tmp_path / "f.png"])
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
 
 

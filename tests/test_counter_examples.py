@@ -9,10 +9,10 @@ from instances import inner_products, operator, random_instance
 import simgood
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
-from simgood.pipeline.built_in_problems import NO_SERIES
 from simgood.similarities import monotone
 from simgood.similarities.transforms import GUARANTEED, Transform
 from simgood.study.datasets import examples
+from simgood.study.examples import NO_SERIES
 from simgood.theory import formulas, proofs
 
 

@@ -124,7 +124,7 @@ def test_the_configs_in_the_manual_are_valid(page, tmp_path, monkeypatch):
 def test_the_recipe_for_a_new_similarity_needs_no_other_edit(tmp_path):
     copy_checkout(tmp_path)
     with (tmp_path / "src/simgood/similarities/vectors.py").open("a") as module:
-        module.write(blocks("docs/architecture.md", "python")[0])
+        module.write(blocks("docs/extending.md", "python")[0])
     (tmp_path / "config/config.yaml").write_text("""
         studies: []
         problems:

@@ -10,15 +10,18 @@ import pytest
 import simgood
 from simgood.pipeline import store
 from simgood.pipeline.config import resolve
-from simgood.pipeline.plan import EXPERIMENTS, MEASUREMENTS, Plan
+from simgood.pipeline.plan import MEASUREMENTS, Plan
 from simgood.pipeline.stages import figure
 from simgood.pipeline.tables import read_tables
-from simgood.reporting import findings
-from simgood.reporting.mathematics import as_latex, number
-from simgood.reporting.names import similarity_name
-from simgood.reporting.study_page import study_page
 from simgood.reporting.theme import themed
-from simgood.studies.claims import judge
+from simgood.study.catalogue import EXPERIMENTS
+from simgood.study.claims.judge import judge
+from simgood.study.experiments.induced_distance.findings import comparison
+from simgood.study.experiments.learning_curves.findings import learners
+from simgood.study.experiments.summary.findings import coverage
+from simgood.study.report.mathematics import as_latex, number
+from simgood.study.report.names import similarity_name
+from simgood.study.report.page import study_page
 
 FIGURES = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
 
@@ -62,7 +65,7 @@ def test_a_transform_starts_from_the_kernels_best_split(tables):
 
 def test_similarities_that_the_theorems_skip_are_named():
     summary = pd.DataFrame({"problem": ["a", "b", "c"], "similarity": "linear"})
-    said = findings.coverage(summary, summary[:2].assign(consistent=[True, False]))
+    said = coverage(summary, summary[:2].assign(consistent=[True, False]))
     assert re.search("on 1 of the 3.*both labels.*: b, linear.*whole kernel.*: c, linear", said)
 
 
@@ -92,12 +95,10 @@ def test_the_report_of_one_study(study, tables):
 def test_no_margins_are_compared_at_the_loss_of_a_constant_vote(tables):
     table = tables["induced_distance"]
     assert table.query("problem == 'moons'")["constant_loss"].tolist() == pytest.approx([1, 1])
-    assert "not compared" not in findings.induced_distance(table)
+    assert "not compared" not in comparison(table)
     unequal = table.assign(constant_loss=np.where(table["problem"] == "moons", 0.1, 1))
-    assert re.search(
-        "Over 2 kernels.*not compared.*: moons, Gaussian", findings.induced_distance(unequal)
-    )
-    figure_of = import_module("simgood.reporting.figures.induced_distance").draw
+    assert re.search("Over 2 kernels.*not compared.*: moons, Gaussian", comparison(unequal))
+    figure_of = import_module(EXPERIMENTS["induced_distance"].module("figure")).draw
     figure_of(table.assign(constant_loss=0.1)).draw_without_rendering()
 
 
@@ -117,7 +118,7 @@ def test_learners_are_compared_in_pairs():
         for learner, some in errors.items()
         for name, error in zip("abc", some, strict=True)
     )
-    assert "a median +1.0 percentage points (from +1.0 to +8.0)" in findings.learners(table)
+    assert "a median +1.0 percentage points (from +1.0 to +8.0)" in learners(table)
 
 
 def test_both_learners_are_tuned_and_fail_on_shuffled_labels(tables):
@@ -135,7 +136,7 @@ def test_a_slope_is_that_of_its_own_line(tables):
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_figure_fits_a_column(name, tables):
     with themed(width=3.3):
-        drawn = import_module(f"simgood.reporting.figures.{name}").draw(tables[name])
+        drawn = import_module(EXPERIMENTS[name].module("figure")).draw(tables[name])
         drawn.draw_without_rendering()
         box = drawn.get_tightbbox()
     assert drawn.get_figwidth() == 3.3
@@ -151,7 +152,8 @@ def test_svg_with_a_style_and_no_title(quick, tmp_path):
 
     def svg(titles=True):
         table, style = quick / "results/quick/tables/headroom.csv", str(tmp_path / "mine.mplstyle")
-        figure.run(table, "headroom", 3.3, titles, style, [tmp_path / "f.svg"])
+        module = EXPERIMENTS["headroom"].module("figure")
+        figure.run(table, module, 3.3, titles, style, [tmp_path / "f.svg"])
         return (tmp_path / "f.svg").read_text()
 
     assert "On these data" in svg()

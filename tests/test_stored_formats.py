@@ -11,7 +11,7 @@ from simgood.pipeline.config import resolve
 from simgood.pipeline.config_file import read_config
 from simgood.pipeline.formats import FORMAT_VERSION
 from simgood.pipeline.plan import Plan
-from simgood.studies.measurements import measure
+from simgood.study.measurements.measure import measure
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

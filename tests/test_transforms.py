@@ -11,7 +11,6 @@ from scipy.spatial.distance import cdist
 
 import simgood
 from simgood.pipeline import store
-from simgood.pipeline.built_in_problems import MONOTONE
 from simgood.pipeline.config import resolve
 from simgood.pipeline.plan import Plan
 from simgood.pipeline.stages import dataset, matrix
@@ -20,6 +19,7 @@ from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.transforms import BUILT_IN, GUARANTEED, Transform
 from simgood.study.datasets import examples
 from simgood.study.datasets.clouds import Cloud, worst_offset
+from simgood.study.examples import MONOTONE
 from simgood.theory import formulas
 
 RNG = np.random.default_rng(0)

@@ -12,8 +12,8 @@ import pytest
 from running import QUICK, overfull_boxes, planned, snakemake, stage_files
 
 from simgood.pipeline import checksums, store
-from simgood.pipeline.plan import EXPERIMENTS
 from simgood.pipeline.stages import gate
+from simgood.study.catalogue import EXPERIMENTS
 
 CORRECTED = {
     "two_forms_of_the_margin",
@@ -119,7 +119,7 @@ def test_a_second_call_does_nothing(quick_copy):
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
         ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 19}),
         (
-            "src/simgood/reporting/figures/gap.py",
+            "src/simgood/study/experiments/gap/figure.py",
             "\ndef ",
             "\nX = 1\ndef ",
             {"figure": 1, "table": 0},

@@ -7,7 +7,9 @@ import textwrap
 from pathlib import Path
 
 from simgood.pipeline.tables import read_tables
-from simgood.reporting import findings
+from simgood.study.experiments.learning_curves.findings import in_practice
+from simgood.study.report.wording import span
+from simgood.study.tables.rows import nearest
 
 README = Path(__file__).resolve().parents[1] / "README.md"
 
@@ -18,7 +20,7 @@ def block(folder: Path) -> str:
     if (claims["verdict"] == "fails").any():
         sys.exit("A claim fails, so these findings may be false.")
     corrected = (claims["verdict"] == "corrected").sum()
-    example = findings.example_of_the_loss(tables["answer"])
+    example = nearest(tables["answer"], gamma=0.1)
     apart = example["theorem4"] / example["theorem2"]
     constant = example["sharp_hinge"] / (example["epsilon1"] * example["gamma"] ** 2)
     good = tables["headroom"].query("best_split")
@@ -32,10 +34,9 @@ def block(folder: Path) -> str:
         "which the paper suggests, can be useless on three points. The distance d, used as "
         "1 − d/√2, keeps half as much as the kernel.",
         "**On this study's data, kernels keep more than the worst case.** The "
-        f"{len(good)} that fit their labels well keep {findings.span(good['ratio'], '.0f')} times "
-        f"the paper's guarantee, and {findings.span(good['sharp_ratio'], '.0f')} times ours.",
-        "**The lost margin need not cost accuracy.** "
-        + findings.in_practice(tables["learning_curves"]),
+        f"{len(good)} that fit their labels well keep {span(good['ratio'], '.0f')} times "
+        f"the paper's guarantee, and {span(good['sharp_ratio'], '.0f')} times ours.",
+        "**The lost margin need not cost accuracy.** " + in_practice(tables["learning_curves"]),
     ]
     return "".join(
         textwrap.fill(f"- {text}", 100, subsequent_indent="  ") + "\n" for text in bullets

@@ -1,6 +1,7 @@
 # The inputs, params and resources of the study's rules.
 
-from simgood.pipeline.plan import MEASUREMENTS, TRIALS, module_of
+from simgood.pipeline.plan import MEASUREMENTS
+from simgood.study import catalogue
 from simgood.study.datasets.catalogue import SOURCES
 
 
@@ -53,8 +54,39 @@ def data_checksums(wildcards):
     return [sha256_when_planned(file) for file in data_files(wildcards)]
 
 
-def experiment_module(wildcards):
-    return module_of(wildcards.experiment)
+# The parts of an experiment are found by name, so each rule's hash must be told of those it runs.
+
+
+def table_module(wildcards):
+    return catalogue.experiment_of(wildcards.experiment).module("table")
+
+
+def figure_module(wildcards):
+    if wildcards.experiment == LEADERBOARD:
+        return "simgood.assessment.report.leaderboard"
+    return catalogue.experiment_of(wildcards.experiment).module("figure")
+
+
+def figure_caption(wildcards):
+    if wildcards.experiment == LEADERBOARD:
+        return "The candidates of each assessment, by their error on held-out rows."
+    return catalogue.experiment_of(wildcards.experiment).about
+
+
+def headline_modules():
+    modules = {"claims": "simgood.study.claims.headline"} | catalogue.modules("headline")
+    return [modules[name] for name in plan.headlines]
+
+
+def code_with_parts(stage, *parts, templates=()):
+    """The hash of a stage that runs these parts of every experiment."""
+    modules = [module for part in parts for module in catalogue.modules(part).values()]
+    return code_hash(stage, *modules, *templates)
+
+
+def page_code():
+    sections = catalogue.sections().values()
+    return code_with_parts("page", "__init__", "findings", "headline", templates=sections)
 
 
 def dataset_code(wildcards):
@@ -67,11 +99,11 @@ def matrix_code(wildcards):
 
 
 def table_code(wildcards):
-    return code_hash("table", f"simgood.studies.{experiment_module(wildcards)}")
+    return code_hash("table", table_module(wildcards))
 
 
 def figure_code(wildcards):
-    return code_hash("figure", f"simgood.reporting.figures.{experiment_module(wildcards)}")
+    return code_hash("figure", figure_module(wildcards))
 
 
 # Resources

@@ -24,11 +24,11 @@ rule trials:
         runtime=minutes(per_million=1),
         group_turn=turn_in_group,
     params:
-        experiments=TRIALS,
+        modules=constant(catalogue.modules("trials")),
         seed=settings["seed"],
         tol=settings["tol"],
         solver=settings["solver"],
-        code=code_hash("trials", *expand("simgood.studies.{name}", name=TRIALS)),
+        code=code_with_parts("trials", "trials"),
         recipe=recipe("trials"),
     message:
         briefly("Learning from {wildcards.problem}, {wildcards.similarity}")
@@ -36,7 +36,7 @@ rule trials:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline trials --threads {threads}'
         " --dataset {input.dataset:q} --matrix {input.matrix:q}"
         " --duals {input.duals:q} --best-weights {input.best_weights:q}"
-        " --experiments {params.experiments} --seed {params.seed}"
+        " --modules {params.modules:q} --seed {params.seed}"
         " --tol {params.tol} --solver {params.solver}"
         " --out {output.trials:q} --checksums {output.checksums:q}"
         " --recipe {params.recipe:q} 2> {log:q}"

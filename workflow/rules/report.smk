@@ -24,7 +24,8 @@ rule figure:
         mem_mb=cost.BASE_MEGABYTES,
         runtime=cost.BASE_MINUTES,
     params:
-        module=experiment_module,  # in simgood/reporting/figures
+        module=figure_module,
+        caption=figure_caption,  # for report/figure.rst
         width=settings["figures"]["width"],
         titles=constant(settings["figures"]["titles"]),
         style=constant(settings["figures"]["style"]),
@@ -58,13 +59,14 @@ rule latex:
         mem_mb=cost.BASE_MEGABYTES,
         runtime=cost.BASE_MINUTES,
     params:
-        code=code_hash("latex"),
+        modules=headline_modules(),
+        code=code_hash("latex", *headline_modules()),
         recipe=recipe("latex"),
     message:
         briefly("Writing the LaTeX tables")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline latex'
-        " --tables {input.tables:q} --out {output.tables:q}"
+        " --tables {input.tables:q} --modules {params.modules} --out {output.tables:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
 
 
@@ -90,7 +92,7 @@ rule page:
         runtime=cost.BASE_MINUTES,
     params:
         width=settings["figures"]["width"],
-        code=code_hash("page"),
+        code=page_code(),
         recipe=recipe("page"),
     message:
         briefly("Writing the report")

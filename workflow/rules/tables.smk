@@ -91,7 +91,7 @@ rule table:
         mem_mb=cost.BASE_MEGABYTES,
         runtime=cost.BASE_MINUTES,
     params:
-        module=experiment_module,  # in simgood/studies
+        module=table_module,
         seed=settings["seed"],
         code=table_code,
         recipe=recipe("table"),
@@ -126,7 +126,7 @@ rule claims:
         mem_mb=cost.BASE_MEGABYTES,
         runtime=cost.BASE_MINUTES,
     params:
-        code=code_hash("claims"),
+        code=code_with_parts("claims", "claims"),
         recipe=recipe("claims"),
     message:
         briefly("Judging the claims")

@@ -17,9 +17,9 @@ from simgood.core.validation import check_settings, checked_options
 from simgood.pipeline.assessment_entry import FORMS, AssessmentEntry
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
-from simgood.pipeline.similarity_entry import SimilarityEntry
 from simgood.similarities.catalogue import similarities_for
 from simgood.study.datasets.catalogue import DataSource
+from simgood.study.similarity_entry import SimilarityEntry
 from simgood.theory.definitions import checked_tau
 
 Settings = dict[str, Any]

@@ -31,9 +31,10 @@ LIBRARIES = {
 DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def fingerprint(*modules: str, user_codes: Iterable[UserCode] = ()) -> str:
-    """Covers these modules of ours, the user's files, and all that they import."""
-    files = [file for module in modules if (file := _source(module))]
+def fingerprint(*ours: str | Path, user_codes: Iterable[UserCode] = ()) -> str:
+    """Covers these modules and templates of ours, the user's files, and all that they import."""
+    files = [file for each in ours if isinstance(each, str) and (file := _source(each))]
+    files += [each for each in ours if isinstance(each, Path)]
     files += [code.file for code in user_codes if code.file]
     return _hash(tuple(files))
 

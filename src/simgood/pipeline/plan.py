@@ -1,13 +1,12 @@
 """Which experiments a config asks for, and which stored files each of them reads."""
 
-from dataclasses import dataclass
-
 from simgood.pipeline.assessments import PlannedAssessment
-from simgood.pipeline.built_in_problems import paper_problems
 from simgood.pipeline.config import Settings
 from simgood.pipeline.fingerprints import users_sources
-from simgood.pipeline.problems import Problem, configured_problems
-from simgood.pipeline.sizes import check_size
+from simgood.study.catalogue import EXPERIMENTS, experiment_of
+from simgood.study.experiment import Experiment
+from simgood.study.problems import Problem, configured_problems
+from simgood.study.sizes import check_size
 
 STAGES = (
     "datasets",
@@ -33,70 +32,9 @@ MEASUREMENTS = (
     "identities",
     "trial_margins",
 )
-"""Tables over every problem, made by `studies.measurements`."""
+"""Tables over every problem, made by `study.measurements`."""
 
-
-@dataclass(frozen=True)
-class Experiment:
-    """`simgood.studies.NAME.table` makes its table, `simgood.reporting.figures.NAME` its figure."""
-
-    study: str
-    problems: tuple[str, ...]  # "*" stands for the problems in the config
-    reads: tuple[str, ...] = ("measurements",)
-    figure: bool = True
-
-
-WORKED_EXAMPLES = ("paper.section5", "paper.sharp", "paper.lossy")
-NOISY_EXAMPLES = ("paper.noisy_pair", "paper.noisy", "paper.coin")
-COUNTER_EXAMPLES = ("paper.counter_examples", "paper.five_points")
-WITH_MATRICES = ("measurements", "datasets", "matrices")
-EXPERIMENTS = {
-    "answer": Experiment("bounds", ("paper.sharp",)),
-    "bound_comparison": Experiment("bounds", WORKED_EXAMPLES),
-    "section5": Experiment("tightness", ("paper.section5",), (*WITH_MATRICES, "best_weights")),
-    "gap": Experiment("tightness", ("paper.section5", "paper.sharp", "paper.sharp_unequal")),
-    "goodness_curves": Experiment("bounds", ("*",)),
-    "proof_at_work": Experiment(
-        "bounds", ("paper.plane",), ("datasets", "matrices", "duals", "proof_weights")
-    ),
-    "section6": Experiment("discussion", ("paper.two_points", "paper.four_points")),
-    "cloud": Experiment("discussion", ("paper.cloud", "paper.cloud_reduced", "paper.segments")),
-    "transforms": Experiment(
-        "discussion", (*WORKED_EXAMPLES, "paper.cloud", "paper.cloud_reduced", "*")
-    ),
-    "one_sided_cloud": Experiment("discussion", ("paper.one_sided_cloud",), figure=False),
-    "three_points": Experiment("discussion", ("paper.three_points",), WITH_MATRICES),
-    "counter_examples": Experiment("discussion", COUNTER_EXAMPLES, WITH_MATRICES, figure=False),
-    "any_transform": Experiment(
-        "discussion", ("paper.worst_cloud", *COUNTER_EXAMPLES), WITH_MATRICES
-    ),
-    "reasonable_points": Experiment("discussion", (*WORKED_EXAMPLES, "paper.reasonable", "*")),
-    "noise": Experiment("discussion", (*NOISY_EXAMPLES, "paper.unequal_pair", "paper.unequal")),
-    "ambiguous_removed": Experiment(
-        "discussion", (*NOISY_EXAMPLES, "paper.noisy_sharp", "*"), figure=False
-    ),
-    "continuous": Experiment("bounds", ("paper.continuous",), (*WITH_MATRICES, "proof_weights")),
-    "learning_curves": Experiment("learning", ("*",), ("measurements", "trials")),
-    "landmark_theorem": Experiment("learning", ("paper.plane", "*"), ("trials",)),
-    "worst_case": Experiment(
-        "learning", ("paper.worst_case",), ("datasets", "matrices", "best_weights")
-    ),
-    "induced_distance": Experiment("learning", ("*",), ("measurements", "trials")),
-    "headroom": Experiment("learning", ("*",), ("measurements", "trials")),
-    "summary": Experiment("bounds", ("*",), figure=False),
-}
-TRIALS = [name for name, experiment in EXPERIMENTS.items() if "trials" in experiment.reads]
-"""These experiments also have `trials`, the solves and draws that their tables are made from."""
-
-SWEEP = Experiment("", (), ("measurements", "held_out"))  # one for each problem with a sweep
-WITHOUT_STUDIES = ("goodness_curves", "summary")  # what `studies: []` makes, besides the sweeps
 LEADERBOARD = "leaderboard"  # of the assessments
-HEADLINES = ("claims", "gap", "summary")  # the tables that are also written as LaTeX
-
-
-def module_of(experiment: str) -> str:
-    """The name that its modules have, in `studies` and in `reporting.figures`."""
-    return experiment if experiment in (*EXPERIMENTS, LEADERBOARD) else "sweep"
 
 
 class Plan:
@@ -104,53 +42,63 @@ class Plan:
 
     def __init__(self, config: Settings) -> None:
         self.config = config
+        self.problems: dict[str, Problem] = {}
+        self.uses: dict[str, list[Problem]] = {}  # by the name of each experiment's table
+
         configured = configured_problems(config)
-        pools = {"*": configured} | {problem.name: [problem] for problem in paper_problems(config)}
-        self.uses = {
-            name: [problem for key in experiment.problems for problem in pools[key]]
-            for name, experiment in EXPERIMENTS.items()
-            if self._is_asked_for(name) and any(pools[key] for key in experiment.problems)
-        }
-        self.problems = {p.name: p for problems in self.uses.values() for p in problems}
-        self.tried = {p.name for name in TRIALS for p in self.uses.get(name, [])}
+        for experiment in filter(self._is_asked_for, EXPERIMENTS.values()):
+            self._add(experiment.name, experiment.built_in_problems(config["grids"]))
+            if experiment.on_configured:
+                self._add(experiment.name, configured)
         self.configured = {problem.name for problem in configured} & self.problems.keys()
         for problem in configured:
             if problem.name in self.configured and any(map(problem.sweep, problem.by_label)):
-                self.uses.setdefault(f"sweep_{problem.name.partition('@')[0]}", []).append(problem)
+                self._add(f"sweep_{problem.name.partition('@')[0]}", [problem])
         for problem in self.problems.values():
             rows = 0 if problem.files else problem.rows  # a file's are known once it is read
-            check_size(
-                problem.name, rows, problem.landmarks, max(map(problem.cases, problem.by_label))
-            )
+            cases = max(map(problem.cases, problem.by_label))
+            check_size(problem.name, rows, problem.landmarks, cases)
 
+        self._requests = {
+            (stage, problem.name)
+            for name, problems in self.uses.items()
+            for stage in (*experiment_of(name).reads, *experiment_of(name).solves)
+            for problem in problems
+        }
         self.assessments = {
             entry["name"]: PlannedAssessment(entry, config["seed"])
             for entry in config["assessments"]
         }
         self.experiments = list(self.uses)
-        self.figures = [name for name in self.uses if EXPERIMENTS.get(name, SWEEP).figure]
-        self.headlines = [name for name in HEADLINES if name == "claims" or name in self.uses]
+        self.figures = [name for name in self.uses if experiment_of(name).figure]
+        self.headlines = ["claims", *(n for n in self.uses if experiment_of(n).has("headline"))]
 
-    def _is_asked_for(self, name: str) -> bool:
-        studies = self.config["studies"]
-        return EXPERIMENTS[name].study in studies if studies else name in WITHOUT_STUDIES
+    def _is_asked_for(self, experiment: Experiment) -> bool:
+        if not self.config["studies"]:
+            return experiment.without_studies
+        return experiment.study in self.config["studies"]
 
-    def _is_used_by(self, experiment: str, problem: Problem) -> bool:
-        return any(other.name == problem.name for other in self.uses.get(experiment, []))
+    def _add(self, experiment: str, problems: list[Problem]) -> None:
+        """A problem that several experiments use is solved once."""
+        for problem in problems:
+            known = self.problems.setdefault(problem.name, problem)
+            if known != problem:
+                raise ValueError(f"{experiment} and another experiment differ on {problem.name}")
+            self.uses.setdefault(experiment, []).append(known)
 
     def has(self, stage: str, problem: Problem, label: str) -> bool:
         """Only a kernel has duals. The learning study takes whole matrices that are not swept."""
+        is_requested = (stage, problem.name) in self._requests
         if stage in ("duals", "proof_weights"):
             return problem.is_kernel(label)
         if stage == "transformed":
-            return problem.is_kernel(label) and self._is_used_by("transforms", problem)
+            return is_requested and problem.is_kernel(label)
         if stage == "reasonable_weights":
-            is_asked = bool(problem.taus) and self._is_used_by("reasonable_points", problem)
-            return problem.is_kernel(label) and is_asked
+            return is_requested and problem.is_kernel(label) and bool(problem.taus)
         if stage == "trials":
-            return problem.name in self.tried and not problem.landmarks and not problem.sweep(label)
+            return is_requested and not problem.landmarks and not problem.sweep(label)
         if stage == "held_out":
-            return problem.name in self.configured and bool(problem.sweep(label))
+            return is_requested and bool(problem.sweep(label))
         return True
 
     def stored(self, problem: Problem, label: str, stages: tuple[str, ...]) -> list[str]:
@@ -163,7 +111,7 @@ class Plan:
         return [f"<results>/{files[stage]}.npz" for stage in wanted]
 
     def read_by(self, experiment: str) -> list[str]:
-        return self.stored_for(self.uses[experiment], EXPERIMENTS.get(experiment, SWEEP).reads)
+        return self.stored_for(self.uses[experiment], experiment_of(experiment).reads)
 
     def every(self, stage: str) -> list[str]:
         return self.stored_for(list(self.problems.values()), (stage,))
@@ -194,8 +142,10 @@ class Plan:
     @property
     def published(self) -> list[str]:
         """The reports, and every table and figure."""
-        types, files = ["png", *self.other_formats], ["provenance.json"]
-        tables, figures = [], list(self.figures)
+        types = ["png", *self.other_formats]
+        files = ["provenance.json"]
+        tables = []
+        figures = list(self.figures)
         if self.experiments:
             tables += [*MEASUREMENTS, *self.experiments, "claims", "evidence"]
             files += ["verified.txt", "report.html", *(f"tables/{n}.tex" for n in self.headlines)]

@@ -1,6 +1,6 @@
 """What a job asks of a cluster. A retry doubles both its memory and its time."""
 
-from simgood.pipeline.problems import Problem
+from simgood.study.problems import Problem
 
 SMALL_ENTRIES = 1500**2  # up to here a solve takes less time than submitting it
 BASE_MEGABYTES, BASE_MINUTES = 600, 5

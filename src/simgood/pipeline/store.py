@@ -22,7 +22,7 @@ from simgood.core.files import whole_file
 from simgood.core.rows import is_sparse
 from simgood.core.types import Record
 from simgood.pipeline.formats import FORMAT_VERSION, check_format
-from simgood.studies.case import Case
+from simgood.study.case import Case
 
 MAPPED_BYTES = 1 << 24  # an array larger than this is memory-mapped
 ALIGNMENT = 64

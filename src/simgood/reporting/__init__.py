@@ -1,1 +1,1 @@
-"""Internal: DataFrame in, figure or page out."""
+"""Internal: what the study's report and an assessment's share."""

@@ -9,10 +9,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 SHARED = Path(__file__).parent / "templates"
 
 
-def render_page(template: Path, **context: Any) -> str:
-    """Fill a template. Everything put into it is escaped, so a user's text stays text."""
+def render_page(template: Path, *folders: Path, **context: Any) -> str:
+    """Fill a template, which may include others from `folders`.
+
+    Everything put into it is escaped, so a user's text stays text.
+    """
     environment = Environment(
-        loader=FileSystemLoader([template.parent, SHARED]),
+        loader=FileSystemLoader([template.parent, *folders, SHARED]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

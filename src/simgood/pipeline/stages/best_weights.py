@@ -7,8 +7,8 @@ from simgood.core.types import AnyDefinition, Record, Solver
 from simgood.pipeline import store
 from simgood.solvers.programs import Bracket
 from simgood.solvers.solve import Solve
-from simgood.studies.case import Case
-from simgood.studies.witnesses import stored_weights
+from simgood.study.case import Case
+from simgood.study.witnesses import stored_weights
 from simgood.theory.definitions import margin_program
 from simgood.theory.goodness import widest_margin
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simgood.pipeline.tables import read_tables, write_table
-from simgood.studies.claims import judge
+from simgood.study.claims.judge import judge
 
 
 def run(tables: list[Path], out: list[Path]) -> None:

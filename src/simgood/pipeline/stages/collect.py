@@ -4,10 +4,10 @@ from pathlib import Path
 
 from simgood.pipeline import store
 from simgood.pipeline.tables import write_table
-from simgood.studies.frames import measured
+from simgood.study.tables.frames import by_case
 
 
 def run(measurements: list[Path], out: list[Path]) -> None:
     cases = store.load_cases(measurements)
     for path in out:
-        write_table(path, measured(cases, path.stem, spread_parameters=False))
+        write_table(path, by_case(cases, path.stem))

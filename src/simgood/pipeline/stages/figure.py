@@ -12,7 +12,7 @@ def run(
     table: Path, module: str, width: float, titles: bool, style: str | None, out: list[Path]
 ) -> None:
     (rows,) = read_tables([table]).values()
-    draw = import_module(f"simgood.reporting.figures.{module}").draw
+    draw = import_module(module).draw
     with themed(width, style):
         figure = draw(rows) if len(rows) else nothing_to_draw()
         if not titles:

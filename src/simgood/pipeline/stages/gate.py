@@ -9,7 +9,7 @@ from pathlib import Path
 from simgood.core.files import write_text
 from simgood.pipeline import checksums
 from simgood.pipeline.tables import read_tables
-from simgood.reporting.findings import verdict_counts
+from simgood.study.report.wording import verdict_counts
 
 
 def run(claims: Path, evidence: Path, report: Path, checksum_lists: list[Path], out: Path) -> None:

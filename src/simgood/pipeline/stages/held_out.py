@@ -17,7 +17,7 @@ from simgood.learning.learners import BestWeights
 from simgood.learning.settings import FittedEachTime
 from simgood.pipeline import store
 from simgood.similarities.catalogue import find_similarity
-from simgood.studies.case import Case
+from simgood.study.case import Case
 
 FOLDS, INNER_FOLDS, MOST_ROWS = 3, 2, 750
 FEWEST_OBJECTS = 6  # in each class; a worked example has too few to hold any out

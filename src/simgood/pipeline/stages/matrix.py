@@ -16,12 +16,12 @@ from simgood.core.types import Indices, Matrix, Record, Rows, Vector
 from simgood.numerics.neighbours import kind_by_labels
 from simgood.numerics.precision import entry_error
 from simgood.pipeline import store
-from simgood.pipeline.sizes import check_size
 from simgood.similarities.base import Similarity, in_blocks, options_text
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.conversions import Rescaling
 from simgood.similarities.definiteness import NEAREST_KERNEL, check_kernel
 from simgood.similarities.own import LIKE_A_DISTANCE, Own
+from simgood.study.sizes import check_size
 from simgood.theory.landmarks import draw_landmarks
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simgood.pipeline import store
-from simgood.studies.measurements import measure
+from simgood.study.measurements.measure import measure
 
 
 def run(dataset: Path, matrix: Path, solutions: list[Path], tol: float, out: Path) -> None:

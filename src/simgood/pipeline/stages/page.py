@@ -4,7 +4,7 @@ from pathlib import Path
 
 from simgood.core.files import write_text
 from simgood.pipeline.tables import read_tables
-from simgood.reporting.study_page import study_page
+from simgood.study.report.page import study_page
 
 
 def run(tables: list[Path], figures: list[Path], width: float, out: Path) -> None:

@@ -6,7 +6,7 @@ from typing import get_args
 
 from simgood.core.types import Definition, Record
 from simgood.pipeline import store
-from simgood.studies.case import Case
+from simgood.study.case import Case
 from simgood.theory.definitions import margins_of
 from simgood.theory.proofs import PROOFS, proof_weights
 

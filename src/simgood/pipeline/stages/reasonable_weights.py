@@ -6,9 +6,9 @@ from pathlib import Path
 from simgood.core.types import Record, Solver
 from simgood.pipeline import store
 from simgood.solvers.solve import Solve
-from simgood.studies.case import Case
-from simgood.studies.premise import premise_of
-from simgood.studies.witnesses import stored_weights
+from simgood.study.case import Case
+from simgood.study.premise import premise_of
+from simgood.study.witnesses import stored_weights
 from simgood.theory.definitions import margin_program
 
 

@@ -9,9 +9,9 @@ from simgood.numerics.matrices import Kernel
 from simgood.pipeline import store
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
-from simgood.studies.case import Case
-from simgood.studies.noise_measurements import duals_for_noise
-from simgood.studies.witnesses import stored_classifier
+from simgood.study.case import Case
+from simgood.study.measurements.noise import duals_for_noise
+from simgood.study.witnesses import stored_classifier
 from simgood.theory.proofs import PROOFS
 
 

@@ -10,10 +10,10 @@ from simgood.pipeline import store
 from simgood.similarities.transforms import GUARANTEED, Transform
 from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
-from simgood.studies.case import Case
-from simgood.studies.premise import Premise, best_split, total_loss
-from simgood.studies.transform_measurements import constructions, definition_for, transform_premise
-from simgood.studies.witnesses import stored_classifier, stored_weights
+from simgood.study.case import Case
+from simgood.study.measurements.transforms import constructions, definition_for, transform_premise
+from simgood.study.premise import Premise, best_split, total_loss
+from simgood.study.witnesses import stored_classifier, stored_weights
 from simgood.theory.definitions import margin_program
 
 

@@ -7,7 +7,7 @@ from simgood.core.seeds import random_stream
 from simgood.core.types import Solver
 from simgood.pipeline import store
 from simgood.solvers.solve import Solve
-from simgood.studies.trials.splits import draws_of
+from simgood.study.trials.splits import draws_of
 
 
 def run(
@@ -15,7 +15,7 @@ def run(
     matrix: Path,
     duals: Path | None,
     best_weights: Path,
-    experiments: list[str],
+    modules: dict[str, str],
     seed: int,
     tol: float,
     solver: Solver,
@@ -24,8 +24,9 @@ def run(
     """An estimate is stored as a row of its `table`, and an optimum as its witnesses."""
     (case,) = store.load_cases([dataset, matrix, duals, best_weights])
     job = ("trials", case.problem, case.similarity)
-    draws, records = list(draws_of(case, random_stream(seed, *job))), []
-    for name in experiments:
-        trials = import_module(f"simgood.studies.{name}").trials
+    draws = list(draws_of(case, random_stream(seed, *job)))
+    records = []
+    for name, module in modules.items():
+        trials = import_module(module).trials
         records += trials(case, draws, Solve(tol, solver), random_stream(seed, *job, name))
     store.save_beside(out, "trials", [case], [records])

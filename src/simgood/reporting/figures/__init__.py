@@ -1,1 +1,0 @@
-"""One module an experiment. Each has `draw(table)`, and sees nothing but that table."""

@@ -1,1 +1,0 @@
-"""What the experiments of the learning study share: splits, controls and their measurement."""

@@ -1,0 +1,1 @@
+"""Every number that the experiments share, recomputed from the stored witnesses."""

@@ -1,0 +1,1 @@
+"""What the experiments of the learning study share: splits and controls."""
