@@ -10,7 +10,7 @@ import io
 import json
 import struct
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -55,9 +55,12 @@ def save(
         archive.writestr(zipfile.ZipInfo("header.json"), text)
 
 
-def save_beside(path: Path, stage: str, cases: list[Case], records: list[list[Record]]) -> None:
-    """Store one more stage of the problem and similarity that `cases` belong to."""
-    save(path, stage, cases[0].problem, cases[0].similarity, records)
+def add_stage(
+    path: Path, stage: str, earlier: Iterable[Path | None], make: Callable[[Case], Iterable[Record]]
+) -> None:
+    """Store the records that `make` gives for each case in the `earlier` files of a similarity."""
+    cases = load_cases(earlier)
+    save(path, stage, cases[0].problem, cases[0].similarity, [list(make(case)) for case in cases])
 
 
 def load(path: Path) -> dict[str, Any]:

@@ -29,26 +29,30 @@ class Premise:
         return self.epsilon0 + self.epsilon1
 
 
+def grid_losses(case: Case) -> dict[float, float]:
+    """The kernel's hinge loss ε₀ at each margin γ of the grid."""
+    return {
+        r["gamma"]: hinge_loss(r["margins"], case.distribution.p, r["gamma"])
+        for r in case.records("duals", role="classifier")
+    }
+
+
 def premise_of(case: Case) -> Premise:
     """The largest γ of the grid at which the kernel loses nearly its least, with the largest ε₁.
 
     A needlessly small γ would make any guarantee look weak, and easy to meet.
     """
-    p, classifiers = case.distribution.p, case.records("duals", role="classifier")
+    losses = grid_losses(case)
+    least = min(losses.values())
+    gamma = max(gamma for gamma, loss in losses.items() if loss <= least + ALLOWANCE)
     epsilon1 = max(record["epsilon1"] for record in case.records("duals", role="sharp_hinge"))
-    premises = [
-        Premise(r["gamma"], hinge_loss(r["margins"], p, r["gamma"]), epsilon1, r["margins"])
-        for r in classifiers
-    ]
-    least = min(premise.epsilon0 for premise in premises)
-    good = (premise for premise in premises if premise.epsilon0 <= least + ALLOWANCE)
-    return max(good, key=lambda premise: premise.gamma)
+    classifier = case.records("duals", role="classifier", gamma=gamma)[0]
+    return Premise(gamma, losses[gamma], epsilon1, classifier["margins"])
 
 
 def total_loss(case: Case) -> float:
     """TOTAL_LOSS, or more for a kernel whose own loss would leave too little of that."""
-    p, classifiers = case.distribution.p, case.records("duals", role="classifier")
-    least = min(hinge_loss(r["margins"], p, r["gamma"]) for r in classifiers)
+    least = min(grid_losses(case).values())
     return TOTAL_LOSS + max(least - ALLOWANCE, 0)
 
 
@@ -58,7 +62,8 @@ def best_split(program: KernelProgram, loss: float, solve: Solve) -> tuple[float
     Each u bounds the whole curve ε₀ from below, and so the guarantee from above. The next solve is
     where that bound is highest, until a solve comes close to it.
     """
-    least_loss, u = np.zeros(len(GAMMAS)), program.p
+    least_loss = np.zeros(len(GAMMAS))
+    u = program.p
     for _ in range(40):
         least_loss = np.maximum(least_loss, u.sum() - program.length(u) / GAMMAS)
         at_most = np.vectorize(formulas.theorem2)(GAMMAS, loss - least_loss)

@@ -4,10 +4,15 @@ import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
-from simgood.core.types import Record, Vector
+from simgood.core.types import Matrix, Record, Vector
+from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 from simgood.study.case import Case
 from simgood.theory.definitions import row_weights
+
+
+def kernel_program(K: Matrix, data: Distribution) -> KernelProgram:
+    return KernelProgram(Kernel(K), data.y, data.p)
 
 
 def stored_weights(found: Bracket, program: BoxProgram, references: Distribution) -> Record:
@@ -52,6 +57,12 @@ def confirmed_margin(
     w = object_weights(record, case.distribution)
     again = program.best_margin(epsilon, w, record["u"])
     return confirm(again, program.margins(w), record, case, stage)
+
+
+def confirmed_classifier(program: KernelProgram, record: Record, case: Case, stage: str) -> Bracket:
+    """The bracket of a stored classifier's hinge loss."""
+    again = program.hinge(record["gamma"], record["coefficients"], record["u"])
+    return confirm(again, program.margins(again.witness), record, case, stage)
 
 
 def _stored(found: Bracket) -> Record:

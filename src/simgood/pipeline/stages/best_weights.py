@@ -5,7 +5,6 @@ from pathlib import Path
 
 from simgood.core.types import AnyDefinition, Record, Solver
 from simgood.pipeline import store
-from simgood.solvers.programs import Bracket
 from simgood.solvers.solve import Solve
 from simgood.study.case import Case
 from simgood.study.witnesses import stored_weights
@@ -24,37 +23,30 @@ def run(
     solver: Solver,
     out: Path,
 ) -> None:
-    cases, solve = store.load_cases([dataset, matrix]), Solve(tol, solver)
-    records = [
-        [record for d in definitions for record in _solve(case, d, tau, margins, targets, solve)]
-        for case in cases
-    ]
-    store.save_beside(out, "best_weights", cases, records)
+    solve = Solve(tol, solver)
+
+    def records(case: Case) -> Iterator[Record]:
+        data, columns = case.distribution, case.references
+        for definition in definitions:
+            program = margin_program(case.matrix, data, definition, columns, tau)
+            meaning: Record = {"definition": definition}
+            if definition == "reasonable":
+                meaning["tau"] = tau
+            for margin, found in zip(margins, solve.hinge_curve(program, margins), strict=True):
+                question = {"role": "curve", "margin": margin}
+                yield question | meaning | stored_weights(found, program, columns)
+            for name, target in targets.items():
+                loss, epsilon = target["loss"], _allowed_loss(target, case)
+                found = widest_margin(program, epsilon, loss, solve)
+                question = {"role": "target", "target": name, "loss": loss, "epsilon": epsilon}
+                question["round_off"] = found.round_off
+                yield question | meaning | stored_weights(found, program, columns)
+
+    store.add_stage(out, "best_weights", [dataset, matrix], records)
 
 
-def _solve(
-    case: Case,
-    definition: AnyDefinition,
-    tau: float | None,
-    margins: list[float],
-    targets: dict[str, Record],
-    solve: Solve,
-) -> Iterator[Record]:
-    program = margin_program(case.matrix, case.distribution, definition, case.references, tau)
-    meaning: Record = {"definition": definition}
-    if definition == "reasonable":
-        meaning["tau"] = tau
-
-    def record(found: Bracket, **question: object) -> Record:
-        stored = stored_weights(found, program, case.references)
-        return question | meaning | stored
-
-    for margin, found in zip(margins, solve.hinge_curve(program, margins), strict=True):
-        yield record(found, role="curve", margin=margin)
-    for name, target in targets.items():
-        epsilon = target.get("plus", 0.0)
-        if "of" in target:
-            epsilon += target["times"] * case.parameters[target["of"]]
-        found = widest_margin(program, epsilon, target["loss"], solve)
-        question = {"role": "target", "target": name, "loss": target["loss"], "epsilon": epsilon}
-        yield record(found, **question, round_off=found.round_off)
+def _allowed_loss(target: Record, case: Case) -> float:
+    epsilon: float = target.get("plus", 0.0)
+    if "of" in target:
+        epsilon += target["times"] * case.parameters[target["of"]]
+    return epsilon

@@ -10,7 +10,8 @@ from simgood.study.datasets.catalogue import DataSource
 
 
 def run(problem: str, data: Options, seed: int, out: Path) -> None:
-    source, cases = DataSource(data), []
+    source = DataSource(data)
+    cases = []
     notes: list[str] = []
     for parameters in combinations(source.sweep):
         # Every case starts the stream afresh, so a sweep varies its parameter and nothing else.

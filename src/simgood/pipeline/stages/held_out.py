@@ -5,6 +5,7 @@ which value of an option is best for learning, and this can.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,16 +32,16 @@ def run(
     seed: int,
     out: Path,
 ) -> None:
-    cases = store.load_cases([dataset, matrix])
-    records = [list(_errors(case, definitions, tau, seed)) for case in cases]
-    store.save_beside(out, "held_out", cases, records)
+    errors = partial(_errors, definitions=definitions, tau=tau, seed=seed)
+    store.add_stage(out, "held_out", [dataset, matrix], errors)
 
 
 def _errors(
     case: Case, definitions: list[AnyDefinition], tau: float | None, seed: int
 ) -> Iterator[Record]:
     """The stream depends on the problem alone, so that its cases are compared on the same folds."""
-    data, rng = case.distribution, random_stream(seed, "held_out", case.problem)
+    data = case.distribution
+    rng = random_stream(seed, "held_out", case.problem)
     objects = rng.permutation(data.objects.max() + 1)[:MOST_ROWS]
     rows = np.flatnonzero(np.isin(data.objects, objects) & (data.p > 0))
     if fewest_groups(data.y[rows], data.objects[rows]) < FEWEST_OBJECTS:

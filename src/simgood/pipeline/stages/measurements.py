@@ -1,5 +1,6 @@
 """Recompute every number about one similarity from its stored matrix, duals and weights."""
 
+from functools import partial
 from pathlib import Path
 
 from simgood.pipeline import store
@@ -7,5 +8,4 @@ from simgood.study.measurements.measure import measure
 
 
 def run(dataset: Path, matrix: Path, solutions: list[Path], tol: float, out: Path) -> None:
-    cases = store.load_cases([dataset, matrix, *solutions])
-    store.save_beside(out, "measurements", cases, [measure(case, tol) for case in cases])
+    store.add_stage(out, "measurements", [dataset, matrix, *solutions], partial(measure, tol=tol))

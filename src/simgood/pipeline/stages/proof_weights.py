@@ -12,8 +12,7 @@ from simgood.theory.proofs import PROOFS, proof_weights
 
 
 def run(dataset: Path, matrix: Path, duals: Path, out: Path) -> None:
-    cases = store.load_cases([dataset, matrix, duals])
-    store.save_beside(out, "proof_weights", cases, [list(_weights(case)) for case in cases])
+    store.add_stage(out, "proof_weights", [dataset, matrix, duals], _weights)
 
 
 def _weights(case: Case) -> Iterator[Record]:

@@ -23,16 +23,16 @@ def run(
     out: Path,
 ) -> None:
     """With no hinge `loss` given, it is the one that the SVM dual is promised."""
-    cases, solve = store.load_cases([dataset, matrix, duals]), Solve(tol, solver)
-    records = [list(_solve(case, taus, loss, solve)) for case in cases]
-    store.save_beside(out, "reasonable_weights", cases, records)
+    solve = Solve(tol, solver)
 
+    def records(case: Case) -> Iterator[Record]:
+        data = case.distribution
+        epsilon = premise_of(case).loss if loss is None else loss
+        if epsilon >= 1:
+            return
+        for tau in taus:
+            program = margin_program(case.matrix, data, "reasonable", tau=tau)
+            found = solve.best_margin(program, epsilon)
+            yield {"tau": tau, "epsilon": epsilon} | stored_weights(found, program, data)
 
-def _solve(case: Case, taus: list[float], loss: float | None, solve: Solve) -> Iterator[Record]:
-    data, epsilon = case.distribution, premise_of(case).loss if loss is None else loss
-    if epsilon >= 1:
-        return
-    for tau in taus:
-        program = margin_program(case.matrix, data, "reasonable", tau=tau)
-        found = solve.best_margin(program, epsilon)
-        yield {"tau": tau, "epsilon": epsilon} | stored_weights(found, program, data)
+    store.add_stage(out, "reasonable_weights", [dataset, matrix, duals], records)

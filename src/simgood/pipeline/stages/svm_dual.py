@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from simgood.core.types import Record, Solver
-from simgood.numerics.matrices import Kernel
 from simgood.pipeline import store
-from simgood.solvers.programs import KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.study.case import Case
 from simgood.study.measurements.noise import duals_for_noise
-from simgood.study.witnesses import stored_classifier
+from simgood.study.witnesses import kernel_program, stored_classifier
 from simgood.theory.proofs import PROOFS
 
 
@@ -25,16 +23,17 @@ def run(
     solver: Solver,
     out: Path,
 ) -> None:
-    cases, solve = store.load_cases([dataset, matrix]), Solve(tol, solver)
-    records = [list(_solve(case, kernel_margins, epsilon1, margins, solve)) for case in cases]
-    store.save_beside(out, "duals", cases, records)
+    def records(case: Case) -> Iterator[Record]:
+        return _solve(case, kernel_margins, epsilon1, margins, Solve(tol, solver))
+
+    store.add_stage(out, "duals", [dataset, matrix], records)
 
 
 def _solve(
     case: Case, gammas: list[float], epsilons: list[float], margins: list[float], solve: Solve
 ) -> Iterator[Record]:
     data = case.distribution
-    program = KernelProgram(Kernel(case.matrix), data.y, data.p)
+    program = kernel_program(case.matrix, data)
     gammas = gammas or [case.dataset["margin"]]
 
     # By (9), the dual at C gives weights for the similarity margin 1/C.

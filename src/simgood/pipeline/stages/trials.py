@@ -1,12 +1,14 @@
 """Learn from one similarity, and solve what the learning study compares."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
 from simgood.core.seeds import random_stream
-from simgood.core.types import Solver
+from simgood.core.types import Record, Solver
 from simgood.pipeline import store
 from simgood.solvers.solve import Solve
+from simgood.study.case import Case
 from simgood.study.trials.splits import draws_of
 
 
@@ -22,11 +24,12 @@ def run(
     out: Path,
 ) -> None:
     """An estimate is stored as a row of its `table`, and an optimum as its witnesses."""
-    (case,) = store.load_cases([dataset, matrix, duals, best_weights])
-    job = ("trials", case.problem, case.similarity)
-    draws = list(draws_of(case, random_stream(seed, *job)))
-    records = []
-    for name, module in modules.items():
-        trials = import_module(module).trials
-        records += trials(case, draws, Solve(tol, solver), random_stream(seed, *job, name))
-    store.save_beside(out, "trials", [case], [records])
+
+    def records(case: Case) -> Iterator[Record]:
+        job = ("trials", case.problem, case.similarity)
+        draws = list(draws_of(case, random_stream(seed, *job)))
+        for name, module in modules.items():
+            rng = random_stream(seed, *job, name)
+            yield from import_module(module).trials(case, draws, Solve(tol, solver), rng)
+
+    store.add_stage(out, "trials", [dataset, matrix, duals, best_weights], records)

@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 
 from simgood.core.types import EPS, AnyDefinition, Record, Vector
-from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
 from simgood.study.case import Case
 from simgood.study.measurements.identities import identities
@@ -19,7 +18,7 @@ from simgood.study.measurements.noise import noise_rows
 from simgood.study.measurements.reasonable import reasonable_rows
 from simgood.study.measurements.transforms import transform_rows
 from simgood.study.measurements.trials import trial_margins
-from simgood.study.witnesses import confirm, object_weights
+from simgood.study.witnesses import confirm, confirmed_classifier, kernel_program, object_weights
 from simgood.theory import formulas, proofs
 from simgood.theory.definitions import in_box, margin_program, margins_of
 from simgood.theory.violations import kept_margin, violation_rate
@@ -55,21 +54,18 @@ class Measurements:
 
     @cached_property
     def program(self) -> KernelProgram:
-        return KernelProgram(Kernel(self.case.matrix), self.data.y, self.data.p)
+        return kernel_program(self.case.matrix, self.data)
 
     @cached_property
     def kernel_losses(self) -> list[Record]:
         """Definition 2 at each kernel margin, and the violation rate of the same classifier."""
         rows = []
         for r in self.case.records("duals", role="classifier"):
-            gamma, margins = r["gamma"], self.beta0[r["gamma"]]
-            found = self.program.hinge(gamma, r["coefficients"], r["u"])
-            confirm(found, margins, r, self.case, "duals")
-            rows.append(
-                {"margin": gamma}
-                | self._bracket(found, "at_most")
-                | {"violations": violation_rate(margins, self.data.p, gamma), "solver": r["solver"]}
-            )
+            gamma = r["gamma"]
+            found = confirmed_classifier(self.program, r, self.case, "duals")
+            violations = violation_rate(self.beta0[gamma], self.data.p, gamma)
+            row = {"margin": gamma} | self._bracket(found, "at_most")
+            rows.append(row | {"violations": violations, "solver": r["solver"]})
         return rows
 
     def duals(self) -> Iterator[Record]:
@@ -107,6 +103,8 @@ class Measurements:
             margins = margins_of(self.case.matrix, self.data, definition, w)
             pi = proofs.weight_ceiling(self.data, definition)
             premises = [(row["margin"], row["value"]) for row in self.kernel_losses]
+            sharp = min(e + 1 / C / formulas.sharp_hinge(g, 1, pi) for g, e in premises)
+            most_weight = self.data.prior if definition == "balanced" else 1
             yield {
                 "definition": definition,
                 "applies": proofs.theorems_apply(self.data, definition),
@@ -115,12 +113,8 @@ class Measurements:
                 "svm_loss": hinge_loss(svm_margins, self.data.p, 1),
                 "loss": hinge_loss(margins, self.data.p, 1 / C),
                 "guarantee": self._loss_bound(C),
-                "sharp_guarantee": min(
-                    e + 1 / C / formulas.sharp_hinge(g, 1, pi) for g, e in premises
-                ),
-                "weight_share": np.max(
-                    np.abs(w) / (self.data.prior if definition == "balanced" else 1)
-                ),
+                "sharp_guarantee": sharp,
+                "weight_share": np.max(np.abs(w) / most_weight),
                 "margin_mismatch": np.abs(margins - svm_margins / C).max(),
             }
 
@@ -151,22 +145,16 @@ class Measurements:
 
     def best_weights(self, definition: AnyDefinition) -> Iterator[Record]:
         """The brackets of Definitions 3 and 4."""
-        columns, records = (
-            self.case.references,
-            self.case.records("best_weights", definition=definition),
-        )
+        columns = self.case.references
+        records = self.case.records("best_weights", definition=definition)
         tau = records[0].get("tau")
         program = margin_program(self.case.matrix, self.data, definition, columns, tau)
         for r in records:
             w = object_weights(r, columns)
             if r["role"] == "curve":
-                row = {
-                    "table": "similarity_losses",
-                    "definition": definition,
-                    "margin": r["margin"],
-                }
                 found = program.hinge(r["margin"], w, r["u"])
-                row |= self._bracket(found, "at_most")
+                row = {"table": "similarity_losses", "definition": definition}
+                row |= {"margin": r["margin"]} | self._bracket(found, "at_most")
             else:
                 found = program.best_margin(r["epsilon"], w, r["u"])
                 if r["loss"] == "violation":
@@ -192,4 +180,7 @@ class Measurements:
         }
 
     def _bracket(self, found: Bracket, side: str) -> Record:
-        return found.columns(side, self.tol) | ({"basis": "estimate"} if self.case.sampled else {})
+        columns = found.columns(side, self.tol)
+        if self.case.sampled:
+            columns["basis"] = "estimate"
+        return columns

@@ -22,9 +22,8 @@ def duals_for_noise(
     for eta in ETAS:
         svm = proofs.ambiguous_removed(margins, data, gamma, epsilon1, eta)
         if svm.epsilon0 + epsilon1 < 1:
-            yield {"role": ROLE, "kernel_margin": gamma, "epsilon1": epsilon1, "eta": eta} | vars(
-                svm
-            )
+            question = {"role": ROLE, "kernel_margin": gamma, "epsilon1": epsilon1, "eta": eta}
+            yield question | vars(svm)
 
 
 def noise_rows(case: Case, classifiers: dict[float, Vector]) -> Iterator[Record]:

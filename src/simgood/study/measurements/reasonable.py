@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import sqrt
 
 from simgood.core.types import Record
-from simgood.numerics.matrices import Kernel
-from simgood.solvers.programs import KernelProgram, hinge_loss
+from simgood.solvers.programs import hinge_loss
 from simgood.study.case import Case
-from simgood.study.witnesses import confirmed_margin
+from simgood.study.premise import grid_losses
+from simgood.study.witnesses import confirmed_margin, kernel_program
 from simgood.theory import formulas
 from simgood.theory.definitions import in_box, margin_program, margins_of
 from simgood.theory.proofs import weights_from_dual
@@ -27,10 +27,10 @@ def reasonable_rows(case: Case, tol: float) -> Iterator[Record]:
 
 def _of_dual(case: Case, dual: Record) -> Record:
     """w = α/(Cp) has the mass τ = Σα/C, and the SVM's hinge loss at the margin 1/Σα."""
-    data, alpha, C = case.distribution, dual["alpha"], dual["C"]
+    data = case.distribution
+    alpha, C = dual["alpha"], dual["C"]
     gamma, epsilon1 = dual["kernel_margin"], dual["epsilon1"]
-    (classifier,) = case.records("duals", role="classifier", gamma=gamma)
-    epsilon0 = hinge_loss(classifier["margins"], data.p, gamma)
+    epsilon0 = grid_losses(case)[gamma]
 
     w = weights_from_dual(alpha, C, data.p, data, "unweighted")
     tau = float(data.p @ w)
@@ -38,7 +38,7 @@ def _of_dual(case: Case, dual: Record) -> Record:
     margins = margins_of(case.matrix, data, "unweighted", w) / tau
 
     # A duality gap δ leaves β within √(2δ) of β*, which can add √(2δ)/γ to the bound on Σα.
-    svm = KernelProgram(Kernel(case.matrix), data.y, data.p).svm(C, alpha)
+    svm = kernel_program(case.matrix, data).svm(C, alpha)
     return {
         "weights": "proof",
         "kernel_margin": gamma,

@@ -6,12 +6,10 @@ from typing import get_args
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Definition, Matrix, Record, Vector
-from simgood.numerics.matrices import Kernel
 from simgood.similarities.transforms import Transform
-from simgood.solvers.programs import KernelProgram
 from simgood.study.case import Case
 from simgood.study.premise import Premise, premise_of
-from simgood.study.witnesses import confirm, confirmed_margin
+from simgood.study.witnesses import confirmed_classifier, confirmed_margin, kernel_program
 from simgood.theory import formulas, proofs
 from simgood.theory.definitions import in_box, margin_program, margins_of
 
@@ -21,12 +19,10 @@ def transform_premise(case: Case) -> Premise:
     stored = case.records("transformed", role="classifier")
     if not stored:
         return premise_of(case)
-    (record,), data = stored, case.distribution
-    program = KernelProgram(Kernel(case.matrix), data.y, data.p)
-    found = program.hinge(record["gamma"], record["coefficients"], record["u"])
-    margins = program.margins(found.witness)
-    confirm(found, margins, record, case, "transformed")
-    return Premise(record["gamma"], found.upper, record["epsilon1"], margins)
+    (record,) = stored
+    program = kernel_program(case.matrix, case.distribution)
+    found = confirmed_classifier(program, record, case, "transformed")
+    return Premise(record["gamma"], found.upper, record["epsilon1"], program.margins(found.witness))
 
 
 def constructions(premise: Premise, f: Transform, p: Vector) -> dict[str, proofs.Construction]:
@@ -89,9 +85,11 @@ def _of_optimum(
     case: Case, premise: Premise, f: Transform, S: Matrix, tol: float
 ) -> Iterator[Record]:
     assert f.slope
-    data, definition = case.distribution, definition_for(case.distribution)
+    data = case.distribution
+    definition = definition_for(data)
+    pi = proofs.weight_ceiling(data, definition)
     for record in case.records("transformed", transform=f.name, role="best"):
-        program, pi = margin_program(S, data, definition), proofs.weight_ceiling(data, definition)
+        program = margin_program(S, data, definition)
         found = confirmed_margin(program, premise.loss, record, case, "transformed")
         yield {
             "weights": "best",

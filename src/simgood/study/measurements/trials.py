@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from simgood.core.types import Record
-from simgood.solvers.programs import hinge_loss
 from simgood.study.case import Case
+from simgood.study.premise import grid_losses
 from simgood.study.trials.variants import Variant
-from simgood.study.witnesses import confirm, confirmed_margin
+from simgood.study.witnesses import confirmed_classifier, confirmed_margin
 
 
 def trial_margins(case: Case, tol: float) -> Iterator[Record]:
@@ -34,13 +34,9 @@ def trial_margins(case: Case, tol: float) -> Iterator[Record]:
 
 def _kernel_losses(case: Case) -> dict[tuple[str, float], float]:
     """By variant and kernel margin. Those of the config's grid are confirmed with the duals."""
-    losses = {
-        ("kernel", r["gamma"]): hinge_loss(r["margins"], case.distribution.p, r["gamma"])
-        for r in case.records("duals", role="classifier")
-    }
+    losses = {("kernel", gamma): loss for gamma, loss in grid_losses(case).items()}
     for record in case.records("trials", role="classifier"):
         program = Variant(case, record["variant"], record["labels"]).as_kernel
-        found = program.hinge(record["gamma"], record["coefficients"], record["u"])
-        confirm(found, program.margins(found.witness), record, case, "trials")
+        found = confirmed_classifier(program, record, case, "trials")
         losses[record["variant"], record["gamma"]] = found.upper
     return losses

@@ -10,9 +10,9 @@ from simgood.learning.settings import given
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import BestWeights
-from simgood.solvers.programs import hinge_loss
 from simgood.solvers.solve import Solve
 from simgood.study.case import Case
+from simgood.study.premise import grid_losses
 from simgood.study.trials.splits import Draw
 from simgood.study.trials.variants import FORMS, Variant
 
@@ -24,14 +24,14 @@ def trials(
     case: Case, draws: list[Draw], solve: Solve, rng: np.random.Generator
 ) -> Iterator[Record]:
     """Best margins at one loss, and held-out errors on the same splits."""
-    data, classifiers = case.distribution, case.records("duals", role="classifier")
-    if not classifiers:
+    losses = grid_losses(case).values()
+    if not losses:
         return
-    least = min(hinge_loss(r["margins"], data.p, r["gamma"]) for r in classifiers)
-    epsilon = min(least + ALLOWANCE, MOST_LOSS)
+    epsilon = min(min(losses) + ALLOWANCE, MOST_LOSS)
     for name in ("kernel", "distance", "stretched_kernel", "stretched_distance"):
         yield Variant(case, name).best_margin("induced_distance", epsilon, solve)
 
+    data = case.distribution
     for draw in draws:
         inner = splits(draw.train, data.y, data.objects, 3, rng)[:1]
         fold = Fold(draw.train, draw.test, references=draw.train, inner=inner)
