@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
+import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -116,8 +117,20 @@ def loss_range(losses: Iterable[float]) -> tuple[float, float]:
 
 def label_line(ax: Axes, text: str, at: tuple[float, float], colour: Any, **place: Any) -> None:
     """A line's name, just above it unless `place` says otherwise."""
-    place = {"xytext": (0, 3), "va": "bottom"} | place
-    ax.annotate(text, at, color=colour, textcoords="offset points", fontsize="small", **place)
+    place = {"xytext": (0, 3), "va": "bottom", "fontsize": "small"} | place
+    ax.annotate(text, at, color=colour, textcoords="offset points", **place)
+
+
+def mean_and_range(ax: Axes, groups: Any, colour: Any, alpha: float = 0.2, **line: Any) -> None:
+    """A line through the mean of each group of a Series, in a band from its least to its most."""
+    ax.plot(groups.mean(), color=colour, **line)
+    least, most = groups.min(), groups.max()
+    ax.fill_between(least.index, least, most, color=colour, alpha=alpha, lw=0)
+
+
+def shades(count: int) -> list[Any]:
+    """Colours for lines that have an order, from dark to light."""
+    return list(mpl.colormaps["viridis"](np.linspace(0.05, 0.8, count)))
 
 
 def shared_legend(figure: Figure, columns: int) -> None:

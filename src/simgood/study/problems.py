@@ -88,7 +88,8 @@ def configured_problems(config: Options) -> list[Problem]:
     grids["taus"] = config["grids"]["tau"]
     problems = []
     for entry in map(dict, config["problems"]):
-        name, replicates = entry.pop("name"), entry.pop("replicates", 0)
+        name = entry.pop("name")
+        replicates = entry.pop("replicates", 0)
         targets = dict(map(_target, entry.pop("targets", [])))
         # Seeds follow names, so each replicate is drawn afresh.
         names = [f"{name}@{number + 1}" for number in range(replicates)] or [name]
@@ -98,5 +99,7 @@ def configured_problems(config: Options) -> list[Problem]:
 
 def _target(entry: float | dict[str, float]) -> tuple[str, Options]:
     """A number is a hinge loss, and {violation: ε} a mass of violations."""
-    ((loss, epsilon),) = entry.items() if isinstance(entry, dict) else [("hinge", entry)]
+    if not isinstance(entry, dict):
+        entry = {"hinge": entry}
+    ((loss, epsilon),) = entry.items()
     return f"{loss}_{value_text(epsilon)}", {"loss": loss, "plus": epsilon}

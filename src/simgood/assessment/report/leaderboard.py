@@ -17,12 +17,10 @@ def draw(table: pd.DataFrame) -> Figure:
     figure, axes = panels(-(-len(rankings) // columns), columns, title, height=height)
     for ax, (name, ranking) in zip(axes, rankings.items(), strict=False):
         draw_errors(ax, ranking.head(MOST_CANDIDATES))
-        cut = (
-            f": the best {MOST_CANDIDATES} of {len(ranking)}"
-            if len(ranking) > MOST_CANDIDATES
-            else ""
-        )
-        ax.set_title(plain(f"{name}{cut}"))
+        heading = name
+        if len(ranking) > MOST_CANDIDATES:
+            heading += f": the best {MOST_CANDIDATES} of {len(ranking)}"
+        ax.set_title(plain(heading))
     for ax in axes[len(rankings) :]:
         ax.remove()
     return figure

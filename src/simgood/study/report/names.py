@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from simgood.study.tables.rows import PAIR
+
 PROPER = {"gaussian": "Gaussian", "fisher": "Fisher", "laplacian": "Laplacian", "dtw": "DTW"}
 PROPER |= {"euclidean": "Euclidean", "paper.plane": "built-in moons"}
 OPTION = re.compile(r"_([a-z][a-z0-9.]*)-([^_]+)")
@@ -34,7 +36,6 @@ def named(table: pd.DataFrame) -> pd.DataFrame:
 def middle_cases(table: pd.DataFrame) -> pd.DataFrame:
     """Of each sweep, only the case in the middle of its list. Its `name` says which that is."""
     table = named(table).fillna({"case": ""})
-    keys = ["problem", "similarity"]
-    middle = table.groupby(keys)["case"].transform(lambda c: c.unique()[(c.nunique() - 1) // 2])
+    middle = table.groupby(PAIR)["case"].transform(lambda c: c.unique()[(c.nunique() - 1) // 2])
     rows = table[table["case"] == middle]
     return rows.assign(name=(rows["name"] + "\n" + rows["case"]).str.strip())

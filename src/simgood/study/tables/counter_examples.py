@@ -20,7 +20,8 @@ def counter_examples(cases: list[Case]) -> pd.DataFrame:
     rows: list[Record] = []
     for kernel in (case for case in cases if case.similarity == "linear"):
         if kernel.problem == "paper.counter_examples":
-            rows += (_about_kernel(kernel) | row for row in _by_eigenvector(kernel))
+            about = _about_kernel(kernel)
+            rows += (about | row for row in _by_eigenvector(kernel, about["epsilon1"]))
         elif kernel.problem == "paper.five_points":
             solved = [c for c in cases if c.problem == kernel.problem and c is not kernel]
             rows += (_about_kernel(kernel) | _as_solved(case) for case in solved)
@@ -41,10 +42,11 @@ def _about_kernel(kernel: Case) -> Record:
     }
 
 
-def _by_eigenvector(kernel: Case) -> Iterator[Record]:
+def _by_eigenvector(kernel: Case, epsilon1: float) -> Iterator[Record]:
     """No solver is needed: w = 0 and u = p are the two ends of the bracket."""
-    name, data = kernel.parameters["transform"], kernel.distribution
-    S, epsilon1 = Transform(name)(kernel.matrix), _about_kernel(kernel)["epsilon1"]
+    data = kernel.distribution
+    name = kernel.parameters["transform"]
+    S = Transform(name)(kernel.matrix)
     for definition in DEFINITIONS:
         program = margin_program(S, data, definition)
         found = program.best_margin(epsilon1, np.zeros(len(S)), data.p)

@@ -15,6 +15,12 @@ def is_built_in(table: pd.DataFrame) -> "pd.Series[bool]":
     return table["problem"].str.startswith("paper.")
 
 
+def at_the_limit(clouds: pd.DataFrame) -> pd.DataFrame:
+    """The rows with the most points in a cloud, and of those, the ones with the smallest γ."""
+    largest = clouds.loc[clouds["copies"] == clouds["copies"].max()]
+    return largest.loc[largest["gamma"] == largest["gamma"].min()]
+
+
 def nearest(frame: pd.DataFrame, **point: float) -> "pd.Series[float]":
     """The row closest to `point` on a log scale, to quote as an example."""
     distance = sum(np.abs(np.log(frame[key].to_numpy() / value)) for key, value in point.items())

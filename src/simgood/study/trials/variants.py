@@ -8,11 +8,10 @@ import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.types import Matrix, Record, Vector
-from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import BoxProgram, KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.study.case import Case
-from simgood.study.witnesses import stored_weights
+from simgood.study.witnesses import kernel_program, stored_weights
 from simgood.theory.definitions import margin_program
 
 
@@ -62,7 +61,7 @@ class Variant:
 
     @property
     def as_kernel(self) -> KernelProgram:
-        return KernelProgram(Kernel(self.matrix), self.data.y, self.data.p)
+        return kernel_program(self.matrix, self.data)
 
     def best_margin(self, experiment: str, epsilon: float, solve: Solve) -> Record:
         """The best similarity margin at hinge loss ε, solved and ready to store."""

@@ -1,5 +1,4 @@
 from simgood.study import examples
-from simgood.study.examples import LINEAR
 from simgood.study.experiment import Experiment
 from simgood.study.problems import Problem
 

@@ -1,4 +1,4 @@
-"""Section 6's sketch for noisy labels, on every noisy problem that it says something about."""
+"""What the proof for noisy labels gives up, and what its weights achieve."""
 
 import pandas as pd
 

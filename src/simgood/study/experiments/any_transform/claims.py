@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simgood.study.claims import SLACK, Outcome, checks, claim
+from simgood.study.tables.rows import at_the_limit
 
 NEARLY = 0.995  # of the ceiling for all transforms, which the ramp must reach
 
@@ -17,10 +18,9 @@ NEARLY = 0.995  # of the ceiling for all transforms, which the ramp must reach
 )
 def no_transform_helps(worst: pd.DataFrame) -> Outcome:
     """The ramp shows that this example allows no smaller constant."""
-    largest = worst[worst["copies"] == worst["copies"].max()]
-    last = largest[largest["gamma"] == largest["gamma"].min()]
-    ramp, hinge = last[last["transform"] == "ramp"], last[last["loss"] == "hinge"]
-    ratios = hinge["ratio"]
+    last = at_the_limit(worst)
+    ramp = last[last["transform"] == "ramp"]
+    ratios = last.loc[last["loss"] == "hinge", "ratio"]
     return Outcome(
         checks(
             worst["upper"] <= worst["ceiling"] * (1 + SLACK),

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from simgood.reporting.theme import BLUE, INK, RED, is_narrow, list_rows, panels
+from simgood.study.tables.rows import at_the_limit
 
 NAMES = {
     "identity": "the kernel K itself",
@@ -23,11 +24,10 @@ NAMES = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    hinge = table[(table["loss"] == "hinge") & (table["copies"] == table["copies"].max())]
-    rows = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
+    rows = at_the_limit(table[table["loss"] == "hinge"]).set_index("transform")
     worst = rows[["upper", "counter_upper"]].min(axis=1)
-    rows = rows.assign(share=worst / worst["identity"], has_counter=rows["counter_upper"].notna())
-    rows["share"] = rows["share"].round(6)
+    rows["share"] = (worst / worst["identity"]).round(6)
+    rows["has_counter"] = rows["counter_upper"].notna()
     rows = rows.sort_values(
         ["has_counter", "share", "counter_gamma"], ascending=[True, False, False]
     )
@@ -45,10 +45,7 @@ def draw(table: pd.DataFrame) -> Figure:
         ax.text(row["share"], place, text, color=colour, va="center", fontsize="small")
     list_rows(ax, [NAMES.get(name, name) for name in rows.index])
     ax.grid(False)
-    ax.set(
-        xlim=(0, 1.25),
-        xticks=[0, 0.5, 1],
-        xlabel="worst-case margin as a\nsimilarity, with K at 100%",
-    )
+    ax.set(xlim=(0, 1.25), xticks=[0, 0.5, 1])
+    ax.set_xlabel("worst-case margin as a\nsimilarity, with K at 100%")
     ax.xaxis.set_major_formatter("{x:.0%}")
     return figure

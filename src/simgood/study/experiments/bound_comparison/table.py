@@ -59,12 +59,12 @@ def _formula_rows(held: float) -> Iterator[Record]:
         at = margins(gamma, held)
         yield from rows("margin", "gamma", gamma, at)
         # Section 2, for an error of 2ε₁: ε₁ lost to the conversion, and ε₁ to the finite sample.
-        sizes = {
-            bound: formulas.hinge_sample_size(margin, held)
-            if bound in ("theorem2", "sharp_hinge", "theorem4")
-            else formulas.violation_sample_size(margin, held, held)
-            for bound, margin in at.items()
-        }
+        sizes = {}
+        for bound, margin in at.items():
+            if bound in ("theorem2", "sharp_hinge", "theorem4"):
+                sizes[bound] = formulas.hinge_sample_size(margin, held)
+            else:
+                sizes[bound] = formulas.violation_sample_size(margin, held, held)
         sizes["kernel"] = formulas.hinge_sample_size(gamma, 2 * held)
         yield from rows("sample_size", "gamma", gamma, sizes)
     for epsilon1 in np.geomspace(1e-3, 0.4, 12):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from simgood.study.claims import RELATIVE, SLACK, Outcome, checks, claim, relative_error
 from simgood.study.report.mathematics import number
+from simgood.study.tables.rows import at_the_limit
 
 
 @claim(
@@ -22,7 +23,7 @@ def distance_ceiling(clouds: pd.DataFrame) -> Outcome:
     gamma, slope = tight["gamma"], tight["slope"]
     t = gamma / np.sqrt(1 - gamma**2)
     most = (1 + t**4 / slope + 1 / (2 * slope * tight["copies"] * t**2)) / (1 - gamma**2)
-    last = tight[(gamma == gamma.min()) & (tight["copies"] == tight["copies"].max())]
+    last = at_the_limit(tight)
     return Outcome(
         checks(error <= RELATIVE, tight["upper"] <= tight["guarantee"] * most * (1 + SLACK)),
         f"At $γ = {gamma.min():g}$ and $N = {number(last['copies'].max())}$, the best margin is at "

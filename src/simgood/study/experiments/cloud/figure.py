@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import INK, RED, panels, shared_legend
+from simgood.reporting.theme import INK, RED, label_line, panels, shades, shared_legend
 from simgood.study.report.mathematics import number
 
 SOLVED: dict[str, Any] = {"marker": "o", "ms": 2.5, "lw": 1.1}
 REAL: dict[str, Any] = {"marker": "o", "ms": 6.5, "mfc": "none", "mew": 0.7, "ls": ""}
+TO_THE_LEFT = {"xytext": (-4, 0), "ha": "right", "va": "center", "fontsize": "x-small"}
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -46,22 +46,13 @@ def _cloud(ax: Axes, rows: pd.DataFrame, heading: str) -> None:
 
 def _lines(ax: Axes, rows: pd.DataFrame) -> None:
     """Each line is named at its left end, with its slope there."""
-    colours = colormaps["viridis"](np.linspace(0.8, 0.05, 4))
-    for (copies, own), colour in zip(rows.groupby("copies"), colours, strict=False):
+    for (copies, own), colour in zip(rows.groupby("copies"), reversed(shades(4)), strict=False):
         is_real = own["problem"] == "paper.cloud"
         line = own[~is_real]
         ax.plot(line["gamma"], line["value"], color=colour, **SOLVED)
         ax.plot(own.loc[is_real, "gamma"], own.loc[is_real, "value"], color=colour, **REAL)
         slopes = np.diff(np.log(line["value"])) / np.diff(np.log(line["gamma"]))
         name = f"N = {number(float(str(copies)))}"
-        ax.annotate(
-            f"{name}\nslope {slopes[0]:z.1f}",
-            (line["gamma"].iloc[0], line["value"].iloc[0]),
-            xytext=(-4, 0),
-            textcoords="offset points",
-            ha="right",
-            va="center",
-            fontsize="x-small",
-            color=colour,
-        )
+        start = line["gamma"].iloc[0], line["value"].iloc[0]
+        label_line(ax, f"{name}\nslope {slopes[0]:z.1f}", start, colour, **TO_THE_LEFT)
     ax.set_xlim(rows["gamma"].min() / 12, rows["gamma"].max() * 1.4)

@@ -15,8 +15,7 @@ from simgood.theory import formulas
 
 COLUMNS = [
     *(*CASE, "transform", "slope", "gamma", "copies", "offset", "paired", "target", "loss"),
-    *("epsilon1", *BRACKET, "closed_form", "guarantee"),
-    "dense_ceiling",
+    *("epsilon1", *BRACKET, "closed_form", "guarantee", "dense_ceiling"),
 ]
 
 

@@ -14,11 +14,10 @@ def continuous_distributions(cells: pd.DataFrame) -> Outcome:
     levels = cells.drop_duplicates("cells").sort_values("cells")
     finest = levels.iloc[-1]
     distance = (levels["objective_upper"] / finest["objective_lower"] - 1).abs()
-    error = 4 * finest["fresh_standard_error"]
+    settles = distance.iloc[-2] < distance.iloc[0]
+    generalises = finest["fresh_loss"] - 4 * finest["fresh_standard_error"] <= finest["promised"]
     return Outcome(
-        checks(
-            distance.iloc[-2] < distance.iloc[0], finest["fresh_loss"] - error <= finest["promised"]
-        ),
+        checks(settles, generalises),
         f"The SVM optimum is {distance.iloc[0]:.1%} from its finest value at "
         f"{levels['cells'].iloc[0]} cells, and {distance.iloc[-2]:.2%} at "
         f"{levels['cells'].iloc[-2]}. "

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simgood.study.claims import RELATIVE, Outcome, checks, claim, has_no_margin
+from simgood.study.tables.rows import at_the_limit
 
 
 @claim(
@@ -19,8 +20,7 @@ from simgood.study.claims import RELATIVE, Outcome, checks, claim, has_no_margin
 def kernel_is_best(against: pd.DataFrame, clouds: pd.DataFrame) -> Outcome:
     """Each transform is useless for some kernel with a margin, or is behind it on the cloud."""
     is_useless = (against["steepest"] < 0) & has_no_margin(against, against["epsilon1"])
-    hinge = clouds[(clouds["loss"] == "hinge") & (clouds["copies"] == clouds["copies"].max())]
-    last = hinge[hinge["gamma"] == hinge["gamma"].min()].set_index("transform")
+    last = at_the_limit(clouds[clouds["loss"] == "hinge"]).set_index("transform")
     series = last.drop(index=["identity", *against["transform"]])
     shares = series["upper"] / last["lower"]["identity"]
     without_counter = shares[series["counter_upper"].isna()]

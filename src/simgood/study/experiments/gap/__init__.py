@@ -1,6 +1,6 @@
 from simgood.core.options import Options
 from simgood.study import examples
-from simgood.study.examples import HINGE_AT_HALF, LINEAR, UNDER_MASS
+from simgood.study.examples import HINGE_AT_HALF, UNDER_MASS
 from simgood.study.experiment import Experiment
 from simgood.study.problems import Problem
 

@@ -51,11 +51,9 @@ def tight_within_sixteen(gap: pd.DataFrame) -> Outcome:
 )
 def sharp_for_any_class_masses(gap: pd.DataFrame) -> Outcome:
     """The solved margin lies between the sharp guarantee and 1/(1 − γ²) times it."""
-    point = gap["gamma"], gap["epsilon1"], gap["pi"]
-    hinge, violation = (
-        np.vectorize(formula)(*point)
-        for formula in (formulas.sharp_hinge, formulas.sharp_violation)
-    )
+    points = gap[["gamma", "epsilon1", "pi"]].to_numpy()
+    hinge = [formulas.sharp_hinge(*point) for point in points]
+    violation = [formulas.sharp_violation(*point) for point in points]
     sharp = np.where(gap["loss"] == "hinge", hinge, violation)
     ceiling = sharp / (1 - gap["gamma"] ** 2)
     equal, unequal = nearest(gap, pi=0.5), nearest(gap, pi=1)

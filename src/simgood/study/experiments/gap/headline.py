@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from simgood.study.report.headline import Headline
+from simgood.study.tables.rows import USUAL_EPSILON
 
 
 def headline(gap: pd.DataFrame) -> Headline:
@@ -23,12 +24,12 @@ def headline(gap: pd.DataFrame) -> Headline:
 
 
 def gap_steps(gap: pd.DataFrame) -> pd.DataFrame:
-    """Each step with equal classes, at the smallest γ and the ε₁ nearest 0.05."""
+    """Each step with equal classes, at the smallest γ and the ε₁ nearest the usual one."""
     rows = gap[(gap["gamma"] == gap["gamma"].min()) & (gap["example"] != "unequal classes")]
     return at_usual_epsilon(rows, ["loss", "example", "guarantee"])
 
 
 def at_usual_epsilon(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """For each value of the keys, the row whose ε₁ is nearest 0.05."""
-    by_distance = rows.sort_values("epsilon1", key=lambda e: abs(np.log(e / 0.05)), kind="stable")
-    return by_distance.drop_duplicates(keys).sort_index()
+    """For each value of the keys, the row whose ε₁ is nearest the usual one."""
+    distance = np.abs(np.log(rows["epsilon1"].to_numpy() / USUAL_EPSILON))
+    return rows.iloc[distance.argsort(kind="stable")].drop_duplicates(keys).sort_index()

@@ -3,8 +3,17 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, ORANGE, facets, loss_range, shared_legend
+from simgood.reporting.theme import (
+    BLUE,
+    INK,
+    ORANGE,
+    facets,
+    loss_range,
+    mean_and_range,
+    shared_legend,
+)
 from simgood.study.report.names import middle_cases
+from simgood.study.tables.rows import CASE
 
 # The sharp guarantee is in the table alone. It bounds other weights than those drawn here.
 CURVES = {
@@ -32,17 +41,16 @@ def draw(table: pd.DataFrame) -> Figure:
     for ax, view in zip(axes, views.values(), strict=True):
         for curve, (label, colour, style, marker) in CURVES.items():
             if len(losses := view[view["curve"] == curve].groupby("margin")["value"]):
-                look = {"color": colour, "ls": style, "marker": marker, "ms": 2.5, "mew": 0}
-                ax.plot(losses.mean(), label=label, **look)
-                band = losses.min().index, losses.min(), losses.max()
-                ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
+                mean_and_range(
+                    ax, losses, colour, ls=style, marker=marker, ms=2.5, mew=0, label=label
+                )
         ax.set(xscale="log", ylim=loss_range(table["value"][table["curve"] == "best_weights"]))
     shared_legend(figure, columns=2)
     return figure
 
 
 def _message(table: pd.DataFrame) -> str:
-    keys = ["problem", "similarity", "case", "definition", "margin"]
+    keys = [*CASE, "definition", "margin"]
     losses = table.fillna({"case": ""}).pivot_table("value", keys, "curve")
     if "guarantee" in losses and not (losses["proof_weights"] > losses["guarantee"] + 1e-7).any():
         return "Wherever Theorem 2 applies, a kernel used as a similarity stays under its bound"

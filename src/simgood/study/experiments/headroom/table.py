@@ -37,7 +37,8 @@ def table(cases: list[Case]) -> pd.DataFrame:
         worst_ratio=sharp / guaranteed,
         good_loss=GOOD,
     )
-    frame, keys = rows[rows["variant"] == "kernel"], [*PAIR, "best_split"]
+    frame = rows[rows["variant"] == "kernel"]
+    keys = [*PAIR, "best_split"]
     for control in ("identity", "shuffled"):
         own = rows.loc[rows["variant"] == control, [*keys, "ratio"]]
         frame = frame.merge(own.rename(columns={"ratio": f"{control}_ratio"}), "left", on=keys)

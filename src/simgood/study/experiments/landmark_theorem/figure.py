@@ -5,10 +5,11 @@ from matplotlib.figure import Figure
 
 from simgood.reporting.theme import BLUE, INK, list_rows, panels, shared_legend
 from simgood.study.report.names import named
+from simgood.study.tables.rows import PAIR
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    rows = named(table.drop_duplicates(["problem", "similarity"]))
+    rows = named(table.drop_duplicates(PAIR))
     rows = rows.groupby("name", sort=False)[["needed", "asked"]].max()
     times = float(f"{(rows['asked'] / rows['needed']).median():.1g}")
     title = f"The theory typically asks for {times:,.0f} times the landmarks that these data need"

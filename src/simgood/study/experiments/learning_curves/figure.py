@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, INK, facets, shared_legend
+from simgood.reporting.theme import BLUE, INK, facets, mean_and_range, shared_legend
 from simgood.study.experiments.learning_curves.findings import against_the_svm, paired_learners
 from simgood.study.report.names import named
 from simgood.study.report.wording import points
@@ -25,9 +25,7 @@ def draw(table: pd.DataFrame) -> Figure:
     for ax, (name, own) in zip(axes, views.items(), strict=True):
         for learner, (label, colour, style) in LEARNERS.items():
             if len(errors := own[own["learner"] == learner].groupby("size")["error"]):
-                ax.plot(errors.mean(), color=colour, ls=style, lw=1, label=label)
-                band = errors.min().index, errors.min(), errors.max()
-                ax.fill_between(*band, color=colour, alpha=0.15, lw=0)
+                mean_and_range(ax, errors, colour, alpha=0.15, ls=style, lw=1, label=label)
         if name in differences:
             text = f"ends {points(differences[name])} points\nfrom the SVM"
             ax.text(1, 1, text, transform=ax.transAxes, ha="right", va="top", fontsize="x-small")

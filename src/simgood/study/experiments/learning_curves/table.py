@@ -28,7 +28,9 @@ def table(cases: list[Case]) -> pd.DataFrame:
         sizes = _implied({learner: curve for learner, curve in curves.items() if len(curve)})
         frame = tried([case], "learning_curves")
         parts.append(frame.assign(bound_examples=frame["learner"].map(sizes), basis="estimate"))
-    return pd.concat(parts, ignore_index=True)[COLUMNS] if parts else tried([], "learning_curves")
+    if not parts:
+        return pd.DataFrame(columns=PAIR)
+    return pd.concat(parts, ignore_index=True)[COLUMNS]
 
 
 def _implied(curves: dict[str, pd.DataFrame]) -> dict[str, float]:

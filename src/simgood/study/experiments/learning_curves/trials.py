@@ -35,7 +35,8 @@ def _curves(
     data: Distribution, draw: Draw, learners: dict[str, WithPrice], rng: np.random.Generator
 ) -> Iterator[Record]:
     """`shuffled_error` is a control: the same learner, trained on shuffled labels."""
-    candidate, pool = [given(draw.block)], data.subset(draw.train, positive_mass=0.5)
+    settings = [given(draw.block)]
+    pool = data.subset(draw.train, positive_mass=0.5)
     sizes = [size for size in SIZES if size <= max(len(draw.train) * 1.02, SIZES[0])]
     prices = {}
     for size in sizes:
@@ -43,27 +44,25 @@ def _curves(
         fold = Fold(train, draw.test, train, inner=splits(train, data.y, data.objects, 2, rng))
         shuffled = _shuffled(data, train, rng)
         for name, learner in learners.items():
-            found = evaluate(data, candidate, learner, fold)
+            found = evaluate(data, settings, learner, fold)
             assert found.tuning is not None  # the rows were drawn from both classes
             C = prices[name] = found.tuning.parameter
-            row = {
-                "against": "examples",
-                "size": size,
-                "learner": name,
-                "error": found.error,
-                "C": C,
-            }
+            row = _row("examples", size, name, found.error, C)
             if size == sizes[-1]:
                 untuned = replace(learner, Cs=np.array([C])), replace(fold, inner=())
-                row["shuffled_error"] = evaluate(shuffled, candidate, *untuned).error
+                row["shuffled_error"] = evaluate(shuffled, settings, *untuned).error
             yield row
 
     C = prices["landmarks"]  # as tuned on the most examples
     whole = Fold(draw.train, draw.test, references=draw.train)
     for size in sizes:
         learner = Landmarks(Cs=np.array([C]), count=size, seed=draw.seed)
-        error = evaluate(data, candidate, learner, whole).error
-        yield {"against": "landmarks", "size": size, "learner": "landmarks", "error": error, "C": C}
+        error = evaluate(data, settings, learner, whole).error
+        yield _row("landmarks", size, "landmarks", error, C)
+
+
+def _row(against: str, size: int, learner: str, error: float, C: float) -> Record:
+    return {"against": against, "size": size, "learner": learner, "error": error, "C": C}
 
 
 def _shuffled(data: Distribution, rows: Indices, rng: np.random.Generator) -> Distribution:

@@ -1,6 +1,6 @@
 from simgood.core.options import Options
 from simgood.study import examples
-from simgood.study.examples import DEFINITIONS, LINEAR
+from simgood.study.examples import DEFINITIONS
 from simgood.study.experiment import Experiment
 from simgood.study.problems import Problem
 

@@ -32,15 +32,8 @@ def draw(table: pd.DataFrame) -> Figure:
         for definition, (label, colour, marker, style) in DEFINITIONS.items():
             rows = panel[panel["definition"] == definition]
             size = 6 if definition == "unweighted" else 4.5  # the signed curve often lies on it
-            look = {
-                "color": colour,
-                "marker": marker,
-                "ms": size,
-                "mew": 0,
-                "ls": style,
-                "label": label,
-            }
-            sns.lineplot(rows, x="x", y="value", ax=ax, **look)
+            look = {"color": colour, "marker": marker, "ms": size, "mew": 0, "ls": style}
+            sns.lineplot(rows, x="x", y="value", label=label, ax=ax, **look)
         if first["quantity"] == "margin":
             label, style = "Theorem 1's formula", ":"
             ax.set(yscale="log", ylabel="best margin")

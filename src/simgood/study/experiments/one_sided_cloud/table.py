@@ -1,4 +1,4 @@
-"""A cloud in the larger class alone, which meets a transform's guarantee for any class masses."""
+"""Each best margin of the one-sided cloud, beside its guarantee."""
 
 import pandas as pd
 

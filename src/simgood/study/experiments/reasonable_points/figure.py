@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, GREEN, RED, panels
+from simgood.reporting.theme import BLUE, GREEN, RED, panels, shades
 from simgood.study.report.names import middle_cases
+from simgood.study.tables.rows import is_built_in
 
 SOLVED: dict[str, Any] = {"marker": "o", "ms": 2.5}
 
@@ -18,7 +18,7 @@ def draw(table: pd.DataFrame) -> Figure:
     table = table[table["weights"] == "best"]
     example = table[table["problem"] == "paper.reasonable"]
     revised = example[example["definition"] == "reasonable"]
-    configured = table[~table["problem"].str.startswith("paper.")]
+    configured = table[~is_built_in(table)]
     has_data = not configured.empty
 
     title = "The revised definition keeps the margin at γ², by using fewer reference points"
@@ -48,9 +48,7 @@ def _against_light_mass(ax: Axes, papers: pd.DataFrame, revised: pd.DataFrame) -
 def _example_against_tau(ax: Axes, revised: pd.DataFrame) -> None:
     masses = np.unique(revised["light_mass"])
     shown = masses[:: -max(len(masses) // 3, 1)]
-    for mass, colour in zip(
-        shown, colormaps["viridis"](np.linspace(0.05, 0.8, len(shown))), strict=True
-    ):
+    for mass, colour in zip(shown, shades(len(shown)), strict=True):
         line = revised[revised["light_mass"] == mass].sort_values("tau")
         ax.plot(line["tau"], line["value"], color=colour, label=f"ε = {mass:g}", **SOLVED)
     ax.set(xscale="log", yscale="log", xlabel="mass τ of reasonable points", ylabel="best margin")
@@ -62,18 +60,10 @@ def _data_against_tau(ax: Axes, rows: pd.DataFrame) -> None:
     """Each kernel's margin over its own at the smallest τ. Replicates are averaged."""
     margins = rows.pivot_table("value", "tau", "name")
     shares = (margins / margins.iloc[0]).dropna(axis=1)
-    middle = shares.median(axis=1)
+    least, most = shares.min(axis=1), shares.max(axis=1)
     label = f"range over {shares.shape[1]} kernels"
-    ax.fill_between(
-        shares.index,
-        shares.min(axis=1),
-        shares.max(axis=1),
-        alpha=0.2,
-        lw=0,
-        label=label,
-        color=BLUE,
-    )
-    ax.plot(middle, color=BLUE, label="median", **SOLVED)
+    ax.fill_between(shares.index, least, most, alpha=0.2, lw=0, label=label, color=BLUE)
+    ax.plot(shares.median(axis=1), color=BLUE, label="median", **SOLVED)
     ax.set(xscale="log", xlabel="mass τ of reasonable points", ylabel="share of the widest margin")
     ax.yaxis.set_major_formatter("{x:.0%}")
     ax.set_title("On data too, a smaller τ\ngives more margin")

@@ -6,7 +6,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, GREEN, INK, LABELS, ORANGE, panels
+from simgood.reporting.theme import BLUE, GREEN, INK, LABELS, ORANGE, label_line, panels
 
 TARGETS = {
     "no_loss": ("no violations: 8εγ²", BLUE, "o"),
@@ -16,12 +16,8 @@ TARGETS = {
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, (sketch, by_gamma, violations, hinge) = panels(
-        2,
-        2,
-        "The four points of Section 5 keep a margin of order εγ² (marks solved, lines formulas)",
-        height=2.3,
-    )
+    title = "The four points of Section 5 keep a margin of order εγ² (marks solved, lines formulas)"
+    figure, (sketch, by_gamma, violations, hinge) = panels(2, 2, title, height=2.3)
     _sketch(sketch)
     epsilon = table["epsilon"].iloc[np.abs(table["epsilon"] - 0.05).argmin()]
     gamma = table["gamma"].iloc[np.abs(table["gamma"] - 0.1).argmin()]
@@ -53,23 +49,11 @@ def _solved_on_formula(ax: Axes, rows: pd.DataFrame, x: str, target: str) -> Non
 
 def _sketch(ax: Axes) -> None:
     """Seen along the third axis, on which all four points have the same large coordinate."""
-    for name, x, y, heavy in [
-        ("x₁", 1, 1, True),
-        ("x₂", 1, -1, False),
-        ("x₃", -1, 1, False),
-        ("x₄", -1, -1, True),
-    ]:
+    for name, x, y in [("x₁", 1, 1), ("x₂", 1, -1), ("x₃", -1, 1), ("x₄", -1, -1)]:
+        heavy = x == y
         ax.scatter(x, y, s=260 if heavy else 35, color=LABELS[x])
         text = f"{name}, y = {'+' if x > 0 else '−'}1\nmass {'½ − ε' if heavy else 'ε'}"
-        ax.annotate(
-            text,
-            (x, y),
-            (0, -11),
-            textcoords="offset points",
-            ha="center",
-            va="top",
-            fontsize="small",
-        )
+        label_line(ax, text, (x, y), colour=None, xytext=(0, -11), ha="center", va="top")
     ax.axvline(0, color=INK, ls="--", lw=0.8)
     ax.annotate("", (0, 1), (0.85, 1), arrowprops={"arrowstyle": "<->", "color": INK, "lw": 0.7})
     ax.text(0.42, 1.1, "γ", ha="center")

@@ -12,10 +12,8 @@ from simgood.theory.definitions import margins_of
 def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     """`closed_form` is empty where none is known. `identity_residual` tests (22) and (23)."""
     frame = measured(cases, "best_margins")
-    frame["closed_form"] = [
-        closed_form(*point)
-        for point in zip(frame["target"], frame["gamma"], frame["epsilon"], strict=True)
-    ]
+    points = frame[["target", "gamma", "epsilon"]].to_numpy()
+    frame["closed_form"] = [closed_form(*point) for point in points]
     residuals = pd.DataFrame(
         case.parameters | {"identity_residual": _residual(case, rng)} for case in cases
     )

@@ -55,10 +55,8 @@ def two_points_square_root(solved: pd.DataFrame) -> Outcome:
     correction="For $−d/2$ it is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, for $ε ≤ ¼$.",
 )
 def four_points_distance(solved: pd.DataFrame) -> Outcome:
-    error, shown = (
-        relative_error(solved, solved["closed_form"]),
-        nearest(solved, gamma=0.1, epsilon=0.05),
-    )
+    error = relative_error(solved, solved["closed_form"])
+    shown = nearest(solved, gamma=0.1, epsilon=0.05)
     return Outcome(
         checks(error <= RELATIVE),
         "For $−d/2$ under (1) and $ε ≤ ¼$ it is $2εγ + (1 − 2ε)(√(1 − γ²) − √(1 − 2γ²))$, to a "

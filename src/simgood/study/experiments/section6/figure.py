@@ -17,9 +17,8 @@ SIMILARITIES = {
 def draw(table: pd.DataFrame) -> Figure:
     title = "On these few points the distance's margin falls as γ, and the square root's as γ²"
     figure, axes = panels(1, 3, title, height=2.4)
-    table = table[(table["definition"] == "balanced") & ~(table["epsilon"] > 1 / 4)].sort_values(
-        ["gamma", "epsilon"]
-    )
+    is_shown = (table["definition"] == "balanced") & ~(table["epsilon"] > 1 / 4)
+    table = table[is_shown].sort_values(["gamma", "epsilon"])
     two, four = (table[table["problem"] == f"paper.{n}_points"] for n in ("two", "four"))
     epsilon = nearest_value(four["epsilon"], USUAL_EPSILON)
     gamma = nearest_value(four["gamma"], 0.01)

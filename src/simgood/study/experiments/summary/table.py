@@ -1,4 +1,4 @@
-"""For each data set and similarity, its hinge losses at the middle margin of the grid."""
+"""The hinge losses at one margin: the guarantee, that of its proof's weights, and the least."""
 
 import numpy as np
 import pandas as pd

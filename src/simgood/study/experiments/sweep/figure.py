@@ -6,11 +6,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simgood.reporting.theme import BLUE, is_narrow, loss_range, panels, plain
+from simgood.reporting.theme import (
+    BLUE,
+    is_narrow,
+    loss_range,
+    mean_and_range,
+    panels,
+    plain,
+    shades,
+)
 from simgood.study.report.names import problem_name, similarity_name
 
 T = TypeVar("T")
@@ -102,14 +109,11 @@ def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
     ax.set(xlabel=plain(rows["option"].iloc[0]), ylabel=label)
 
     # The dashes differ, so that lines which coincide can still be told apart.
-    for (text, line), colour, dashes in zip(
-        lines.items(), _colours(len(lines)), DASHES, strict=False
-    ):
+    colours = [BLUE] if len(lines) == 1 else shades(len(lines))
+    for (text, line), colour, dashes in zip(lines.items(), colours, DASHES, strict=False):
         values = line.groupby("x")["value"]
         marker = "o" if len(values) <= MOST_MARKERS else ""
-        ax.plot(values.mean(), color=colour, ls=dashes, marker=marker, ms=2.5, label=plain(text))
-        band = values.min().index, values.min(), values.max()
-        ax.fill_between(*band, color=colour, alpha=0.2, lw=0)
+        mean_and_range(ax, values, colour, ls=dashes, marker=marker, ms=2.5, label=plain(text))
     if any(lines):
         two_fit = 2 * (max(map(len, lines)) + HANDLE_LETTERS) <= _room(ax)
         columns = 2 if two_fit else 1
@@ -117,14 +121,9 @@ def _panel(ax: Axes, rows: pd.DataFrame, name: str) -> None:
 
     if quantity == "held_out_error":
         ax.axhline(0.5, color="0.5", ls=":", lw=0.8)
+        along = ax.get_yaxis_transform()
         ax.annotate(
-            "chance",
-            (1, 0.5),
-            xycoords=ax.get_yaxis_transform(),
-            fontsize="x-small",
-            color="0.4",
-            ha="right",
-            va="bottom",
+            "chance", (1, 0.5), xycoords=along, size="x-small", color="0.4", ha="right", va="bottom"
         )
         ax.set_ylim(-0.015, max(0.56, rows["value"].max() + 0.02))
         ax.yaxis.set_major_formatter("{x:.0%}")
@@ -160,7 +159,7 @@ def _lines(rows: pd.DataFrame) -> tuple[str, dict[str, pd.DataFrame]]:
     Lines differ in their margin or loss. If other options are swept too, they differ in those, at
     one margin or loss.
     """
-    quantity, shared = rows["quantity"].iloc[0], ""
+    quantity = rows["quantity"].iloc[0]
     if quantity == "held_out_error":
         levels = pd.Series("", rows.index)
     elif quantity == "best_margin":
@@ -169,9 +168,12 @@ def _lines(rows: pd.DataFrame) -> tuple[str, dict[str, pd.DataFrame]]:
         rows = _informative(rows).sort_values("at", ascending=False, kind="stable")
         levels = rows["at"].map("margin {:g}".format)
 
+    shared = ""
     if rows["other_options"].any():
         middle = levels.unique()[levels.nunique() // 2]
-        rows, shared = rows[levels == middle], f"at {middle}" if middle else ""
+        rows = rows[levels == middle]
+        if middle:
+            shared = f"at {middle}"
         levels = rows["other_options"]
         if levels.nunique() > len(DASHES):
             shared = f"{shared} ({len(DASHES)} of {levels.nunique()} lines)".lstrip()
@@ -192,9 +194,3 @@ def _spread_out(items: Sequence[T], most: int) -> list[T]:
 
 def _is_wide(values: "pd.Series[float]") -> bool:
     return bool(values.min() > 0 and values.max() >= LOG_SPAN * values.min())
-
-
-def _colours(count: int) -> list[Any]:
-    if count == 1:
-        return [BLUE]
-    return list(colormaps["viridis"](np.linspace(0.05, 0.8, count)))

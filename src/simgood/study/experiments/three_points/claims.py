@@ -35,9 +35,8 @@ def square_root_fails(three: pd.DataFrame) -> Outcome:
     """A best margin of 0, at a loss just under 1, covers the margins that were not solved."""
     kernel = three.query("quantity == 'kernel_loss'").iloc[0]
     root = three.query("similarity == 'square_root' and definition != 'signed'")
-    losses, margins = (
-        root[root["quantity"] == name] for name in ("similarity_loss", "best_margin")
-    )
+    losses = root[root["quantity"] == "similarity_loss"]
+    margins = root[root["quantity"] == "best_margin"]
     return Outcome(
         checks(
             kernel["margin"] >= THREE_POINTS_MARGIN and kernel["upper"] <= RELATIVE,

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from simgood.reporting.theme import BLUE, GREEN, INK, ORANGE, RED, list_rows, panels, shared_legend
 from simgood.study.report.names import middle_cases
+from simgood.study.tables.rows import is_built_in
 
 MARKS = {
     "identity": ("the kernel at unit length, c₁ = 1", INK, "|", 70),
@@ -24,16 +25,15 @@ EXAMPLES = {
 def draw(table: pd.DataFrame) -> Figure:
     best = table[(table["weights"] == "best") & (table["loss"] == "hinge")]
     best = best.assign(ratio=best["value"] / best["guarantee"])
-    is_built_in = best["problem"].str.startswith("paper.")
-    examples = best[is_built_in].assign(name=best["problem"].map(EXAMPLES)).dropna(subset="name")
+    built_in = is_built_in(best)
+    examples = best[built_in].assign(name=best["problem"].map(EXAMPLES)).dropna(subset="name")
     tightest = examples.groupby(["name", "transform"], as_index=False)[["ratio"]].min()
     views = {"Examples, at their tightest": tightest.sort_values("ratio")}
-    if not is_built_in.all():
-        configured = middle_cases(best[~is_built_in])
+    if not built_in.all():
+        configured = middle_cases(best[~built_in])
         configured.loc[configured["definition"] == "signed", "name"] += " (signed)"
-        views["The configured kernels"] = configured.assign(
-            name=configured["name"].str.replace("\n", ", ")
-        )
+        configured["name"] = configured["name"].str.replace("\n", ", ")
+        views["The configured kernels"] = configured
 
     counts = [view["name"].nunique() for view in views.values()]
     title = "Each transform keeps its guarantee, with no room to spare on the cloud"
@@ -53,15 +53,8 @@ def _panel(ax: Axes, rows: pd.DataFrame) -> None:
     names = rows["name"].unique().tolist()
     for transform, (label, colour, marker, size) in MARKS.items():
         own = rows[rows["transform"] == transform]
-        ax.scatter(
-            own["ratio"],
-            own["name"].map(names.index),
-            size,
-            color=colour,
-            marker=marker,
-            label=label,
-            zorder=3,
-        )
+        places = own["name"].map(names.index)
+        ax.scatter(own["ratio"], places, size, color=colour, marker=marker, label=label, zorder=3)
     ax.axvline(1, color=RED, lw=1, label="the guarantee, 4c₁ε₁γ²/ρ")
     ax.set_xscale("log", base=2)
     ax.xaxis.set_major_formatter("{x:,.0f}")

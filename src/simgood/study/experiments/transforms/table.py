@@ -9,8 +9,7 @@ from simgood.study.tables.rows import BRACKET, CASE
 
 COLUMNS = [
     *(*CASE, "transform", "slope", "weights", "definition", "loss", "kernel_margin"),
-    *("epsilon0", "epsilon1", "promised", "guarantee", "achieved", "feasible"),
-    *BRACKET,
+    *("epsilon0", "epsilon1", "promised", "guarantee", "achieved", "feasible", *BRACKET),
 ]
 
 

@@ -1,5 +1,5 @@
 from simgood.core.options import Options
-from simgood.study.examples import LINEAR, NO_LOSS
+from simgood.study.examples import NO_LOSS
 from simgood.study.experiment import Experiment
 from simgood.study.problems import Problem
 

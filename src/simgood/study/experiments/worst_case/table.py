@@ -5,7 +5,7 @@ the landmarks are counted at which nine draws in ten keep a quarter of that marg
 points.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -31,9 +31,10 @@ def table(cases: list[Case], rng: np.random.Generator) -> pd.DataFrame:
     return frame
 
 
-def _needed(case: Case, seed: int) -> list[Record]:
+def _needed(case: Case, seed: int) -> Iterator[Record]:
     (best,) = case.records("best_weights")
-    S, y, gamma = case.matrix, case.distribution.y, float(best["margins"].min())
+    S, y = case.matrix, case.distribution.y
+    gamma = float(best["margins"].min())
     enough = landmarks_per_class(gamma, DELTA)
 
     def smallest(least_margins: Callable[[Matrix], Vector]) -> int:
@@ -53,15 +54,9 @@ def _needed(case: Case, seed: int) -> list[Record]:
         "refitted": smallest(lambda counts: _refitted_margins(S, y, counts)),
     }
     about = case.parameters | {"similarity_margin": gamma}
-    return [
-        about
-        | {
-            "separator": name,
-            "landmarks_per_class": d,
-            "basis": "formula" if name == "theorem" else "estimate",
-        }
-        for name, d in counts.items()
-    ]
+    for name, d in counts.items():
+        basis = "formula" if name == "theorem" else "estimate"
+        yield about | {"separator": name, "landmarks_per_class": d, "basis": basis}
 
 
 def _refitted_margins(S: Matrix, y: Vector, counts: Matrix) -> Vector:
