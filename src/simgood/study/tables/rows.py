@@ -17,8 +17,7 @@ def is_built_in(table: pd.DataFrame) -> "pd.Series[bool]":
 
 def at_the_limit(clouds: pd.DataFrame) -> pd.DataFrame:
     """The rows with the most points in a cloud, and of those, the ones with the smallest γ."""
-    largest = clouds.loc[clouds["copies"] == clouds["copies"].max()]
-    return largest.loc[largest["gamma"] == largest["gamma"].min()]
+    return clouds.query("copies == copies.max()").query("gamma == gamma.min()")
 
 
 def nearest(frame: pd.DataFrame, **point: float) -> "pd.Series[float]":
