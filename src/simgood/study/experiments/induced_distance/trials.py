@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from simgood.core.types import Record
-from simgood.learning.settings import given
 from simgood.learning.evaluation import evaluate
 from simgood.learning.folds import Fold, splits
 from simgood.learning.learners import BestWeights
+from simgood.learning.settings import given
 from simgood.solvers.solve import Solve
 from simgood.study.case import Case
 from simgood.study.premise import grid_losses
