@@ -114,6 +114,14 @@ def test_the_workflow_gives_the_commands_numbers_and_computes_only_what_is_new(s
     assert leaderboard.drop(columns="assessment").equals(pd.read_csv("trees/summary.csv"))
     assert Path("results/figures/leaderboard.png").stat().st_size > 5000
 
+    shutil.copytree(ROOT / "src", "src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("workflow", "profiles"):
+        shutil.copytree(ROOT / name, name, dirs_exist_ok=True)
+    with Path("src/simgood/assessment/report/figures.py").open("a") as file:
+        file.write("X = 1\n")
+    jobs = planned(run_simgood(study, "run", "-n", PYTHONPATH=str(study / "src")))
+    assert jobs == {"assessment": 1, "leaderboard": 1, "figure": 1, "provenance": 1}
+
 
 def test_a_second_config_of_assessments_alone_skips_the_study(study):
     shutil.copy(ROOT / "config/config.yaml", "config/config.yaml")

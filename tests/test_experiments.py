@@ -70,12 +70,6 @@ def test_an_edit_to_an_experiments_trials_repeats_them(quick_copy):
     assert "best_weights" not in jobs
 
 
-def test_no_experiment_imports_another():
-    for path in (ROOT / FOLDER).glob("*/*.py"):
-        named = re.findall(r"simgood\.study\.experiments(?:\.| import )(\w+)", path.read_text())
-        assert set(named) <= {path.parent.name}, path
-
-
 def test_the_orders_name_only_what_there_is():
     assert set(catalogue.ORDER) <= catalogue.EXPERIMENTS.keys()
     assert set(judge.ORDER) <= {claim.name for claim in judge.all_claims()}

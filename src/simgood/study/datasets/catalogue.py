@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from inspect import isfunction, signature
+from types import ModuleType
 from typing import Annotated, Any, get_args, get_origin
 
 from numpy.random import Generator
 
 from simgood.core.errors import InputError
+from simgood.core.forms import listed
 from simgood.core.options import Options, Schema, defaults_of, lists_in, open_schema_of, schema_of
 from simgood.core.user_code import UserCode, is_user_code
 from simgood.similarities.transforms import transforms_in
@@ -88,6 +90,8 @@ class DataSource:
         """The options of its function."""
         if self.user_code:
             return open_schema_of(self.user_code.target, skip=1)
+        if self.key == "file":
+            return dict(self._module.SCHEMA)
         return schema_of(self.function, skip=1 if self._takes_rng else 0)
 
     @property
@@ -142,8 +146,8 @@ class DataSource:
         """The data files that it reads."""
         if self.key != "file":
             return []
-        named = [self.entry.get(key, []) for key in ("file", "labels", "ids")]
-        return [file for one in named for file in (one if isinstance(one, list) else [one])]
+        keys = ["file", *(name for name, form in self._module.READING.items() if form.names_files)]
+        return [file for key in keys for file in listed(self.entry.get(key, []))]
 
     def make(self, rng: Generator, case: Options) -> Dataset:
         """The data set with one value, `case`, for each swept option."""
@@ -164,6 +168,11 @@ class DataSource:
         """The keys that any source takes, and that do not go to its function."""
         names = (VARIATIONS | OWN_KIND).keys() - self.own_schema["properties"].keys()
         return {name: value for name, value in entry.items() if name in names}
+
+    @property
+    def _module(self) -> ModuleType:
+        """Imported by name, so that a job's code is that of its own source alone."""
+        return import_module(SOURCES[self.key])
 
     @property
     def _takes_rng(self) -> bool:

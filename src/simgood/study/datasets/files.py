@@ -1,48 +1,34 @@
 """A data set from the user's files, through the readers of `simgood assess`."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 from simgood.core.distribution import Distribution
+from simgood.core.options import Schema
 from simgood.core.types import MATRIX_KINDS, Kind
 from simgood.readers.options import Reading
 from simgood.study.datasets.dataset import Dataset
 
-FileName = Annotated[Any, {"type": "string", "minLength": 1}]
-Column = Annotated[Any, {"type": ["string", "integer"]}]
-WordOrNumber = Annotated[Any, {"type": ["string", "number"]}]
+FOR_COMPARING = ("test", "test_labels", "groups")  # a problem is one distribution, with no split
+READING = {name: form for name, form in Reading.forms().items() if name not in FOR_COMPARING}
+SCHEMA: Schema = {
+    "properties": {name: form.schema for name, form in READING.items()}
+    | {
+        "file": {"type": "string", "minLength": 1},
+        "kind": READING["kind"].schema | {"default": "features"},
+        "kernel": {"type": "boolean"},
+    },
+    "additionalProperties": False,
+}
 
 
-def from_file(
-    file: FileName,
-    kind: Kind = "features",
-    labels: FileName = None,
-    label_column: Column = None,
-    positive: WordOrNumber = None,
-    row_weights: Column = None,
-    missing_pairs: WordOrNumber = None,
-    score_column: Column = None,
-    ids: FileName = None,
-    transpose: bool = False,
-    kernel: bool = False,
-) -> Dataset:
+def from_file(file: str, kind: Kind = "features", kernel: bool = False, **reading: Any) -> Dataset:
     """A file in any of the formats that `simgood assess` reads, with the same options."""
     from simgood.readers.sample import read_sample  # it loads pandas, which a config does not need
 
-    options = Reading(
-        labels=labels,
-        kind=kind,
-        label_column=label_column,
-        positive=positive,
-        row_weights=row_weights,
-        missing_pairs=missing_pairs,
-        score_column=score_column,
-        ids=ids,
-        transpose=transpose,
-    )
-    sample = read_sample(file, options)
+    sample = read_sample(file, Reading(kind=kind, **reading))
     (view,) = sample.views
     distribution = Distribution.of(sample.target.codes, sample.target.p, view.objects)
     if view.kind in MATRIX_KINDS:
