@@ -12,7 +12,7 @@ PLANNED = set()  # the recipes of this run's jobs
 
 if not MARKER.exists():
     write_text(MARKER, "")
-if not workflow.remote_exec:
+if not is_submitted_job():
     for file in plan.users_files:
         sha256_when_planned(file)  # now, while they are the files that the plan was made from
 
@@ -25,8 +25,9 @@ def recipe(rule_name, users_files=lambda wildcards: []):
 
     def as_json(wildcards, input):
         checksums = {file: sha256_when_planned(file) for file in users_files(wildcards)}
-        # A big matrix is removed once it is used, so its recipe has to stand for it.
-        upstream = [recipe_path("matrix", wildcards)] if "matrix" in input.keys() else []
+        upstream = []
+        if "matrix" in input.keys():  # a big one is removed once used, so its recipe stands for it
+            upstream.append(recipe_path("matrix", wildcards))
         planned = asdict(planned_recipe(rule_name, wildcards))
         return json.dumps({"recipe": planned, "users_files": checksums, "upstream": upstream})
 
@@ -37,9 +38,10 @@ def outdated(rule_name):
     """An input that is newer than the job's outputs just when its recipe is not current."""
 
     def marker(wildcards):
-        if workflow.remote_exec:  # the run that submitted this job has decided
+        if is_submitted_job():  # the run that submitted this job has decided
             return ancient(str(MARKER))
-        PLANNED.add(planned := planned_recipe(rule_name, wildcards))
+        planned = planned_recipe(rule_name, wildcards)
+        PLANNED.add(planned)
         if planned.is_current():
             return ancient(str(MARKER))
         renew_marker()
@@ -49,18 +51,12 @@ def outdated(rule_name):
 
 
 def planned_recipe(rule_name, wildcards):
-    declared = getattr(rules, rule_name)
-    params = {
-        name: evaluated(value, wildcards)
-        for name, value in declared.params.items()
-        if name != "recipe"
-    }
-    inputs = {
-        name: file_names(value, wildcards)
-        for name, value in declared.input.items()
-        if name != "outdated"
-    }
-    outputs = file_names(declared.output, wildcards)
+    params, inputs, outputs = declared_by(rule_name)
+    params.pop("recipe", None)
+    inputs.pop("outdated", None)
+    params = {name: evaluated(value, wildcards) for name, value in params.items()}
+    inputs = {name: file_names(files, wildcards) for name, files in inputs.items()}
+    outputs = file_names(outputs, wildcards)
     return Recipe(recipe_path(rule_name, wildcards), settings_hash([params, inputs, outputs]))
 
 
@@ -70,7 +66,9 @@ def recipe_path(rule_name, wildcards):
 
 
 def evaluated(value, wildcards):
-    return value(wildcards) if callable(value) else value
+    if callable(value):
+        return value(wildcards)
+    return value
 
 
 def file_names(files, wildcards):
@@ -89,7 +87,7 @@ def renew_marker():
     # A copy from another machine can be dated in the future, and so be newer than the marker.
     just_before = MARKER.stat().st_mtime - 1
     for name in [*plan.published, *plan.kept, *plan.every("matrices"), *plan.checksums]:
-        file = Path(workflow.pathvars.apply(name))
+        file = in_results(name)
         if file.exists() and file.stat().st_mtime > just_before:
             os.utime(file, (just_before, just_before))
 
@@ -97,9 +95,7 @@ def renew_marker():
 def stop_if_changed():
     """A cluster's job reads the config and the code for itself, and may find them edited."""
     for planned in PLANNED:
-        path = Path(planned.path)
-        was_run = path.exists() and path.stat().st_mtime > STARTED
-        if was_run and not planned.has_these_settings():
+        if written_by_this_run(Path(planned.path)) and not planned.has_these_settings():
             VERIFIED.unlink(missing_ok=True)
             raise WorkflowError(
                 "The config, the data or the code changed while the workflow was running. "

@@ -2,8 +2,6 @@
 
 import textwrap
 
-from snakemake.settings.enums import Quietness
-
 from simgood.pipeline.runtime.server import start_server
 
 
@@ -12,8 +10,7 @@ def briefly(message):
 
     `quiet: rules` would be shorter still, but it hides the jobs that fail as well.
     """
-    output = workflow.output_settings
-    if output.dryrun or Quietness.REASON not in (output.quiet or ()):
+    if shows_reasons():
         return None
     return message
 
@@ -27,17 +24,9 @@ def stop_if_damaged():
         raise
 
 
-def lift_rate_limit():
-    """Snakemake's default of 100 jobs a second is never reached here. But for each finished job,
-    it wakes the scheduler once more every second, which adds a tenth to the study's time."""
-    limit = workflow.scheduling_settings.max_jobs_per_timespan
-    if limit and limit.max_jobs / limit.timespan >= 100:
-        workflow.scheduler.job_rate_limiter = None
-
-
 def print_leftovers():
     """Tables and figures that an earlier config made, and this one does not. Nothing is deleted."""
-    ours = {Path(workflow.pathvars.apply(file)) for file in plan.published}
+    ours = {in_results(name) for name in plan.published}
     present = {*RESULTS.glob("tables/[!.]*"), *RESULTS.glob("figures/[!.]*")}
     names = sorted(file.name for file in present - ours)
     if names:
@@ -50,7 +39,7 @@ def print_leftovers():
 
 def print_summary():
     """The verdicts and the report's path, if this run went that far."""
-    if VERIFIED.exists() and VERIFIED.stat().st_mtime > STARTED:
+    if written_by_this_run(VERIFIED):
         summary = VERIFIED.read_text("utf-8")
         logger.info(f"\n{summary}")
     for name in plan.assessments:
@@ -61,8 +50,9 @@ def print_summary():
 
 def print_mistakes():
     """What the failed jobs said of the user's input, repeated where it is easy to find."""
-    logs = [log for log in RESULTS.glob("logs/**/*.log") if log.stat().st_mtime > STARTED]
-    texts = (log.read_text("utf-8", "replace") for log in sorted(logs))
-    mistakes = [found[0] for text in texts if (found := re.search(r"(?ms)^simgood: .*", text))]
+    mistakes = []
+    for log in sorted(RESULTS.glob("logs/**/*.log")):
+        if written_by_this_run(log):
+            mistakes += re.findall(r"(?ms)^simgood: .*", log.read_text("utf-8", "replace"))
     for mistake in list(dict.fromkeys(mistakes))[:3]:
         logger.error(f"\n{mistake}")

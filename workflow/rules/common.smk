@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import time
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -35,14 +36,25 @@ def one_of(names):
     return "|".join(map(re.escape, names))
 
 
+def in_results(name):
+    """The path of one of the plan's files."""
+    return RESULTS / name.removeprefix("<results>/")
+
+
+def written_by_this_run(path):
+    return path.exists() and path.stat().st_mtime > STARTED
+
+
+overrides = deepcopy(config)  # so far, it has only what came from the command line
+
+
 configfile: or_stop(plain_config, "config/config.yaml")
 
 
-for path in workflow.configfiles:
+for path in config_files():
     or_stop(read_config, Path(path))  # Snakemake itself lets a repeated key pass
-RESULTS = Path(workflow.pathvars.apply("<results>"))
+RESULTS = Path(results_folder())
 or_stop(check_results, RESULTS / "provenance.json")
-overrides = workflow.config_settings.overwrite_config
 settings = or_stop(resolve, config, overrides)  # the config, checked and with its defaults
 plan = or_stop(Plan, settings)
 
@@ -52,7 +64,7 @@ os.environ.update(SIMGOOD_PYTHON=sys.executable)
 ENVIRONMENT = "../envs/simgood.yaml"
 EARLY = 1  # the priority of the stages that can run while the solvers are being compiled
 
-CHECKSUMS = [workflow.pathvars.apply(path) for path in plan.checksums]
+CHECKSUMS = [in_results(name) for name in plan.checksums]
 VERIFIED = RESULTS / "verified.txt"
 STARTED = time.time()
 
@@ -61,7 +73,7 @@ resource_scopes:
     group_turn="local",
 
 
-workflow.register_resource("group_turn", 1)  # a profile's limit would not reach the nodes
+limit_resource("group_turn", 1)
 
 
 wildcard_constraints:
@@ -89,7 +101,9 @@ def argument(value):
     """A value for the command line: a mapping or a flag as JSON, and None as nothing."""
     if value is None:
         return []
-    return json.dumps(value) if isinstance(value, (dict, bool)) else value
+    if isinstance(value, (dict, bool)):
+        return json.dumps(value)
+    return value
 
 
 def constant(value):
@@ -112,5 +126,5 @@ def code_hash(stage, *modules, user_codes=()):
 
 def turn_in_group(wildcards):
     """Each submission has one to give, so the members of a group run in turn, on one core."""
-    on_a_cluster = workflow.remote_exec or not workflow.local_exec  # on its node, or submitting
-    return 1 if on_a_cluster else 0
+    on_a_cluster = submits_jobs() or is_submitted_job()
+    return int(on_a_cluster)

@@ -4,13 +4,16 @@ numba's own cache fails in three ways that matter here. It raises if neither the
 home folder is writable. Processes that compile at once can overwrite each other's entries, and so
 load code for another processor. And it misses a change to a function that is called from another
 file. So each processor and each version of the source gets a folder of its own, under a lock.
+
+numba promises nothing of `numba.config`, `Dispatcher.compile` or the option `_nrt`. They are used
+only here. tests/test_internals.py checks each, and pyproject.toml bounds numba's version.
 """
 
 import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -41,22 +44,35 @@ def inner(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """A function that Python calls. It is compiled at its first call, and runs without the GIL."""
-    dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(function)
-    if (folder := cache_folder()) is None:
-        return cast(Function, dispatcher)
-    users, NUMBA.CACHE_DIR = NUMBA.CACHE_DIR, str(folder)
+    folder = cache_folder()
+    if folder is None:
+        return cast(Function, numba.njit(nogil=True, **OPTIONS)(function))
+    with _caching_in(folder):
+        dispatcher = numba.njit(nogil=True, cache=True, **OPTIONS)(function)
+    _compile_in_turn(dispatcher, lock=folder / f"{function.__name__}.lock")
+    return cast(Function, dispatcher)
+
+
+@contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    """numba has one setting for the whole process, which it reads when a function is decorated."""
+    users_folder = NUMBA.CACHE_DIR
+    NUMBA.CACHE_DIR = str(folder)
     try:
-        dispatcher.enable_caching()
+        yield
     finally:
-        NUMBA.CACHE_DIR = users
-    load_or_compile, lock = dispatcher.compile, folder / f"{function.__name__}.lock"
+        NUMBA.CACHE_DIR = users_folder
+
+
+def _compile_in_turn(dispatcher: Any, lock: Path) -> None:
+    """numba has no hook around the use of its cache, all of which is inside `compile`."""
+    load_or_compile = dispatcher.compile
 
     def in_turn(signature: object) -> object:
         with FileLock(lock):
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn
-    return cast(Function, dispatcher)
 
 
 @cache
