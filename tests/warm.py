@@ -1,40 +1,43 @@
-"""A `python -m` that has the large libraries loaded already.
+"""A `python -m` that forks from a process with Snakemake and simgood loaded, as a run's jobs do.
 
-The tests start some hundreds of jobs, most of which would spend longer on importing NumPy, pandas
-and the rest than on their work. This server imports them once, and forks for each command. Every
-fork imports simgood afresh. The tests in test_anywhere.py start plain processes, and compare.
+The tests start Snakemake about a hundred times, and would spend longer on loading than on its work.
+Its jobs are forked here too, unless SIMGOOD_PRELOAD=1 asks for a server of the run's own. A command
+with a PYTHONPATH imports simgood afresh. test_anywhere.py starts plain processes, and compares.
 """
 
 import atexit
-import marshal
 import os
+import pkgutil
 import runpy
-import socket
-import socketserver
-import subprocess
 import sys
 import tempfile
 import threading
-import traceback
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-LIBRARIES = """
-    jinja2 jsonschema matplotlib.backends.backend_agg matplotlib.backends.backend_pdf numba pandas
-    scipy.optimize seaborn sklearn.datasets sklearn.mixture sklearn.svm snakemake.cli
-    snakemake.workflow snakemake_executor_plugin_slurm
+import simgood
+from simgood.pipeline.fingerprints import fingerprint
+from simgood.pipeline.runtime import client
+from simgood.pipeline.runtime.forking import launch, serve
+from simgood.pipeline.runtime.job import use_one_blas_thread
+from simgood.pipeline.runtime.preload import preload
+
+FOR_PLANNING = """
+    simgood.cli simgood.pipeline.config simgood.pipeline.plan
+    smart_open snakemake.cli snakemake.workflow snakemake_executor_plugin_slurm
 """
-CLIENT = """#!{python} -IS
-import marshal, os, socket, sys
-words = [word for word in sys.argv[1:] if word != "-P"]
-if words[0] != "-m":
+STAND_IN = """#!{python} -IS
+import os, sys
+sys.path.append({runtime!r})
+from client import hand_over
+
+if "-m" not in sys.argv[1:3]:
     os.execv({python!r}, [{python!r}, *sys.argv[1:]])
-server = socket.socket(socket.AF_UNIX)
-server.connect({address!r})
-socket.send_fds(server, [b"."], [0, 1, 2])
-server.sendall(marshal.dumps((words[1:], os.getcwd(), dict(os.environ), words == sys.argv[1:])))
-sys.exit(server.recv(1)[0])
+os.environ.setdefault("SIMGOOD_PRELOAD", "0")
+os.environ.update(WARM_GROUP=str(os.getpgrp()))
+sys.exit(hand_over(sys.argv[1:], {address!r}))
 """
 
 
@@ -43,68 +46,62 @@ def python():
     """The path of the stand-in for the interpreter. The server ends with this process."""
     folder = tempfile.TemporaryDirectory()
     atexit.register(folder.cleanup)
-    client, address = Path(folder.name, "python"), f"{folder.name}/socket"
-    client.write_text(CLIENT.format(python=sys.executable, address=address))
-    client.chmod(0o700)
-    command = [sys.executable, "-P", __file__, address, client]
-    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    atexit.register(server.communicate)
-    assert server.stdout.readline() == b"ready\n"
-    return str(client)
+    path, runtime = Path(folder.name, "python"), str(Path(client.__file__).parent)
+    address = launch(__file__, str(path))
+    path.write_text(STAND_IN.format(python=sys.executable, runtime=runtime, address=address))
+    path.chmod(0o700)
+    return str(path)
 
 
-class Command(socketserver.StreamRequestHandler):
-    def handle(self):
-        _, streams, _, _ = socket.recv_fds(self.request, 1, 3)
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-        sys.argv, folder, environment, has_own_folder = marshal.load(self.rfile)
-        os.chdir(folder)
-        os.environ.clear()
-        os.environ.update(environment)
-        sys.path[:0] = [folder] if has_own_folder else []
-        sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-        status = exit_status(sys.argv[0])
-        sys.stdout.flush()
-        sys.stderr.flush()
-        self.wfile.write(bytes([status]))
+def command_in(words):
+    """The module and its arguments."""
+    return words[words.index("-m") + 1 :]
 
 
-def exit_status(module):
-    try:
-        runpy.run_module(module, run_name="__main__", alter_sys=True)
-    except SystemExit as stop:
-        if not isinstance(stop.code, str):
-            return stop.code or 0
-        print(stop.code, file=sys.stderr)
-        return 1
-    except Exception:
-        traceback.print_exc()
-        return 1
-    return 0
+def load(request):
+    module, *arguments = command_in(request.words)
+    if module == "simgood.pipeline":
+        preload(stage=arguments[0])
+    else:
+        load_for_planning()
 
 
-class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
-    request_queue_size = 64
-
-
-def serve(address, client):
-    for name in LIBRARIES.split():
+@cache
+def load_for_planning():
+    for name in FOR_PLANNING.split():
         import_module(name)
-    import_module("numba").njit(lambda: 0)()  # its first call sets up the compiler
-    import_module("gc").freeze()
-    sys.executable = client  # so that Snakemake's jobs come here too
-    os.execv = lambda _, command: sys.exit(subprocess.call(command))  # a fork must stay to answer
+    fingerprint(*(found.name for found in pkgutil.walk_packages(simgood.__path__, "simgood.")))
 
-    def end_with_the_caller():
-        os.read(0, 1)
-        os._exit(0)
 
-    with Server(address, Command) as server:
-        threading.Thread(target=end_with_the_caller, daemon=True).start()
-        print("ready", flush=True)
-        server.serve_forever()
+def run(request):
+    with suppress(OSError):  # so that a signal to the client's group reaches the fork
+        os.setpgid(0, int(os.environ["WARM_GROUP"]))
+    if "-P" not in request.words[:1]:
+        sys.path.insert(0, request.folder)
+    if "PYTHONPATH" in os.environ:
+        sys.path[:0] = os.environ["PYTHONPATH"].split(os.pathsep)
+        forget_simgood()
+    os.execv = lambda _, command: run_module(command)  # a fork must stay, to answer
+    run_module(request.words)
+
+
+def forget_simgood():
+    for name in list(sys.modules):
+        if name.partition(".")[0] == "simgood":
+            del sys.modules[name]
+
+
+def run_module(words):
+    sys.argv = command_in(words)
+    try:
+        runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    finally:
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):  # Snakemake's would delay the exit by a second
+                thread.cancel()
 
 
 if __name__ == "__main__":
-    serve(*sys.argv[1:])
+    use_one_blas_thread()
+    sys.executable = sys.argv[1]  # so that Snakemake's jobs come here too
+    serve(load, run)

@@ -10,12 +10,12 @@ ADDRESS = "SIMGOOD_SERVER"  # the variable that holds the path of the server's s
 STREAMS = (0, 1, 2)
 
 
-def hand_over(words: list[str]) -> int | None:
+def hand_over(words: list[str], address: str | None) -> int | None:
     """The job's exit status once it has ended, or None if there is no server to run it."""
-    if ADDRESS not in os.environ:
+    if not address:
         return None
     with socket.socket(socket.AF_UNIX) as server:
-        if server.connect_ex(os.environ[ADDRESS]):
+        if server.connect_ex(address):
             return None
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the job, which tidies up
         try:
