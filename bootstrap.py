@@ -2,6 +2,7 @@
 
 python3 bootstrap.py study [SNAKEMAKE ARGUMENTS]   the whole study, into results/
 python3 bootstrap.py test [PYTEST ARGUMENTS]       the tests
+python3 bootstrap.py quick [PYTEST ARGUMENTS]      the tests that are not slow, in about a minute
 python3 bootstrap.py oldest [PYTEST ARGUMENTS]     the tests, on the oldest versions allowed
 python3 bootstrap.py run COMMAND...                any command, in the environment .venv
 """
@@ -14,7 +15,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 UV = "uv==0.13.15"
 TESTS = ["pytest", "-n2"]
-TASKS = {"study": ["snakemake", "-c4"], "test": TESTS, "oldest": TESTS, "run": []}
+TASKS = {
+    "study": ["snakemake", "-c4"],
+    "test": TESTS,
+    "quick": [*TESTS, "-m", "not slow"],
+    "oldest": TESTS,
+    "run": [],
+}
 OLDEST = ROOT / ".venv-oldest"
 OLDEST_PYTHON = "3.11"
 

@@ -10,6 +10,45 @@ from running import QUICK, ROOT, copy_checkout, pip_install, run, snakemake
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, one to a core
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some 400 jobs compiles our source
 
+# What `-m "not slow"` leaves out: the tests that use these fixtures, and these modules and tests.
+SLOW_FIXTURES = {"once"}  # and so `quick`, `installed` and every other shared run
+SLOW = {
+    "test_anywhere",
+    "test_ending",
+    "test_forks",
+    "test_process",
+    "test_resources",
+    "test_ctrl_c_leaves_nothing_behind_and_the_run_resumes",
+    "test_the_process_that_compiles_gets_the_same_bits_as_those_after_it",
+    "test_the_workflow_needs_neither",
+}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(config, items):
+    for item in filter(is_slow, items):
+        item.add_marker("slow")
+    if hasattr(config, "workerinput"):
+        items[:] = in_order_for_two_workers(items)
+
+
+def is_slow(item):
+    names = {item.path.stem, item.name.partition("[")[0]}
+    return bool(names & SLOW or SLOW_FIXTURES.intersection(item.fixturenames))
+
+
+def in_order_for_two_workers(items):
+    """Each worker starts on one half, and when it is idle it takes from the end of the other's.
+
+    So each half begins with its slow tests. One has all that need the quick study, and the other
+    begins with the cluster's test, which leaves the cores to that study while it waits.
+    """
+    on_quick = [item for item in items if "quick" in item.fixturenames]
+    others = [item for item in items if "quick" not in item.fixturenames]
+    others.sort(key=lambda item: ("slurm" not in item.name, not is_slow(item)))
+    half = len(items) // 2
+    return [*others[:half], *on_quick, *others[half:]]
+
 
 @pytest.fixture(scope="session")
 def shared():

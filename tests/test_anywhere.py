@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 import pandas as pd
 import pytest
+import warm
 from running import (
     QUICK,
     ROOT,
@@ -29,6 +30,7 @@ from scipy.spatial.distance import cdist
 from simgood import assess, similarity_goodness
 from simgood.pipeline import store
 from simgood.pipeline.config_file import read_config
+from simgood.pipeline.runtime.server import SWITCH
 
 TIGHTNESS = (*QUICK, "--config", "studies=[tightness]")
 BOTH = "[{name: gaussian}, {name: 'mine.py:laplace', width: [0.5, 2]}]"
@@ -58,9 +60,7 @@ def wait_for(condition, process):
 def started(command, folder):
     """A run in the background, whose every process is killed at the end."""
     with (folder / "run.log").open("a") as log:
-        process = subprocess.Popen(
-            command, cwd=folder, stdout=log, stderr=log, start_new_session=True
-        )
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, process_group=0)
     try:
         yield process
     finally:
@@ -84,7 +84,6 @@ def assert_same_rows(results, quick, *names):
             (folder / f"tables/{name}.csv").read_text().splitlines()
             for folder in (results, quick / "results/quick")
         )
-        part = [line for line in part if "mine.laplace" not in line]
         assert len(part) > 1
         assert set(part) <= set(whole), name
 
@@ -98,24 +97,36 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
     pd.DataFrame({"a": X[:, 0] + y, "b": X[:, 1], "label": y}).to_csv(study / "a.csv", index=False)
 
     def ours(states):
-        listed = run(["squeue", "--me", "-h", "-t", states, "-o", "%i|%m|%Z"], study).splitlines()
-        return [line.split("|")[:2] for line in listed if line.endswith(str(study))]
+        """The ID, the megabytes and the comment of each submission."""
+        listed = run(["squeue", "--me", "-h", "-t", states, "-o", "%i|%m|%k|%Z"], study)
+        rows = [line.split("|") for line in listed.splitlines() if line.endswith(str(study))]
+        return [(job, int(memory.rstrip("M")), comment) for job, memory, comment, _ in rows]
 
-    targets = [f"results/quick/tables/{name}" for name in ("claims.tex", "leaderboard.csv")]
+    def group_among(jobs):
+        (group,) = (job for job in jobs if job[2].startswith("rule_small"))
+        return group
+
+    measured = "results/quick/measurements/moons/gaussian.npz"
+    targets = [f"results/quick/tables/{name}.csv" for name in ("sweep_moons", "leaderboard")]
+    profile = ("--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "2")
     assessments = "assessments=[{name: a, files: [a.csv], similarity: [cosine], repeats: 1}]"
-    command = ["run", *targets, "--profile", "profiles/slurm", *LEARNING, assessments]
-    with started([installed, *command], study) as process:
+    command = [installed, "run", measured, *targets, *profile, *LEARNING, assessments]
+    with started(command, study) as process:
         wait_for(lambda: any(study.glob("results/quick/matrices/*/*.npz")), process)
-        job, memory = wait_for(lambda: ours("running"), process)[0]
-        run(["scancel", job], study)
+        cancelled = group_among(ours("running"))
+        run(["scancel", cancelled[0]], study)
         assert process.wait(500) == 0, (study / "run.log").read_text()[-6000:]
 
-    assert [job, memory] in ours("cancelled")
-    megabytes = [int(size.rstrip("M")) for _, size in ours("completed")]
-    assert max(megabytes) > 1.8 * int(memory.rstrip("M")), "the retry asks for more"
+    assert ours("cancelled") == [cancelled]
+    assert group_among(ours("completed"))[1] > 1.8 * cancelled[1], "the retry asks for more"
+
     quick = request.getfixturevalue("quick")
     solved = ("duals", "proofs", "similarity_losses", "best_margins", "trial_margins")
-    assert_same_rows(study / "results/quick", quick, *solved, "learning_curves", "worst_case")
+    collect = [warm.python(), "-m", "simgood.pipeline", "collect", "--measurements", measured]
+    run([*collect, "--out", *(f"results/quick/tables/{name}.csv" for name in solved)], study)
+    assert_same_rows(study / "results/quick", quick, *solved)
+    trials = "results/quick/trials/moons/gaussian.npz"
+    assert (study / trials).read_bytes() == (quick / trials).read_bytes()
 
     ((data,),) = store.load(study / "results/quick/datasets/moons.npz")["cases"]
     K = np.exp(-cdist(data["rows"], data["rows"]) / 2)
@@ -129,7 +140,8 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
     assert leaderboard["auc"].item() == pytest.approx(local["auc"].item(), abs=1e-9)
 
 
-def test_one_core_killed_at_every_stage(request, tmp_path):
+def test_one_core_killed_at_every_stage(request, tmp_path, monkeypatch):
+    monkeypatch.setenv(SWITCH, "1")  # the run's own server is killed with it
     folder = tmp_path / "à un cœur"
     folder.mkdir()
     copy_checkout(folder)
@@ -142,10 +154,12 @@ def test_one_core_killed_at_every_stage(request, tmp_path):
         return {stage for stage in waiting if (results / "logs" / stage).exists()}
 
     while waiting:
-        lock = ["--nolock"] if seen else []  # the first run leaves its lock behind
-        with started([*SNAKEMAKE, "-c1", *lock, *TIGHTNESS], folder) as process:
+        command = [warm.python(), "-m", "snakemake", "-c1", *TIGHTNESS]
+        if seen:  # the first run leaves its lock behind
+            command.append("--nolock")
+        with started(command, folder) as process:
             waiting -= wait_for(begun, process)
-            time.sleep(0.15)
+            time.sleep(0.05)
         assert not (results / "verified.txt").exists()
         seen.append(whole_files(results))
     snakemake(folder, "--unlock", *TIGHTNESS)
@@ -229,7 +243,8 @@ def test_a_git_url_with_an_empty_config(tmp_path):
     (study / "config/config.yaml").write_text("")
 
     assert planned(run([simgood, "run", "-n"], study))["figure"] >= 8
-    command = [simgood, "run", "results/provenance.json", "-c2", "--config", "studies=[tightness]"]
+    settings = ("--config", "studies=[]", "problems=[{name: a, data: {generator: moons}}]")
+    command = [simgood, "run", "results/provenance.json", "-c2", *settings]
     run(command, study, SIMGOOD_PRELOAD="0")  # or the solvers would be compiled for nothing
     commit = json.loads((study / "results/provenance.json").read_text())["code"]["commit"]
     assert commit == run(["git", "rev-parse", "HEAD"], repository).strip()

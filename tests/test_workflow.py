@@ -108,8 +108,10 @@ def test_provenance(quick):
 
 def test_a_second_call_does_nothing(quick_copy):
     assert "Nothing to be done" in snakemake(quick_copy, "-c4", *QUICK)
-    reinstalled = snakemake(quick_copy, "-n", *QUICK, PYTHONPATH=str(quick_copy / "src"))
-    assert set(planned(reinstalled)) <= {"provenance", "gate"}
+
+
+def planned_with_its_own_source(copy):
+    return planned(snakemake(copy, "-n", *QUICK, PYTHONPATH=str(copy / "src")))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,10 @@ def test_a_second_call_does_nothing(quick_copy):
 )
 def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected):
     (quick_copy / file).write_text((quick_copy / file).read_text().replace(old, new, 1))
-    jobs = planned(snakemake(quick_copy, "-n", *QUICK, PYTHONPATH=str(quick_copy / "src")))
+    if file.startswith("src/"):
+        jobs = planned_with_its_own_source(quick_copy)
+    else:
+        jobs = planned(snakemake(quick_copy, "-n", *QUICK))
     kernels = len(list(quick_copy.glob("results/quick/duals/*/*.npz")))
     for rule, count in expected.items():
         assert jobs.get(rule, 0) == (kernels if count is None else count), jobs
@@ -143,13 +148,12 @@ def test_a_change_reruns_what_depends_on_it(quick_copy, file, old, new, expected
         assert set(jobs) <= {"figure", "page", "provenance", "gate"}
 
 
-def test_a_changed_comment_or_docstring_solves_nothing(quick_copy):
+def test_a_reinstall_with_other_comments_and_docstrings_solves_nothing(quick_copy):
     for path in quick_copy.glob("src/**/*.py"):
         path.write_text("# A remark.\n\n" + path.read_text().replace('"""', '"""Reworded. ', 1))
     for path in quick_copy.glob("workflow/*/*.smk"):
         path.write_text(path.read_text().replace("    params:\n", "    params:\n        # Why.\n"))
-    jobs = planned(snakemake(quick_copy, "-n", *QUICK, PYTHONPATH=str(quick_copy / "src")))
-    assert jobs == {"provenance": 1, "gate": 1}
+    assert planned_with_its_own_source(quick_copy) == {"provenance": 1, "gate": 1}
 
 
 def test_a_wrong_dual_fails_the_run_and_keeps_the_evidence(quick_copy):
