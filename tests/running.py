@@ -59,8 +59,8 @@ def tables(results):
 
 
 def pip_install(folder, what):
-    """Install into a new environment. It borrows our dependencies, but not our editable simgood."""
-    venv.create(folder, with_pip=True, symlinks=True)
+    """Install into a new environment. It borrows pip and our dependencies, but not simgood."""
+    venv.create(folder, symlinks=True)
     packages = next(folder.glob("lib/python*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     options = ("--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed")

@@ -106,11 +106,12 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
         (group,) = (job for job in jobs if job[2].startswith("rule_small"))
         return group
 
-    measured = "results/quick/measurements/moons/gaussian.npz"
+    compared = ("moons/gaussian", "paper.worst_case/linear")
+    measured = [f"results/quick/measurements/{name}.npz" for name in compared]
     targets = [f"results/quick/tables/{name}.csv" for name in ("sweep_moons", "leaderboard")]
     profile = ("--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "2")
     assessments = "assessments=[{name: a, files: [a.csv], similarity: [cosine], repeats: 1}]"
-    command = [installed, "run", measured, *targets, *profile, *LEARNING, assessments]
+    command = [installed, "run", *measured, *targets, *profile, *LEARNING, assessments]
     with started(command, study) as process:
         wait_for(lambda: any(study.glob("results/quick/matrices/*/*.npz")), process)
         cancelled = group_among(ours("running"))
@@ -122,11 +123,12 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
 
     quick = request.getfixturevalue("quick")
     solved = ("duals", "proofs", "similarity_losses", "best_margins", "trial_margins")
-    collect = [warm.python(), "-m", "simgood.pipeline", "collect", "--measurements", measured]
+    collect = [warm.python(), "-m", "simgood.pipeline", "collect", "--measurements", *measured]
     run([*collect, "--out", *(f"results/quick/tables/{name}.csv" for name in solved)], study)
     assert_same_rows(study / "results/quick", quick, *solved)
-    trials = "results/quick/trials/moons/gaussian.npz"
-    assert (study / trials).read_bytes() == (quick / trials).read_bytes()
+    for stage in ("matrices", "duals", "proof_weights", "best_weights", "trials"):
+        stored = f"results/quick/{stage}/moons/gaussian.npz"
+        assert (study / stored).read_bytes() == (quick / stored).read_bytes(), stage
 
     ((data,),) = store.load(study / "results/quick/datasets/moons.npz")["cases"]
     K = np.exp(-cdist(data["rows"], data["rows"]) / 2)

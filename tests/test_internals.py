@@ -25,11 +25,12 @@ found = dict(config_files=list(map(str, config_files())), results_folder=results
 
 def note(wildcards):
     params, inputs, outputs = declared_by("probe")
+    late = [params["late"](wildcards), inputs["late"](wildcards)]
     found.update(
         is_submitted_job=is_submitted_job(),
         submits_jobs=submits_jobs(),
         shows_reasons=shows_reasons(),
-        declared_by=[params["fixed"], params["late"](wildcards), inputs["late"](wildcards), outputs],
+        declared_by=[params["fixed"], *late, outputs],
     )
     print("found", json.dumps(found))
     return []

@@ -1,6 +1,6 @@
 """A `python -m` that forks from a process with Snakemake and simgood loaded, as a run's jobs do.
 
-The tests start Snakemake about a hundred times, and would spend longer on loading than on its work.
+Most runs of Snakemake in the tests would otherwise spend longer on loading than on their work.
 Its jobs are forked here too, unless SIMGOOD_PRELOAD=1 asks for a server of the run's own. A command
 with a PYTHONPATH imports simgood afresh. test_anywhere.py starts plain processes, and compares.
 """
@@ -28,6 +28,8 @@ FOR_PLANNING = """
     simgood.cli simgood.pipeline.config simgood.pipeline.plan
     smart_open snakemake.cli snakemake.workflow snakemake_executor_plugin_slurm
 """
+# For each job that it has started, the scheduler wakes once more in every timespan.
+NO_POLLING = "--max-jobs-per-timespan=100000/10m"
 STAND_IN = """#!{python} -IS
 import os, sys
 sys.path.append({runtime!r})
@@ -93,12 +95,19 @@ def forget_simgood():
 
 def run_module(words):
     sys.argv = command_in(words)
+    if sys.argv[0] == "snakemake":
+        sys.argv.insert(1, NO_POLLING)
     try:
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
     finally:
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):  # Snakemake's would delay the exit by a second
-                thread.cancel()
+        cancel_timers()
+
+
+def cancel_timers():
+    """Snakemake leaves some that last its rate limit's timespan, and the exit would wait."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 if __name__ == "__main__":
