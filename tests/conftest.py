@@ -11,15 +11,20 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, one to 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some 400 jobs compiles our source
 
 # What `-m "not slow"` leaves out: the tests that use these fixtures, and these modules and tests.
-SLOW_FIXTURES = {"once"}  # and so `quick`, `installed` and every other shared run
+SLOW_FIXTURES = {"once", "shared"}  # `quick`, `installed` and every other shared run use `once`
 SLOW = {
     "test_anywhere",
     "test_ending",
     "test_forks",
     "test_process",
     "test_resources",
+    "test_a_hundred_classes",
     "test_ctrl_c_leaves_nothing_behind_and_the_run_resumes",
+    "test_files_join_the_workflow_and_a_change_reruns_its_own",
+    "test_in_the_workflow",
+    "test_jobs_that_start_at_once_compile_once_for_each_processor",
     "test_the_process_that_compiles_gets_the_same_bits_as_those_after_it",
+    "test_the_workflow_gives_the_commands_numbers_and_computes_only_what_is_new",
     "test_the_workflow_needs_neither",
 }
 

@@ -59,7 +59,6 @@ def test_the_workflow_needs_neither(tmp_path):
             (packages / entry.name).symlink_to(entry)
     command = [tmp_path / "env/bin/python", "-m", "simgood"]
     run([*command, "init", "."], tmp_path)
-    run([*command, "run", "-n", *QUICK], tmp_path)
-    run([*command, "run", "results/quick/provenance.json", "-c1", *QUICK], tmp_path)
+    run([*command, "run", "--until", "provenance", "-c2", *QUICK], tmp_path)  # plans every job
     versions = json.loads((tmp_path / "results/quick/provenance.json").read_text())["packages"]
     assert {name for name, version in versions.items() if version is None} == set(absent)

@@ -39,7 +39,10 @@ if "-m" not in sys.argv[1:3]:
     os.execv({python!r}, [{python!r}, *sys.argv[1:]])
 os.environ.setdefault("SIMGOOD_PRELOAD", "0")
 os.environ.update(WARM_GROUP=str(os.getpgrp()))
-sys.exit(hand_over(sys.argv[1:], {address!r}))
+status = hand_over(sys.argv[1:], {address!r})
+if status is None:
+    sys.exit("The server of tests/warm.py has ended.")
+sys.exit(status)
 """
 
 
@@ -55,13 +58,12 @@ def python():
     return str(path)
 
 
-def command_in(words):
-    """The module and its arguments."""
+def module_and_arguments(words):
     return words[words.index("-m") + 1 :]
 
 
-def load(request):
-    module, *arguments = command_in(request.words)
+def load(command):
+    module, *arguments = module_and_arguments(command.words)
     if module == "simgood.pipeline":
         preload(stage=arguments[0])
     else:
@@ -75,16 +77,16 @@ def load_for_planning():
     fingerprint(*(found.name for found in pkgutil.walk_packages(simgood.__path__, "simgood.")))
 
 
-def run(request):
+def run(command):
     with suppress(OSError):  # so that a signal to the client's group reaches the fork
         os.setpgid(0, int(os.environ["WARM_GROUP"]))
-    if "-P" not in request.words[:1]:
-        sys.path.insert(0, request.folder)
+    if "-P" not in command.words[:1]:
+        sys.path.insert(0, command.folder)
     if "PYTHONPATH" in os.environ:
         sys.path[:0] = os.environ["PYTHONPATH"].split(os.pathsep)
         forget_simgood()
-    os.execv = lambda _, command: run_module(command)  # a fork must stay, to answer
-    run_module(request.words)
+    os.execv = lambda _, words: run_module(words)  # a fork must stay, to answer
+    run_module(command.words)
 
 
 def forget_simgood():
@@ -94,7 +96,7 @@ def forget_simgood():
 
 
 def run_module(words):
-    sys.argv = command_in(words)
+    sys.argv = module_and_arguments(words)
     if sys.argv[0] == "snakemake":
         sys.argv.insert(1, NO_POLLING)
     try:

@@ -22,20 +22,20 @@ from typing import NamedTuple
 from simgood.pipeline.runtime.client import STREAMS
 
 
-class Request(NamedTuple):
+class Command(NamedTuple):
     streams: list[int]
     words: list[str]
     folder: str
     environment: dict[str, str]
 
 
-Step = Callable[[Request], None]
+Step = Callable[[Command], None]
 
 
 def launch(*arguments: str) -> str:
     """Start a Python program that calls `serve`, and return its address. It ends when we do."""
-    command = [sys.executable, "-P", *arguments]
-    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    words = [sys.executable, "-P", *arguments]
+    server = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     atexit.register(server.communicate)
     assert server.stdout
     return os.fsdecode(server.stdout.readline().strip())
@@ -57,9 +57,9 @@ def serve(load: Step, run: Step, begin: Callable[[], object] = lambda: None) -> 
             begin()
             client, _ = door.accept()
             with client, suppress(EOFError, ConnectionError):  # it was killed while it waited
-                request = _receive(client)
-                load(request)
-                _fork(run, request, client, door)
+                command = _receive(client)
+                load(command)
+                _fork(run, command, client, door)
 
 
 def _has_a_client(door: socket.socket) -> bool:
@@ -68,32 +68,32 @@ def _has_a_client(door: socket.socket) -> bool:
     return sys.stdin not in ready
 
 
-def _receive(client: socket.socket) -> Request:
+def _receive(client: socket.socket) -> Command:
     _, streams, _, _ = socket.recv_fds(client, 1, len(STREAMS))
     with client.makefile("rb") as message:
-        return Request(streams, *marshal.load(message))
+        return Command(streams, *marshal.load(message))
 
 
-def _fork(run: Step, request: Request, client: socket.socket, door: socket.socket) -> None:
+def _fork(run: Step, command: Command, client: socket.socket, door: socket.socket) -> None:
     def in_the_fork() -> None:
         door.close()
-        _stand_in(request, client)
-        _run_and_answer(run, request, client)
+        _stand_in(command, client)
+        _run_and_answer(run, command, client)
 
     gc.freeze()  # or each fork's garbage collector would touch, and so copy, all that is loaded
     multiprocessing.get_context("fork").Process(target=in_the_fork).start()
-    for stream in request.streams:
+    for stream in command.streams:
         os.close(stream)
 
 
-def _stand_in(request: Request, client: socket.socket) -> None:
+def _stand_in(command: Command, client: socket.socket) -> None:
     """Become what the client's own process would be."""
     gc.enable()
-    for number, stream in zip(STREAMS, request.streams, strict=True):
+    for number, stream in zip(STREAMS, command.streams, strict=True):
         os.dup2(stream, number)
-    os.chdir(request.folder)
+    os.chdir(command.folder)
     os.environ.clear()
-    os.environ.update(request.environment)
+    os.environ.update(command.environment)
     if random := sys.modules.get("numpy.random"):
         random.seed()  # or a user's code that draws from it would draw alike in every job
     threading.Thread(target=_end_with, args=(client,), daemon=True).start()
@@ -106,15 +106,15 @@ def _end_with(client: socket.socket) -> None:
     os._exit(1)
 
 
-def _run_and_answer(run: Step, request: Request, client: socket.socket) -> None:
+def _run_and_answer(run: Step, command: Command, client: socket.socket) -> None:
     """Send the exit status. multiprocessing then prints the error, if there is one."""
     status = 1
     try:
-        run(request)
+        run(command)
         status = 0
     except SystemExit as stop:
-        if isinstance(stop.code, int):
-            status = stop.code
+        if not isinstance(stop.code, str):
+            status = stop.code or 0
         raise
     finally:
         client.sendall(b"%d" % status)
