@@ -14,7 +14,9 @@ from running import QUICK, overfull_boxes, planned, snakemake, stage_files
 from simgood.pipeline import checksums, store
 from simgood.pipeline.stages import gate
 from simgood.study.catalogue import EXPERIMENTS
+from simgood.study.claims.judge import ORDER, all_claims
 
+FIGURES = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
 CORRECTED = {
     "two_forms_of_the_margin",
     "section5_proves_theorem3",
@@ -26,6 +28,9 @@ CORRECTED = {
 
 def test_the_verdicts(quick):
     claims = pd.read_csv(quick / "results/quick/tables/claims.csv")
+    assert claims["claim"].tolist() == [claim.name for claim in all_claims()]
+    assert not claims["measured"].str.contains(r"\bnan\b").any()
+    claims = claims[claims["claim"].isin(ORDER)]
     verdicts = claims.groupby("verdict")["claim"].agg(set)
     assert verdicts.pop("corrected") == CORRECTED
     assert verdicts.pop("sharpened") == {
@@ -48,7 +53,6 @@ def test_the_verdicts(quick):
         "square_root_fails",
         "one_minus_distance_fails",
     ]
-    assert not claims["measured"].str.contains(r"\bnan\b").any()
 
 
 def test_every_optimum_is_certified(quick):
@@ -67,13 +71,12 @@ def test_every_optimum_is_certified(quick):
 
 def test_figures_and_the_offline_report(quick):
     results = quick / "results/quick"
-    figures = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
-    for name in figures:
+    for name in FIGURES:
         assert (results / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF")
         assert (results / f"figures/{name}.png").read_bytes().startswith(b"\x89PNG")
         assert len(pd.read_csv(results / f"tables/{name}.csv")) > 1
     page = (results / "report.html").read_text()
-    assert page.count("data:image/png") == len(figures)
+    assert page.count("data:image/png") == len(FIGURES)
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert "π" not in page
     opening = re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page.partition("<figure>")[0])
@@ -86,7 +89,7 @@ def test_figures_and_the_offline_report(quick):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_tables_compile(quick, tmp_path):
     tables = list(quick.glob("results/quick/tables/*.tex"))
-    assert len(tables) == 3
+    assert len(tables) == 1 + sum(each.has("headline") for each in EXPERIMENTS.values())
     assert overfull_boxes(tables, tmp_path) == []
 
 
@@ -119,7 +122,12 @@ def planned_with_its_own_source(copy):
     [
         ("config/quick.yaml", "moons, rows: 40", "moons, rows: 42", {"dataset": 1, "svm_dual": 1}),
         ("config/quick.yaml", "[0.3, 0.1, 0.03]", "[0.3]", {"svm_dual": 3, "best_weights": 0}),
-        ("config/quick.yaml", "seed: 0", "figures: {width: 3.3, formats: [svg]}", {"figure": 19}),
+        (
+            "config/quick.yaml",
+            "seed: 0",
+            "figures: {width: 3.3, formats: [svg]}",
+            {"figure": len(FIGURES)},
+        ),
         (
             "src/simgood/study/experiments/gap/figure.py",
             "\ndef ",
@@ -210,10 +218,11 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
 
 def test_the_run_ends_with_its_verdicts(quick):
     ending = (quick / "printed.txt").read_text().splitlines()[-8:]
+    count = pd.read_csv(quick / "results/quick/tables/claims.csv")["verdict"].tolist().count
     assert (
-        "Verdicts on the theory: 27 hold, 3 sharpened, 5 corrected, 2 illustrated, 0 fail."
-        in ending
-    )
+        f"Verdicts on the theory: {count('holds')} hold, {count('sharpened')} sharpened, "
+        f"{count('corrected')} corrected, {count('illustrated')} illustrated, 0 fail."
+    ) in ending
     assert "Report: results/quick/report.html" in ending
 
 
