@@ -24,7 +24,8 @@ def number(cell: str, mark: str = ".") -> float | None:
     """The value of a cell with `mark` as its decimal mark: NaN if missing, None if no number."""
     if cell.lower() in NO_NUMBER:
         return np.nan
-    text, factor = _SPACED.sub("", normalize("NFKC", cell).translate(_DRESSING)).strip(), 1.0
+    text = _SPACED.sub("", normalize("NFKC", cell).translate(_DRESSING)).strip()
+    factor = 1.0
     if text.startswith("(") and text.endswith(")"):
         text, factor = text[1:-1].strip(), -1.0
     elif text.endswith("-"):
@@ -45,6 +46,15 @@ def word(cell: str) -> str:
     return normalize("NFKC", cell).casefold()
 
 
+def spelling(name: str) -> str:
+    """As R would make a column's name of it, and without case."""
+    return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", name.casefold()))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
 def is_number(cell: str) -> bool:
     """With either decimal mark. A missing value counts."""
     return number(cell) is not None or number(cell, ",") is not None
@@ -57,6 +67,33 @@ def is_fraction(cell: str) -> bool:
 def counts_up(cells: Sequence[str]) -> bool:
     """0, 1, 2, … or 1, 2, 3, …: the names that programs give to unnamed rows and columns."""
     return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))
+
+
+def has_names(ids: Sequence[str] | None) -> bool:
+    return ids is not None and not counts_up(ids)
+
+
+def are_numbered(titles: Iterable[str]) -> bool:
+    """As pandas numbers its columns, or R with V1 or X1."""
+    return counts_up([title.lstrip("VX") for title in titles])
+
+
+def are_whole(cells: Iterable[str]) -> bool:
+    return all(map(str.isdecimal, cells))
+
+
+def are_words(cells: Sequence[str]) -> bool:
+    """For the most part."""
+    return sum(map(is_number, cells)) < len(cells) / 2
+
+
+def are_distinct(cells: Sequence[object]) -> bool:
+    return len(set(cells)) == len(cells)
+
+
+def has_fractions(cells: Sequence[str]) -> bool:
+    """Among the first cells of a column, which are enough to judge by."""
+    return any(map(is_fraction, cells[:300]))
 
 
 def decimal_mark(name: str, cells: Iterable[str]) -> str:
@@ -90,4 +127,6 @@ def parse_numbers(cells: Sequence[str], mark: str) -> tuple[Vector, Mask]:
 def some(names: Sequence[object]) -> str:
     """The first few, for a message."""
     shown = ", ".join(map(repr, names[:6]))
-    return shown if len(names) <= 6 else f"{shown} and {len(names) - 6:,} more"
+    if len(names) > 6:
+        return f"{shown} and {len(names) - 6:,} more"
+    return shown

@@ -5,7 +5,7 @@ from itertools import combinations, groupby
 from typing import Any
 
 from simgood.core.errors import InputError
-from simgood.readers.cells import is_fraction, is_number
+from simgood.readers.cells import has_fractions, is_number
 
 LIMITS = {
     "bytes of text": 1_000_000_000,
@@ -56,7 +56,7 @@ def check_length(name: str, length: int, first_rows: Sequence[Sequence[object]])
     columns = [list(map(str, cells)) for cells in zip(*(r[:4] for r in first_rows), strict=False)]
     half = len(first_rows) / 2
     names = [c for c in columns if len(set(c)) <= LIMITS["rows of a matrix"]]
-    names = [cells for cells in names if not any(map(is_fraction, cells[:300]))]
+    names = [cells for cells in names if not has_fractions(cells)]
 
     def are_pairs(a: list[str], b: list[str]) -> bool:
         is_in_runs = min(len(list(groupby(a))), len(list(groupby(b)))) < half

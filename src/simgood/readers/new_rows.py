@@ -132,7 +132,7 @@ def _matched(table: Table, encoding: Encoding) -> tuple[Table, Layout, list[str]
         own = object_layout(table, Request(Reading(kind=layout.kind), labels=no_labels))
         if own.categories:
             raise InputError(f"{table.name} has text in {some([*own.categories])}; remove it")
-        return table, own, [note, *own.reasons]
+        return table, own, [note, *own.notes]
     return _by_position(table, encoding), layout, [note]
 
 

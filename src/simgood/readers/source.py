@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from simgood.core.types import Indices, Mask, Matrix, Rows
+from simgood.readers.notes import Noted
 from simgood.readers.options import Reading
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.readers.table import Table
 
+BIT = ["true"]  # the only category of a column that is one bit
 Roles = dict[str, list[str]]  # for the label, group, weight and fold, the cell of each row
 
 
@@ -43,7 +45,7 @@ def _as_text(value: object) -> str | None:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(Noted):
     """What each column of a table is, and why. New rows can be read by the same layout."""
 
     kind: str
@@ -55,7 +57,6 @@ class Layout:
     indices: Indices | None = None  # in svmlight format, those that are features
     is_biological: bool = False  # then sequences lose their case and their gaps
     doubt: str = ""  # why no label was found
-    reasons: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ import pandas as pd
 
 from simgood.core.errors import InputError
 from simgood.core.types import Indices, Mask, Vector
-from simgood.readers.cells import MISSING, is_number, parse_numbers, word
+from simgood.readers.cells import is_missing, is_number, parse_numbers, word
+from simgood.readers.notes import Noted
 
 BLOCK = "the matrix"  # the column that holds the array of a file such as npy or svmlight
 ROW_NAME = "row name"  # the column of IDs that has no title
@@ -54,6 +55,11 @@ class Column:
     def count(self) -> int:
         return len(self.coded[1])
 
+    @property
+    def is_unique(self) -> bool:
+        """No two cells are alike."""
+        return self.count == len(self.cells)
+
     @cached_property
     def distinct(self) -> list[str]:
         return ["" if cell != cell else str(cell) for cell in self.coded[1].tolist()]
@@ -61,6 +67,11 @@ class Column:
     @cached_property
     def text(self) -> list[str]:
         return [self.distinct[code] for code in self.coded[0].tolist()]
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """For each distinct cell. The missing ones make one category."""
+        return ["" if is_missing(cell) else word(cell) for cell in self.distinct]
 
     @cached_property
     def parsed(self) -> tuple[Vector, Mask]:
@@ -86,19 +97,18 @@ class Column:
         """How many classes it would give; 0 if it has too many values to be a label."""
         if self.count > 200:
             return 0
-        found = len({word(cell) for cell in self.distinct if cell.lower() not in MISSING})
+        found = len({word(cell) for cell in self.distinct if not is_missing(cell)})
         return found if found <= max(min(len(self.cells) / 3, 30), 2) else 0
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Noted):
     """Without a header, the columns are named "column 1", "column 2" and so on."""
 
     name: str
     columns: dict[str, Column]
     lines: Sequence[int]
     format: str
-    notes: tuple[str, ...] = ()
     has_header: bool = True
     is_matrix: bool = False  # by its format
     index: list[str] | None = None  # of a pandas object
@@ -111,9 +121,19 @@ class Table:
         """The columns that could hold an ID or a label."""
         return [c for c in self.columns.values() if not (c.is_vectors or c.is_empty)]
 
+    @property
+    def vectors(self) -> list[Column]:
+        return [column for column in self.columns.values() if column.is_vectors]
+
+    @property
+    def has_titles(self) -> bool:
+        """Whether the user named its columns."""
+        return self.has_header and BLOCK not in self.columns
+
     def find(self, wanted: str | int) -> Column | None:
         """The column of this name, or at this position: 1 is the first, and -1 the last."""
-        columns, text = list(self.columns.values()), str(wanted).strip()
+        columns = list(self.columns.values())
+        text = str(wanted).strip()
         for same in (str, str.casefold):
             found = [column for column in columns if same(column.name) == same(text)]
             if found and isinstance(wanted, str):
@@ -122,18 +142,26 @@ class Table:
             return None
         if (position := int(text)) < 0:
             columns = [column for column in reversed(columns) if not column.is_empty]
-        return columns[abs(position) - 1] if abs(position) <= len(columns) else None
+        if abs(position) > len(columns):
+            return None
+        return columns[abs(position) - 1]
 
     def numbers(self, name: str, finite: bool = True) -> Vector:
         """With NaN where a cell is missing. A word is refused."""
-        numbers, words = self.columns[name].parsed
-        if len(wrong := np.argwhere(words if words.any() else np.isinf(numbers) & finite)):
+        numbers, is_wrong = self.columns[name].parsed
+        if finite and not is_wrong.any():
+            is_wrong = np.isinf(numbers)
+        if len(wrong := np.argwhere(is_wrong)):
             cell = str(self.columns[name].cells[tuple(wrong[0])])
             raise InputError(
                 f"{self.name}, line {self.lines[wrong[0, 0]]}: {cell!r} in the numeric column "
                 f"{name!r} is not a finite number; correct it, or leave the cell empty"
             )
         return numbers
+
+
+def titles_of(columns: Iterable[Column]) -> list[str]:
+    return [column.name for column in columns]
 
 
 def by_name(columns: Iterable[Column]) -> dict[str, Column]:

@@ -117,7 +117,7 @@ def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Ro
     if only_counts or is_the_index or are_sentences:
         ids = None
     offered = Roster(table.name, len(table), ids, table.index, role_cells(table, layout.roles))
-    notes = [*table.notes, *layout.reasons] if len(table.columns) > 1 else [*table.notes]
+    notes = [*table.notes, *layout.notes] if len(table.columns) > 1 else [*table.notes]
     if len(table) == rows.size + 1 and [column.text[0] for column in table.plain] in (["0"], ["x"]):
         offered = Roster(table.name, rows.size, roles=offered.roles_at(range(1, len(table))))
         notes.append(f"{table.name}: the first line was taken for the header of pandas or R.")

@@ -7,8 +7,8 @@ from scipy.sparse import issparse
 
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix
-from simgood.readers.cells import counts_up, number
-from simgood.readers.decide.matrices import serial_numbers, spelling
+from simgood.readers.cells import counts_up, number, spelling
+from simgood.readers.decide.matrices import serial_numbers
 from simgood.readers.decide.tables import from_condensed
 from simgood.readers.limits import check_limit
 from simgood.readers.source import Layout, Outline, Request

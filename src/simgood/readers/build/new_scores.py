@@ -6,8 +6,7 @@ import numpy as np
 
 from simgood.core.errors import WARNING, InputError
 from simgood.readers.build.matrices import Scores, filled, in_column_order, mirrored
-from simgood.readers.cells import counts_up, some
-from simgood.readers.decide.matrices import spelling
+from simgood.readers.cells import counts_up, some, spelling
 from simgood.readers.source import Outline
 
 

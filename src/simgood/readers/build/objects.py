@@ -9,9 +9,8 @@ from scipy import sparse
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices, Matrix, Rows, Vector
 from simgood.readers.cells import some
-from simgood.readers.decide.objects import BIT, category_names
 from simgood.readers.limits import check_limit
-from simgood.readers.source import Layout
+from simgood.readers.source import BIT, Layout
 from simgood.readers.table import BLOCK, Table
 
 STEPS = "steps in one sequence or series"
@@ -90,7 +89,7 @@ def _block(table: Table, name: str, layout: Layout) -> Any:
         return table.numbers(name)
     if (column := table.columns[name]).is_vectors:
         raise InputError(f"{table.name} has vectors in {name!r}, and no categories")
-    matches = np.equal.outer(category_names(column), layout.categories[name])
+    matches = np.equal.outer(column.categories, layout.categories[name])
     return matches[column.coded[0]]
 
 

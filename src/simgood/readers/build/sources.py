@@ -38,7 +38,7 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
         source = with_ids(source, request.ids, request.labels)
     return replace(
         source,
-        notes=(*(note for table in tables for note in table.notes), *layout.reasons, *source.notes),
+        notes=(*(note for table in tables for note in table.notes), *layout.notes, *source.notes),
         guessed=request.options.kind is None,
         is_list=bool(layout.pair),
         doubt="\n".join([layout.doubt, *train.notes]),
@@ -91,7 +91,7 @@ def new_scores(table: Table, encoding: Encoding, roles: Request) -> tuple[Scores
 
 def _encoding(table: Table, layout: Layout, request: Request, values: Rows) -> Encoding:
     return Encoding(
-        replace(layout, doubt="", reasons=()),
+        replace(layout, doubt="", notes=()),
         titles=list(table.columns),
         has_names=table.has_header and BLOCK not in table.columns,
         transpose=bool(request.options.transpose),

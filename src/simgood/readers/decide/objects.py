@@ -1,100 +1,91 @@
 """The layout of a table with one object per row: features, a sequence or a series."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simgood.core.errors import InputError
-from simgood.readers.cells import MISSING, some, word
-from simgood.readers.decide.roles import ID_NAMES, LABEL_NAMES, SEQUENCE_NAMES, assign_roles
-from simgood.readers.source import Layout, Request
-from simgood.readers.table import BLOCK, Column, Table
+from simgood.readers.cells import some
+from simgood.readers.decide.roles import (
+    LABEL_NAMES,
+    SEQUENCE_NAMES,
+    assign_roles,
+    called_id,
+    without_roles,
+)
+from simgood.readers.decide.rules import first_answer
+from simgood.readers.source import BIT, Layout, Request
+from simgood.readers.table import BLOCK, Column, Table, titles_of
 
 MOST_CATEGORIES = 100
-BIT = ["true"]  # the only category of a column that is one bit
 TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 def object_layout(table: Table, request: Request) -> Layout:
-    if sequence := _sequence_column(table, request.options.kind):
-        others = [column for column in table.plain if column is not sequence]
-        layout, _ = assign_roles(table, others, request, "sequences")
-        unused = [column.name for column in others if column.name not in layout.roles.values()]
-        reasons = _not_used(table, {f"the sequences are in {sequence.name!r}": unused})
-        texts = sequence.text
-        are_letters = table.format == "FASTA" or is_biological(texts) or "".join(texts).isalpha()
-        layout = replace(layout, values=[sequence.name], is_biological=are_letters)
-        return replace(layout, reasons=(*layout.reasons, *reasons))
-    if request.options.kind == "sequences":
-        raise InputError(f"{table.name} has no column of strings; pass --kind features")
+    layout = first_answer((sequences, series_of_the_archive), table, request)
+    return layout or _features(table, request, request.options.kind or "features")
 
-    kind, reasons = request.options.kind or "features", []
-    if not request.options.kind and _is_ucr(table):
-        kind = "series"
-        reasons.append(
-            f"{table.name} is named and laid out like a file of the UCR archive, so its rows were "
-            "taken for series. If they are not, pass --kind features."
+
+def sequences(table: Table, request: Request) -> Layout | None:
+    """Unless the user asked for them, they must have no embedding beside them."""
+    asked = request.options.kind == "sequences"
+    if not asked and (request.options.kind or table.vectors):
+        return None
+    column = first_answer((called_sequence, longest_strings), table, asked)
+    if column is None:
+        if asked:
+            raise InputError(f"{table.name} has no column of strings; pass --kind features")
+        return None
+    others = [other for other in table.plain if other is not column]
+    layout, _ = assign_roles(table, others, request, "sequences")
+    if unused := titles_of(without_roles(others, layout)):
+        layout = layout.noting(
+            not_used(table.name, f"the sequences are in {column.name!r}", unused)
         )
-        if not table.has_header:
-            request = replace(request, roles={"label": 1} | request.roles)
-    layout, ids = assign_roles(table, table.plain, request, kind)
-    features = [
-        column for name, column in table.columns.items() if name not in layout.roles.values()
-    ]
-    dropped: dict[str, list[str]] = {}
-    for column in list(features):
-        if reason := _why_dropped(table, column, ids, request):
-            dropped.setdefault(reason, []).append(column.name)
-            features.remove(column)
-    if not features:
-        raise InputError(
-            f"{table.name} has no feature columns, apart from {some(list(table.columns))}; if it "
-            "holds strings, pass --kind sequences"
-        )
-    categories = {c.name: sorted(set(category_names(c))) for c in features if c.is_text}
-    reasons += _not_used(table, dropped)
-    are_flags = all({*names} <= {"true", "false"} for names in categories.values())
-    if are_flags and len(categories) == len(features):
-        categories = dict.fromkeys(categories, BIT)
-        reasons.append(f"{table.name}: true and false were read as 1 and 0.")
-    elif categories:
-        reasons.append(f"{table.name}: one-hot encoded as categories: {some(list(categories))}.")
-    if vectors := [c.name for c in features if c.is_vectors and c.name != BLOCK]:
-        reasons.append(f"{table.name}: each entry of the vectors in {some(vectors)} is a feature.")
-    values = [column.name for column in features]
-    return replace(
-        layout, values=values, categories=categories, reasons=(*layout.reasons, *reasons)
+    texts = column.text
+    are_letters = table.format == "FASTA" or _is_biological(texts) or "".join(texts).isalpha()
+    return replace(layout, values=[column.name], is_biological=are_letters)
+
+
+def called_sequence(table: Table, asked: bool) -> Column | None:
+    """In a wide table, a column of that name with few values is a category."""
+    for column in table.plain:
+        if column.name.lower() in SEQUENCE_NAMES:
+            is_category = len(table.columns) > 3 and column.classes
+            if asked or (column.is_text and not is_category):
+                return column
+    return None
+
+
+def longest_strings(table: Table, asked: bool) -> Column | None:
+    """Unless the user asked for sequences, they must look like DNA or protein."""
+    varied = [c for c in table.plain if c.is_text and c.count > min(len(table) / 4, 20)]
+    unlike_ids = [column for column in varied if not called_id(column)]
+    names = [column for column in varied if column.name.lower() == "name"]
+    longest = max(unlike_ids or names, key=lambda c: sum(map(len, c.text)), default=None)
+    if longest and (asked or _is_biological(longest.text)):
+        return longest
+    return None
+
+
+def series_of_the_archive(table: Table, request: Request) -> Layout | None:
+    if request.options.kind or not _is_ucr(table):
+        return None
+    if not table.has_header:
+        request = replace(request, roles={"label": 1} | request.roles)
+    reason = (
+        f"{table.name} is named and laid out like a file of the UCR archive, so its rows were "
+        "taken for series. If they are not, pass --kind features."
     )
+    return _features(table, request, "series", reason)
 
 
-def category_names(column: Column) -> list[str]:
-    """For each distinct cell. The missing ones make one category."""
-    return ["" if cell.lower() in MISSING else word(cell) for cell in column.distinct]
-
-
-def is_biological(texts: list[str]) -> bool:
+def _is_biological(texts: list[str]) -> bool:
     """Long runs of letters, perhaps with the dashes of an alignment. Addresses have dots."""
     letters = re.sub("[-*]", "", "".join(texts))
     return letters.isalpha() and bool(np.median([len(text) for text in texts]) >= 15)
-
-
-def _sequence_column(table: Table, kind: str | None) -> Column | None:
-    """The one called so, or else that of the longest strings. Unless the user asked for sequences,
-    it must look like DNA or protein, and have no embedding beside it."""
-    asked, has_vectors = kind == "sequences", any(c.is_vectors for c in table.columns.values())
-    if not asked and (kind or has_vectors):
-        return None
-    for column in table.plain:
-        is_named = column.name.lower() in SEQUENCE_NAMES
-        is_category = len(table.columns) > 3 and is_named and column.classes
-        if is_named and (asked or (column.is_text and not is_category)):
-            return column
-    varied = [c for c in table.plain if c.is_text and c.count > min(len(table) / 4, 20)]
-    unlike_ids = [column for column in varied if not ID_NAMES.fullmatch(column.name)]
-    names = [column for column in varied if column.name.lower() == "name"]
-    longest = max(unlike_ids or names, key=lambda c: sum(map(len, c.text)), default=None)
-    return longest if longest and (asked or is_biological(longest.text)) else None
 
 
 def _is_ucr(table: Table) -> bool:
@@ -109,27 +100,85 @@ def _is_ucr(table: Table) -> bool:
     return first.count < len(table) and first.is_whole
 
 
-def _why_dropped(table: Table, column: Column, ids: list[str], request: Request) -> str | None:
-    if column.is_vectors:
-        return "they are a tokeniser's" if column.name in TOKENS else None
-    if column.is_empty:
-        return "they are empty"
-    if column.name in ids:
-        return "they name the rows, or have other text in each"
-    if BLOCK in table.columns:
-        return "they stand beside the matrix"
-    is_named_label = LABEL_NAMES.fullmatch(column.name) and column.count <= 30
-    if request.labels is not None and (is_named_label or column.name == request.label_name):
-        return "they hold labels too"
-    most = min(MOST_CATEGORIES, max(len(table) / 2, 5))
-    if column.is_text and (column.count > 10 * most or len(set(category_names(column))) > most):
-        return "they are text with too many values to be categories"
-    return None
+def _features(table: Table, request: Request, kind: str, *reasons: str) -> Layout:
+    layout, ids = assign_roles(table, table.plain, request, kind)
+    features = []
+    dropped: dict[str, list[str]] = {}
+    for column in without_roles(table.columns.values(), layout):
+        if reason := _why_dropped(Feature(column, table, request, column in ids)):
+            dropped.setdefault(reason, []).append(column.name)
+        else:
+            features.append(column)
+    if not features:
+        raise InputError(
+            f"{table.name} has no feature columns, apart from {some(list(table.columns))}; if it "
+            "holds strings, pass --kind sequences"
+        )
+    unused = [not_used(table.name, reason, names) for reason, names in dropped.items()]
+    return _encoded(layout.noting(*reasons, *unused), table.name, features)
 
 
-def _not_used(table: Table, dropped: dict[str, list[str]]) -> list[str]:
-    return [
-        f"{table.name}: not used as features, because {reason}: {', '.join(names)}."
-        for reason, names in dropped.items()
-        if names
-    ]
+def _encoded(layout: Layout, name: str, features: list[Column]) -> Layout:
+    categories = {c.name: sorted(set(c.categories)) for c in features if c.is_text}
+    notes = []
+    are_flags = all({*names} <= {"true", "false"} for names in categories.values())
+    if are_flags and len(categories) == len(features):
+        categories = dict.fromkeys(categories, BIT)
+        notes.append(f"{name}: true and false were read as 1 and 0.")
+    elif categories:
+        notes.append(f"{name}: one-hot encoded as categories: {some(list(categories))}.")
+    if vectors := [c.name for c in features if c.is_vectors and c.name != BLOCK]:
+        notes.append(f"{name}: each entry of the vectors in {some(vectors)} is a feature.")
+    return replace(layout, values=titles_of(features), categories=categories).noting(*notes)
+
+
+def not_used(table: str, reason: str, columns: Iterable[str]) -> str:
+    return f"{table}: not used as features, because {reason}: {', '.join(columns)}."
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column that has no role, and the rules by which it may yet be dropped."""
+
+    column: Column
+    table: Table
+    request: Request
+    is_id: bool
+
+    def is_a_tokenisers(self) -> bool:
+        return self.column.name in TOKENS
+
+    def is_empty(self) -> bool:
+        return self.column.is_empty
+
+    def names_the_rows(self) -> bool:
+        return self.is_id
+
+    def stands_beside_a_matrix(self) -> bool:
+        return BLOCK in self.table.columns
+
+    def is_a_second_label(self) -> bool:
+        if self.request.labels is None:
+            return False
+        is_called_label = bool(LABEL_NAMES.fullmatch(self.column.name)) and self.column.count <= 30
+        return is_called_label or self.column.name == self.request.label_name
+
+    def is_free_text(self) -> bool:
+        most = min(MOST_CATEGORIES, max(len(self.table) / 2, 5))
+        column = self.column
+        return column.is_text and (column.count > 10 * most or len(set(column.categories)) > most)
+
+
+DROPPED_VECTORS = ((Feature.is_a_tokenisers, "they are a tokeniser's"),)
+DROPPED_COLUMNS = (
+    (Feature.is_empty, "they are empty"),
+    (Feature.names_the_rows, "they name the rows, or have other text in each"),
+    (Feature.stands_beside_a_matrix, "they stand beside the matrix"),
+    (Feature.is_a_second_label, "they hold labels too"),
+    (Feature.is_free_text, "they are text with too many values to be categories"),
+)
+
+
+def _why_dropped(feature: Feature) -> str | None:
+    rules = DROPPED_VECTORS if feature.column.is_vectors else DROPPED_COLUMNS
+    return next((reason for rule, reason in rules if rule(feature)), None)

@@ -6,22 +6,23 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.types import MATRIX_KINDS
-from simgood.readers.cells import is_fraction, some
+from simgood.readers.cells import are_whole, has_fractions, is_fraction, some
 from simgood.readers.decide.roles import LABEL_NAMES, no_such_column
 from simgood.readers.source import Encoding, Layout, Request
-from simgood.readers.table import Column, Table
+from simgood.readers.table import Column, Table, titles_of
 
 NAME_COLUMNS = 5  # the two names stand among this many at the left
+Pair = tuple[Column, Column]
 
 
 def pair_layout(table: Table, request: Request) -> Layout | None:
-    asked = request.options.score_column is not None
-    pair = (
-        _pair(table, with_points=False) if request.options.kind in (None, *MATRIX_KINDS) else None
-    )
-    if not pair and request.options.kind in MATRIX_KINDS:
+    kind = request.options.kind
+    if kind not in (None, *MATRIX_KINDS):
+        return None
+    pair = _pair(table, with_points=False)
+    if kind and not pair:
         pair = _pair(table, with_points=True)
-    if not pair or not (asked or request.options.kind or _lists_no_objects(table, pair, request)):
+    if not pair or not any(rule(table, pair, request) for rule in RULES):
         return None
     score = _score(table, pair, request.options.score_column)
     reason = (
@@ -29,15 +30,15 @@ def pair_layout(table: Table, request: Request) -> Layout | None:
         f"name the same objects. The score is in {score.name!r}."
     )
     doubt = f"{table.name} is a list of pairs, and has no labels; give them with --labels"
-    names = [column.name for column in pair]
-    kind = request.options.kind or "similarity"
-    return Layout(kind, [score.name], pair=names, doubt=doubt, reasons=(reason,))
+    layout = Layout(kind or "similarity", [score.name], pair=titles_of(pair), doubt=doubt)
+    return layout.noting(reason)
 
 
 def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
     """New rows are listed in pairs if the training IDs recur in one column of a narrow table."""
     assert encoding.matrix
-    known, columns = set(encoding.matrix.ids or ()), table.plain[:NAME_COLUMNS]
+    known = set(encoding.matrix.ids or ())
+    columns = table.plain[:NAME_COLUMNS]
     if not 2 < len(table.columns) < encoding.matrix.size:
         return None
     if len(columns) > 3 and _numbers_rows(columns[0]):
@@ -57,52 +58,65 @@ def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
     return None
 
 
-def _pair(table: Table, with_points: bool) -> tuple[Column, Column] | None:
-    """Two columns that name the same objects, in pairs that seldom repeat.
-
-    Names `with_points`, such as 10317.000006, look like measurements.
-    """
+def _pair(table: Table, with_points: bool) -> Pair | None:
+    """Names `with_points`, such as 10317.000006, look like measurements."""
     columns = table.plain
     is_long = len(table) > max(3, len(columns))
-    if len(columns) < 3 or not is_long or any(c.is_vectors for c in table.columns.values()):
+    if len(columns) < 3 or not is_long or table.vectors:
         return None
     names = [c for c in columns[:NAME_COLUMNS] if c.cells.dtype.kind != "f"]
     if not with_points:
-        names = [c for c in names if c.is_text or not any(map(is_fraction, c.text[:300]))]
-
-    def shared(first: Column, second: Column) -> int:
-        return len(set(first.distinct) & set(second.distinct))
-
-    def lists_pairs(first: Column, second: Column) -> bool:
-        common = shared(first, second)
-        pairs = len(np.unique(first.coded[0] * second.count + second.coded[0]))
-        return common > 2 and 4 * common >= first.count + second.count and pairs > len(table) / 10
-
-    def merit(pair: tuple[Column, Column]) -> tuple[bool, bool, int]:
-        are_individuals = all(column.name.startswith("IID") for column in pair)  # PLINK's
-        return are_individuals, pair[0].is_text, shared(*pair) * pair[0].is_text
-
-    return max((p for p in combinations(names, 2) if lists_pairs(*p)), key=merit, default=None)
+        names = [c for c in names if c.is_text or not has_fractions(c.text)]
+    return max(filter(_lists_pairs, combinations(names, 2)), key=_merit, default=None)
 
 
-def _lists_no_objects(table: Table, pair: tuple[Column, Column], request: Request) -> bool:
-    """With no word from the user, matches between teams could as well be the objects."""
-    are_words = pair[0].is_text
-    if request.labels is None:
-        names_a_label = "label" in request.roles or any(map(LABEL_NAMES.fullmatch, table.columns))
-        ends = [column for column in (table.plain[0], table.plain[-1]) if column not in pair]
-        ends_in_a_label = any(column.classes > 1 for column in ends)
-        return are_words and not names_a_label and not ends_in_a_label
-    if len(table) == len(request.labels):
+def _lists_pairs(pair: Pair) -> bool:
+    """The two columns name the same objects, in pairs that seldom repeat."""
+    first, second = pair
+    common = _shared(pair)
+    codes = first.coded[0] * second.count + second.coded[0]
+    seldom_repeat = len(np.unique(codes)) > len(codes) / 10
+    return common > 2 and 4 * common >= first.count + second.count and seldom_repeat
+
+
+def _shared(pair: Pair) -> int:
+    return len(set(pair[0].distinct) & set(pair[1].distinct))
+
+
+def _merit(pair: Pair) -> tuple[bool, bool, int]:
+    are_individuals = all(column.name.startswith("IID") for column in pair)  # PLINK's
+    return are_individuals, pair[0].is_text, _shared(pair) * pair[0].is_text
+
+
+def asked_for(table: Table, pair: Pair, request: Request) -> bool:
+    return request.options.score_column is not None or bool(request.options.kind)
+
+
+def has_no_label(table: Table, pair: Pair, request: Request) -> bool:
+    if request.labels is not None or not pair[0].is_text:
+        return False
+    names_a_label = "label" in request.roles or any(map(LABEL_NAMES.fullmatch, table.columns))
+    ends = [column for column in (table.plain[0], table.plain[-1]) if column not in pair]
+    return not names_a_label and not any(column.classes > 1 for column in ends)
+
+
+def labels_fit_the_names(table: Table, pair: Pair, request: Request) -> bool:
+    """And not the lines: the labels list the names, or are far fewer than the lines."""
+    labels = request.labels
+    if labels is None or len(labels) == len(table):
         return False
     names = {*pair[0].distinct, *pair[1].distinct}
-    with_ids = [column for column in request.labels.plain if column.count > len(request.labels) / 2]
+    with_ids = [column for column in labels.plain if column.count > len(labels) / 2]
     are_labelled = any(len(names & set(column.distinct)) > len(names) / 2 for column in with_ids)
-    outnumber_labels = len(table) > 1.5 * len(request.labels) and len(names) <= len(request.labels)
-    return (are_words and are_labelled) or outnumber_labels
+    outnumber_labels = len(table) > 1.5 * len(labels) and len(names) <= len(labels)
+    return (pair[0].is_text and are_labelled) or outnumber_labels
 
 
-def _score(table: Table, pair: tuple[Column, Column], wanted: str | int | None) -> Column:
+# One of these must hold, because the lines could as well be the objects, as matches of teams are.
+RULES = (asked_for, has_no_label, labels_fit_the_names)
+
+
+def _score(table: Table, pair: Pair, wanted: str | int | None) -> Column:
     numeric = [c for c in table.plain if c not in pair and not c.is_text]
     if wanted is not None:
         if not (column := table.find(wanted)):
@@ -114,7 +128,7 @@ def _score(table: Table, pair: tuple[Column, Column], wanted: str | int | None) 
     if len(numeric) != 1:
         raise InputError(
             f"{table.name} is a list of pairs, and its score could be in "
-            f"{some([column.name for column in numeric]) or 'no column'}; choose with "
+            f"{some(titles_of(numeric)) or 'no column'}; choose with "
             "--score-column (a name, or a position from 1; -1 is the last). If each line is an "
             "object, pass --kind features"
         )
@@ -122,4 +136,4 @@ def _score(table: Table, pair: tuple[Column, Column], wanted: str | int | None) 
 
 
 def _numbers_rows(column: Column) -> bool:
-    return column.count == len(column.cells) and all(map(str.isdecimal, column.distinct))
+    return column.is_unique and are_whole(column.distinct)

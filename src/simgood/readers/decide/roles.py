@@ -1,12 +1,14 @@
 """Which columns hold the IDs, the label, the group and the weight."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from simgood.readers.cells import MISSING, is_number, some
+from simgood.readers.cells import are_whole, are_words, is_missing, some
 from simgood.readers.source import Layout, Request
-from simgood.readers.table import ROW_NAME, Column, Table
+from simgood.readers.table import ROW_NAME, Column, Table, titles_of
 
 LABEL_NAMES = re.compile(r"(?i)labels?|class(es)?|class[ _]?label|target|outcome|y")
 SEQUENCE_NAMES = ("sequence", "seq")
@@ -21,40 +23,24 @@ OBJECT_NAMES = re.compile(  # of IDs, if no two cells are alike
 
 def assign_roles(
     table: Table, columns: list[Column], request: Request, kind: str
-) -> tuple[Layout, list[str]]:
+) -> tuple[Layout, list[Column]]:
     """The roles among these columns; and all the ID columns, of which the layout has the best."""
-    wants_label = request.labels is None
     asked = {role: table.find(wanted) for role, wanted in request.roles.items()}
-    roles = {role: column for role, column in asked.items() if column and column in columns}
-    if not wants_label:
+    roles = {role: column.name for role, column in asked.items() if column and column in columns}
+    if request.labels is not None:
         roles.pop("label", None)
-    free = [c for c in columns if c not in (roles.get("label"), roles.get("weight"))]
+    free = [c for c in columns if c.name not in (roles.get("label"), roles.get("weight"))]
     ids = id_columns(free, request.labels)
-    reasons = [f"{table.name}: the {role} is in {c.name!r}." for role, c in roles.items()]
-    doubt = ""
-    if wants_label and "label" in request.roles and "label" not in roles:
-        doubt = no_such_column(table, request.roles["label"])
-    elif wants_label and "label" not in roles:
-        others = [column for column in columns if column not in (*roles.values(), *ids)]
-        label, why = _label(others, request.positive)
-        if label:
-            roles["label"] = label
-            reasons.append(f"{table.name}: the label is in {label.name!r}, {why}.")
-        else:
-            doubt = _doubt(table, why)
-    names = {role: column.name for role, column in roles.items()}
-    best = ids[0].name if ids else None
-    layout = Layout(kind, ids=best, roles=names, doubt=doubt, reasons=tuple(reasons))
-    return layout, [column.name for column in ids]
+    notes = tuple(f"{table.name}: the {role} is in {name!r}." for role, name in roles.items())
+    layout = Layout(kind, ids=next(iter(titles_of(ids)), None), roles=roles, notes=notes)
+    if request.labels is None and "label" not in roles:
+        others = [column for column in without_roles(columns, layout) if column not in ids]
+        layout = _with_label(layout, table, others, request)
+    return layout, ids
 
 
-def _doubt(table: Table, why: str) -> str:
-    if not why:
-        return f"{table.name} has no labels; give a file of them with --labels"
-    remedies = "name it with --label-column (a name, or a position from 1), or use --labels"
-    if len(table.columns) > len(table):
-        remedies += "; if the samples are the columns, pass --transpose"
-    return f"{table.name}: {why}; {remedies}"
+def without_roles(columns: Iterable[Column], layout: Layout) -> list[Column]:
+    return [column for column in columns if column.name not in layout.roles.values()]
 
 
 def no_such_column(table: Table, wanted: str | int) -> str:
@@ -72,76 +58,125 @@ def role_cells(table: Table, roles: dict[str, str]) -> dict[str, list[str]]:
     return cells
 
 
+# The IDs
+
+
 def id_columns(columns: list[Column], labels: Table | None = None) -> list[Column]:
-    """Those that name the rows: by their title, by their cells, or because the labels have the same
-    ones. The best is first."""
-    listed = [set(c.distinct) for c in labels.plain if c.count == len(labels)] if labels else []
-
-    def is_listed(column: Column) -> bool:
-        may_be = column.cells.dtype.kind != "f" and any(
-            str(column.cells[0]) in ids for ids in listed
-        )
-        is_distinct = may_be and column.count == len(column.cells) > 3
-        return is_distinct and any(ids.issuperset(column.distinct) for ids in listed)
-
-    found = [c for c in columns if ID_NAMES.fullmatch(c.name) or _holds_names(c) or is_listed(c)]
+    """Those that name the rows, by a rule or because the labels list them. The best is first."""
+    listed = []
+    if labels is not None:
+        listed = [set(column.distinct) for column in labels.plain if column.is_unique]
+    found = [c for c in columns if any(rule(c) for rule in ID_RULES) or _is_listed(c, listed)]
 
     def flaws(column: Column) -> tuple[bool, bool]:
-        repeats = column.count < len(column.cells)
-        return repeats, column.name == ROW_NAME and column.distinct[0].isdigit()
+        return not column.is_unique, column.name == ROW_NAME and column.distinct[0].isdigit()
 
     return sorted(found, key=flaws)
 
 
-def _holds_names(column: Column) -> bool:
-    """No two cells are alike, and they are words, or a count of the rows, or serial numbers."""
-    if column.cells.dtype.kind == "f":
+def called_id(column: Column) -> bool:
+    return bool(ID_NAMES.fullmatch(column.name))
+
+
+def distinct_words(column: Column) -> bool:
+    return not column.is_typed and are_words(column.cells[:100]) and _tells_rows_apart(column)
+
+
+def numbers_that_name(column: Column) -> bool:
+    """They count the rows, or are headed "sample" or the like, or lead and have one long length."""
+    if not are_whole(map(str, column.cells[:100])) or not _tells_rows_apart(column):
         return False
-    n, start = len(column.cells), [str(cell) for cell in column.cells[:100]]
-    are_words = sum(map(is_number, start)) < len(start) / 2
-    are_whole = all(map(str.isdecimal, start))
-    if not (are_words or are_whole) or not column.count == n > 3:
-        return False
-    if are_words or OBJECT_NAMES.fullmatch(column.name) or np.ptp(column.parsed[0]) == n - 1:
+    if OBJECT_NAMES.fullmatch(column.name) or np.ptp(column.parsed[0]) == column.count - 1:
         return True
     lengths = set(map(len, column.distinct))
-    return column.name == "column 1" and n > 20 and len(lengths) == 1 and min(lengths) > 5
+    are_long_codes = len(lengths) == 1 and min(lengths) > 5
+    return column.name == "column 1" and column.count > 20 and are_long_codes
 
 
-def _label(columns: list[Column], positive: str | None) -> tuple[Column | None, str]:
-    """The label and the reason; or None, and why not."""
+ID_RULES = (called_id, distinct_words, numbers_that_name)
+
+
+def _is_listed(column: Column, listed: list[set[str]]) -> bool:
+    lists = [ids for ids in listed if str(column.cells[0]) in ids]
+    return any(_tells_rows_apart(column) and ids.issuperset(column.distinct) for ids in lists)
+
+
+def _tells_rows_apart(column: Column) -> bool:
+    return column.cells.dtype.kind != "f" and column.is_unique and column.count > 3
+
+
+# The label
+
+
+def _with_label(layout: Layout, table: Table, columns: list[Column], request: Request) -> Layout:
+    """By the first rule that leaves one column; or with the doubt, if none does."""
+    if "label" in request.roles:
+        return replace(layout, doubt=no_such_column(table, request.roles["label"]))
+    for rule, reason in LABEL_RULES:
+        if len(found := rule(columns, request.positive)) == 1:
+            note = f"{table.name}: the label is in {found[0].name!r}, {reason}."
+            return replace(layout, roles=layout.roles | {"label": found[0].name}).noting(note)
+    return replace(layout, doubt=_doubt(table, columns, request.positive))
+
+
+def called_label(columns: list[Column], positive: str | None) -> list[Column]:
     named = [c for c in columns if LABEL_NAMES.fullmatch(c.name) and (c.classes or c.is_text)]
     if any(column.name.lower() == "x" for column in columns):  # then y may be a coordinate
-        named = [c for c in named if c.name.lower() != "y" or c.classes == 2 or c is columns[-1]]
-    if len(named) == 1:
-        return named[0], "by its name"
-    if len(columns) == 1:
-        return columns[0], "the only column that is left"
-    possible = _possible_labels(columns)
-    possible = [column for column in possible if positive in column.distinct] or possible
-    if len(possible) == 1:
-        return possible[0], "the only column that can be one"
+        return [c for c in named if c.name.lower() != "y" or c.classes == 2 or c is columns[-1]]
+    return named
+
+
+def left_over(columns: list[Column], positive: str | None) -> list[Column]:
+    return columns
+
+
+def possible_labels(columns: list[Column], positive: str | None) -> list[Column]:
+    """If any of them has the positive class, only those that do."""
+    possible = _with_few_classes(columns)
+    return [column for column in possible if positive in column.distinct] or possible
+
+
+def lone_text(columns: list[Column], positive: str | None) -> list[Column]:
+    """If it is last; or first, and the last has not two classes."""
     texts = [column for column in columns if column.is_text]
-    if len(texts) == 1 and texts[0] in possible:
-        leads_unrivalled = texts[0] is columns[0] and columns[-1].classes != 2
-        if texts[0] is columns[-1] or leads_unrivalled:
-            return texts[0], "the only column of text"
-    if not columns:
-        return None, ""
-    cause = f"any of {some([c.name for c in possible])}" if possible else "no column"
-    return None, f"{cause} could be the label"
+    if len(texts) != 1 or texts[0] not in possible_labels(columns, positive):
+        return []
+    leads_unrivalled = texts[0] is columns[0] and columns[-1].classes != 2
+    if texts[0] is columns[-1] or leads_unrivalled:
+        return texts
+    return []
 
 
-def _possible_labels(columns: list[Column]) -> list[Column]:
+LABEL_RULES = (
+    (called_label, "by its name"),
+    (left_over, "the only column that is left"),
+    (possible_labels, "the only column that can be one"),
+    (lone_text, "the only column of text"),
+)
+
+
+def _with_few_classes(columns: list[Column]) -> list[Column]:
     """A column of two classes anywhere. One of more competes only where a label usually stands."""
-
-    def is_full(column: Column) -> bool:
-        gaps = np.array([cell.lower() in MISSING for cell in column.distinct])
-        return bool(gaps[column.coded[0]].mean() <= 0.01)
-
-    full = [column for column in columns if column.classes and is_full(column)]
-    ends = [column for column in full if column is columns[0] or column is columns[-1]]
+    full = [column for column in columns if column.classes and _is_full(column)]
+    ends = [column for column in full if column in (columns[0], columns[-1])]
     if not any(column.classes == 2 for column in full):
         return ends
     rivals = [c for c in ends if c.classes > 1 and (c.is_text or c is columns[-1])]
     return [column for column in full if column.classes == 2 or column in rivals]
+
+
+def _is_full(column: Column) -> bool:
+    gaps = np.array([is_missing(cell) for cell in column.distinct])
+    return bool(gaps[column.coded[0]].mean() <= 0.01)
+
+
+def _doubt(table: Table, columns: list[Column], positive: str | None) -> str:
+    if not columns:
+        return f"{table.name} has no labels; give a file of them with --labels"
+    rivals = "no column"
+    if possible := possible_labels(columns, positive):
+        rivals = f"any of {some(titles_of(possible))}"
+    remedies = "name it with --label-column (a name, or a position from 1), or use --labels"
+    if len(table.columns) > len(table):
+        remedies += "; if the samples are the columns, pass --transpose"
+    return f"{table.name}: {rivals} could be the label; {remedies}"

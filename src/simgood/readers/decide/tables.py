@@ -10,8 +10,8 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from simgood.core.errors import InputError
-from simgood.readers.cells import is_number, some
-from simgood.readers.decide.header import grid_table
+from simgood.readers.cells import are_distinct, is_number, some
+from simgood.readers.decide.grids import grid_table
 from simgood.readers.decide.roles import LABEL_NAMES
 from simgood.readers.decide.vectors import stacked, text_column
 from simgood.readers.limits import check_limit, check_shape
@@ -33,7 +33,7 @@ def as_table(contents: Contents, transpose: bool, known: Collection[str] | None 
     if not len(table) or not table.columns:
         raise InputError(f"{table.name} has no rows, or no columns")
     if transpose:
-        return replace(table, notes=(*table.notes, f"{table.name} was transposed."))
+        return table.noting(f"{table.name} was transposed.")
     return table
 
 
@@ -43,56 +43,61 @@ def side_table(item: Any, what: str, has_named_columns: bool = False) -> Table:
         item = pd.Series(item).rename_axis("id")
     if isinstance(item, pd.Series):
         item = item.to_frame(what)
-    if isinstance(item, str | os.PathLike | pd.DataFrame):
-        contents = parse(item, f"the {what}s")
-    else:
-        contents = Arrays({what: np.asarray(item, object)}, name=f"the {what}s", format="array")
-    if isinstance(contents, Grid) and not has_named_columns and _has_phrases(contents):
+    if not isinstance(item, str | os.PathLike | pd.DataFrame):
+        return _vector_table(f"the {what}s", {what: np.asarray(item, object)}, what)
+    contents = parse(item, f"the {what}s")
+    if isinstance(contents, Arrays):
+        return _vector_table(contents.name, contents.arrays, what)
+    if not isinstance(contents, Grid):
+        return as_table(contents, transpose=False)
+    if not has_named_columns and _has_phrases(contents):
         contents = replace(contents, rows=[[" ".join(row)] for row in contents.rows])
-    if not isinstance(contents, Arrays):
-        rows = contents.rows if isinstance(contents, Grid) else []
-        return as_table(contents, transpose=len(rows) == 1 and len(rows[0]) > 3)
-    vectors = {key: np.squeeze(array) for key, array in contents.arrays.items()}
+    is_one_line = len(contents.rows) == 1 and len(contents.rows[0]) > 3
+    return as_table(contents, transpose=is_one_line)
+
+
+def _vector_table(name: str, arrays: dict[str, Any], what: str) -> Table:
+    vectors = {key: np.squeeze(array) for key, array in arrays.items()}
     shapes = sorted({vector.shape for vector in vectors.values()})
     if len(shapes) != 1 or len(shapes[0]) != 1 or not shapes[0][0]:
-        raise InputError(
-            f"{contents.name} must have one {what} per row, but has the shape {shapes}"
-        )
-    columns = by_name(_vector_columns(contents.name, vectors))
-    return Table(contents.name, columns, range(1, shapes[0][0] + 1), "array")
+        raise InputError(f"{name} must have one {what} per row, but has the shape {shapes}")
+    return Table(name, by_name(_vector_columns(name, vectors)), range(1, shapes[0][0] + 1), "array")
 
 
 def _has_phrases(grid: Grid) -> bool:
     """Labels of several words, and no table: no column has IDs, and no header names the label."""
     first, *rows = grid.rows
-    if (
-        not grid.by_spaces
-        or not rows
-        or (len(first) > 1 and any(map(LABEL_NAMES.fullmatch, first)))
-    ):
+    names_the_label = len(first) > 1 and any(map(LABEL_NAMES.fullmatch, first))
+    if not grid.by_spaces or not rows or names_the_label:
         return False
-    columns = list(zip(*rows, strict=False))
-    has_ids = any(len(set(cells)) == len(rows) for cells in columns)
-    return not has_ids and not all(is_number(cell) for cell in rows[0])
+    has_ids = any(map(are_distinct, zip(*rows, strict=False)))
+    return not has_ids and not all(map(is_number, rows[0]))
 
 
 def _frame_table(contents: Frame, transpose: bool) -> Table:
-    name, frame = contents.name, contents.frame
+    name, frame, lines = contents.name, contents.frame, contents.lines
     check_limit(name, frame.size, "feature values")
     if transpose and len(frame.columns):
-        has_titles = not pd.api.types.is_numeric_dtype(frame.iloc[:, 0])
-        frame = (frame.set_index(frame.columns[0]) if has_titles else frame).T
+        if not pd.api.types.is_numeric_dtype(frame.iloc[:, 0]):  # it has the titles
+            frame = frame.set_index(frame.columns[0])
+        frame = frame.T
+    if transpose or not lines:
+        lines = range(1, len(frame) + 1)
     index = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in frame.index]
-    if len(frame.columns) and all(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes):
-        columns = [Column(BLOCK, _block(name, frame.sparse.to_coo()))]  # type: ignore[attr-defined]
-    else:
-        columns = [_column(name, str(title), cells) for title, cells in frame.items()]
+    columns = _frame_columns(name, frame)
     is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     if not is_default:
         columns.insert(0, Column(str(frame.index.name or ROW_NAME), np.array(index, object)))
-    lines = contents.lines if contents.lines and not transpose else range(1, len(frame) + 1)
-    table = Table(name, by_name(columns), lines, contents.format, contents.notes)
-    return replace(table, index=index) if contents.format == "pandas" else table
+    table = Table(name, by_name(columns), lines, contents.format, notes=contents.notes)
+    if contents.format == "pandas":
+        return replace(table, index=index)
+    return table
+
+
+def _frame_columns(name: str, frame: pd.DataFrame) -> list[Column]:
+    if len(frame.columns) and all(isinstance(kind, pd.SparseDtype) for kind in frame.dtypes):
+        return [Column(BLOCK, _block(name, frame.sparse.to_coo()))]  # type: ignore[attr-defined]
+    return [_column(name, str(title), cells) for title, cells in frame.items()]
 
 
 def _column(table: str, name: str, cells: "pd.Series[Any]") -> Column:
@@ -118,9 +123,34 @@ def _column(table: str, name: str, cells: "pd.Series[Any]") -> Column:
 
 def _array_table(contents: Arrays, transpose: bool) -> Table:
     """The one matrix, with the vectors that have an entry for each of its rows."""
-    name, arrays, notes = contents.name, contents.arrays, list(contents.notes)
-    if len(arrays) > 1 and contents.format != "svmlight":  # alone, one column is one feature
+    name, arrays = contents.name, contents.arrays
+    is_svmlight = contents.format == "svmlight"
+    has_several = len(arrays) > 1 and not is_svmlight
+    if has_several:  # alone, one column is one feature
         arrays = {key: a if issparse(a) else np.squeeze(a) for key, a in arrays.items()}
+    main = _main_array(name, arrays)
+    M = arrays[main]
+    if not is_svmlight:  # whose unused indices are no columns
+        check_shape(name, M.shape, getattr(M, "nnz", None))
+    if is_condensed := M.ndim == 1:
+        M = from_condensed(name, M)
+        contents = contents.noting(f"{name} is a condensed matrix of {len(M)} rows.")
+    if transpose:
+        M = M.T
+    block = Column(BLOCK, _block(name, M))
+
+    vectors = {key: array for key, array in arrays.items() if array.ndim == 1 and key != main}
+    beside = {key: array for key, array in vectors.items() if len(array) == M.shape[0]}
+    columns = by_name([*_vector_columns(name, beside), block])
+    lines = contents.lines or range(1, M.shape[0] + 1)
+    table = Table(name, columns, lines, contents.format, is_matrix=is_condensed)
+    if has_several:
+        return table.noting(*contents.notes, _about_arrays(name, main, M.shape, vectors))
+    return table.noting(*contents.notes)
+
+
+def _main_array(name: str, arrays: dict[str, Any]) -> str:
+    """The only matrix of numbers, or else the longest vector."""
     numeric = {key: a for key, a in arrays.items() if a.dtype.kind in "biufc" and a.ndim}
     matrices = [key for key, array in numeric.items() if array.ndim > 1]
     main = matrices or sorted(numeric, key=lambda key: numeric[key].size)[-1:]
@@ -129,28 +159,17 @@ def _array_table(contents: Arrays, transpose: bool) -> Table:
             f"{name} must hold one matrix of numbers, but holds {some(main) or 'none'}; "
             "save one in each file"
         )
-    M, format = arrays[main[0]], contents.format
-    is_condensed = M.ndim == 1
-    if format != "svmlight":  # whose unused indices are no columns
-        check_shape(name, M.shape, M.nnz if issparse(M) else None)
-    if is_condensed:
-        M = from_condensed(name, M)
-        notes.append(f"{name} is a condensed matrix of {len(M)} rows.")
-    M = _block(name, M.T if transpose else M)
+    return main[0]
 
-    vectors = {key: array for key, array in arrays.items() if array.ndim == 1 and key != main[0]}
-    beside = {key: array for key, array in vectors.items() if len(array) == M.shape[0]}
-    across = [key for key, array in vectors.items() if len(array) == M.shape[1]]
-    if across and not beside:
-        notes.append(
+
+def _about_arrays(name: str, main: str, shape: tuple[int, int], vectors: dict[str, Any]) -> str:
+    across = [key for key, vector in vectors.items() if len(vector) == shape[1]]
+    if across and shape[0] not in map(len, vectors.values()):
+        return (
             f"{name}: {across[0]!r} is not used, as it has one entry for each column of "
-            f"{main[0]!r}, and not for each row. If the samples are the columns, pass --transpose."
+            f"{main!r}, and not for each row. If the samples are the columns, pass --transpose."
         )
-    elif len(arrays) > 1 and format != "svmlight":
-        notes.append(f"{name}: the matrix is {main[0]!r}.")
-    columns = [*_vector_columns(name, beside), Column(BLOCK, M)]
-    lines = contents.lines or range(1, M.shape[0] + 1)
-    return Table(name, by_name(columns), lines, format, tuple(notes), is_matrix=is_condensed)
+    return f"{name}: the matrix is {main!r}."
 
 
 def _vector_columns(table: str, vectors: dict[str, Any]) -> list[Column]:

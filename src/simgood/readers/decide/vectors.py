@@ -1,6 +1,7 @@
 """Columns with a vector in each cell, as embeddings are kept."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,34 +9,49 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix
 from simgood.readers.decide.roles import SEQUENCE_NAMES
+from simgood.readers.decide.rules import first_answer
 from simgood.readers.table import Column
 
 LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
-BIT_STRING = re.compile("[01]{32,}")  # a fingerprint, as RDKit prints it
+BIT_STRING = re.compile("[01]{32,}")
+ENTRY = re.compile(r"[^\s,;\[\]]+")
 
 
 def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
-    """Cells such as [0.1, 0.2, 0.3] are vectors. A few ranges such as [10, 20] are categories."""
-    first = next(filter(None, cells), "")
-    if first.startswith("[np."):  # as NumPy 2 prints its numbers in a list
+    if _first(cells).startswith("[np."):  # as NumPy 2 prints its numbers in a list
         cells = np.array([re.sub(r"np\.\w+\(|\)", "", cell) for cell in cells], object)
-        first = next(filter(None, cells))
-    is_sequence = name.lower() in SEQUENCE_NAMES
-    are_bits = all(BIT_STRING.fullmatch(c) and len(c) == len(first) for c in filter(None, cells))
-    if first and are_bits and not is_sequence:
-        return Column(name, stacked(table, name, [list(cell) or None for cell in cells]), mark)
+    matrix = first_answer((strings_of_bits, lists_of_numbers), table, name, cells)
+    if matrix is None:
+        return Column(name, cells, mark)
+    return Column(name, matrix, mark)
+
+
+def strings_of_bits(table: str, name: str, cells: Any) -> Matrix | None:
+    """Of one length, as RDKit prints a fingerprint, unless they are called sequences."""
+    length = len(_first(cells))
+    are_bits = all(BIT_STRING.fullmatch(c) and len(c) == length for c in filter(None, cells))
+    if not length or not are_bits or name.lower() in SEQUENCE_NAMES:
+        return None
+    return stacked(table, name, [list(cell) or None for cell in cells])
+
+
+def lists_of_numbers(table: str, name: str, cells: Any) -> Matrix | None:
+    """Cells such as [0.1, 0.2, 0.3] are vectors. A few ranges such as [10, 20] are categories."""
+    first = _first(cells)
     if not LIST_OF_NUMBERS.fullmatch(first):
-        return Column(name, cells, mark)
-    lists = [re.findall(r"[^\s,;\[\]]+", cell) or None for cell in cells]
-    if len(lists[list(cells).index(first)] or ()) <= 2 and len(set(cells)) <= len(cells) / 2:
-        return Column(name, cells, mark)
+        return None
+    if len(ENTRY.findall(first)) <= 2 and len(set(cells)) <= len(cells) / 2:
+        return None
     if "..." in first:
         raise InputError(
             f"{table}: the vectors in {name!r} were cut short with '...' when they were saved; "
             "save them again, as lists or as Parquet"
         )
-    matrix = stacked(table, name, lists)
-    return Column(name, cells if matrix is None else matrix, mark)
+    return stacked(table, name, [ENTRY.findall(cell) or None for cell in cells])
+
+
+def _first(cells: Iterable[str]) -> str:
+    return next(filter(None, cells), "")
 
 
 def stacked(table: str, name: str, cells: list[Any]) -> Matrix | None:

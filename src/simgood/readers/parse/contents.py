@@ -6,20 +6,23 @@ from typing import Any
 
 import pandas as pd
 
+from simgood.readers.notes import Noted
+
+Cells = list[list[str]]  # row by row
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Contents:
+class Contents(Noted):
     name: str
     format: str
     lines: Sequence[int] = ()  # where each row stands in a file of text
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Grid(Contents):
     """The rows that are not blank, as trimmed cells of text. They may differ in length."""
 
-    rows: list[list[str]]
+    rows: Cells
     by_spaces: bool = False  # whether that is how its lines were split
     is_matrix: bool = False  # by its format, which has then given it a header
 
