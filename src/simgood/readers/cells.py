@@ -124,6 +124,10 @@ def parse_numbers(cells: Sequence[str], mark: str) -> tuple[Vector, Mask]:
     return np.array(values, dtype=np.float64), np.array([value is None for value in values], bool)
 
 
+def places_of(names: Iterable[str]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
+
+
 def some(names: Sequence[object]) -> str:
     """The first few, for a message."""
     shown = ", ".join(map(repr, names[:6]))

@@ -8,23 +8,23 @@ import numpy as np
 from simgood.core.errors import InputError
 from simgood.core.target import Target
 from simgood.core.types import MATRIX_KINDS, Indices, Mask, Rows
-from simgood.readers.build.classes import classes_of, masses, part_codes, without_rare
-from simgood.readers.build.direction import check_direction
-from simgood.readers.build.joins import aligned, rows_of
-from simgood.readers.build.labels import (
-    about_orders,
-    gather_roles,
-    without_answers,
-    without_unused_categories,
-)
-from simgood.readers.build.order import id_ranks, objects, sort_keys
-from simgood.readers.build.sources import read_source
+from simgood.readers.build.order import id_ranks, sort_keys
+from simgood.readers.build.rosters import masses, part_codes
 from simgood.readers.cells import some
+from simgood.readers.decide.classes import classes_of, without_rare
+from simgood.readers.decide.copies import objects
+from simgood.readers.decide.direction import check_direction
+from simgood.readers.decide.leftovers import without_answers, without_unused_categories
+from simgood.readers.decide.side_files import about_orders
 from simgood.readers.decide.tables import side_table
 from simgood.readers.inputs import named_inputs, tests_for
+from simgood.readers.labels import gather_roles
 from simgood.readers.options import Reading
 from simgood.readers.source import Encoding, Request, Roles, Source
+from simgood.readers.sources import aligned, read_source
 from simgood.readers.table import Table
+
+MOST_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +66,14 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     request, apart = _request(options, folds)
     sources = _sources(data, request)
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
-    doubts = about_orders(sources, lead, request.labels)
+    doubts = about_orders(
+        [source.rosters[0] for source in sources], lead.rosters[0], request.labels
+    )
     sources = [aligned(source, lead) for source in sources]
 
     test_labels = _table_of(options.test_labels, "label", bool(request.roles))
     roles, notes = gather_roles(sources, request, test_labels, apart)
-    rows = _rows(sources[0], roles, request.positive, to_compare)
+    rows = _rows(sources[0], roles, request.positive, MOST_CLASSES if to_compare else 2)
     sources = [_without_leftovers(source, rows) for source in sources]
     if to_compare:
         rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
@@ -82,7 +84,8 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     for source, view in zip(sources, views, strict=True):
         if view.kind in MATRIX_KINDS:
             known = view.values.shape[1]
-            notes += check_direction(source, view.values[:known], rows.target.codes[:known])
+            if note := check_direction(source, view.values[:known], rows.target.codes[:known]):
+                notes.append(note)
     described = [*map(_about_view, views), _about_rows(rows)]
     read = [note for source in sources for note in source.notes]
     notes = list(dict.fromkeys([*described, *read, *doubts, *notes, *rows.notes]))
@@ -130,14 +133,14 @@ def _sources(data: Any, request: Request) -> list[Source]:
     return sources
 
 
-def _rows(source: Source, roles: Roles, positive: str | None, many_classes: bool) -> Sample:
+def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int) -> Sample:
     """A sample with no views yet, in the order of the file."""
     ids = _ids(source)
     is_test = np.arange(len(ids)) >= source.rosters[0].size
     p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(ids))
     groups = part_codes(roles["group"], ids, "group") if "group" in roles else None
     folds = part_codes(roles["fold"], ids, "fold") if "fold" in roles else None
-    classes = classes_of(roles["label"], positive, only_two=not many_classes)
+    classes = classes_of(roles["label"], positive, most_classes)
     classes = without_rare(classes, ~is_test & (p > 0), None if is_test.any() else groups)
     notes = list(classes.notes)
     if not p.all():
@@ -179,7 +182,7 @@ def _sorted(rows: Sample, keys: list[Any]) -> Sample:
 def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
     keys = [np.array(rows.ids)[rows.origin], rows.target.p, rows.groups, rows.target.codes]
     for source in sorted(sources, key=lambda source: source.name, reverse=True):
-        keys += sort_keys(rows_of(source, rows.origin), source.kind)
+        keys += sort_keys(source.taken(rows.origin).values, source.kind)
     return [key for key in keys if key is not None]
 
 
@@ -190,16 +193,18 @@ def _without_leftovers(source: Source, rows: Sample) -> Source:
 
 
 def _view(source: Source, rows: Sample) -> View:
-    values = rows_of(source, rows.origin)
-    if source.kind in MATRIX_KINDS:
-        source = source.keeping(rows.origin[~rows.is_test])
-    return View(source.name, source.kind, values, objects(values, source.kind), source.encoding)
+    source = source.taken(rows.origin)
+    copies = objects(source.values, source.kind)
+    return View(source.name, source.kind, source.values, copies, source.encoding)
 
 
 def _leading(sources: list[Source], lead: Source) -> set[str]:
     first_with = {role: s.name for s in reversed(sources) for role in s.rosters[0].roles}
     first_list = [source.name for source in sources if source.is_list][:1]
-    return {*first_with.values(), *first_list, *([lead.name] if lead.rosters[0].ids else [])}
+    names = {*first_with.values(), *first_list}
+    if lead.rosters[0].ids:
+        names.add(lead.name)
+    return names
 
 
 def _ids(source: Source) -> list[str]:
@@ -226,8 +231,11 @@ def _about_view(view: View) -> str:
 
 
 def _about_rows(rows: Sample) -> str:
-    names, sizes = rows.target.classes, np.bincount(rows.target.codes)
-    among = f", with {rows.is_test.sum()} test rows among them" if rows.is_test.any() else ""
+    names = rows.target.classes
+    sizes = np.bincount(rows.target.codes)
+    counted = f"{len(rows.target)} rows"
+    if rows.is_test.any():
+        counted += f", with {rows.is_test.sum()} test rows among them"
     if len(names) > 2:
         span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
         found = f"{len(names)} classes of {span} rows, {some(names)}"
@@ -235,4 +243,4 @@ def _about_rows(rows: Sample) -> str:
         found = (
             f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
         )
-    return f"{len(rows.target)} rows{among}: {found}."
+    return f"{counted}: {found}."

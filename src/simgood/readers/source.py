@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from simgood.core.types import Indices, Mask, Matrix, Rows
+from simgood.core.types import MATRIX_KINDS, Indices, Mask, Matrix, Rows
 from simgood.readers.notes import Noted
 from simgood.readers.options import Reading
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.readers.table import Table
 
+CORNER = 8
 BIT = ["true"]  # the only category of a column that is one bit
 Roles = dict[str, list[str]]  # for the label, group, weight and fold, the cell of each row
 
@@ -72,6 +73,31 @@ class Outline:
 
 
 @dataclass(frozen=True, eq=False)
+class Scores(Noted):
+    """A matrix on its way from the file. NaN marks what the file does not give."""
+
+    name: str
+    M: Matrix
+    rows: list[str] | None = None
+    columns: list[str] | None = None
+    is_list: bool = False  # then a pair that is given one way holds both ways
+    lacks_diagonal: bool = False
+
+    @property
+    def titles(self) -> list[str]:
+        """The IDs of the columns. A square may have them only beside its rows."""
+        if not self.columns and self.M.shape[0] == self.M.shape[1]:
+            return self.rows or []
+        return self.columns or []
+
+    @property
+    def outline(self) -> Outline:
+        lowest, highest = float(np.nanmin(self.M)), float(np.nanmax(self.M))
+        corner = self.M[:CORNER, :CORNER].copy()
+        return Outline(self.name, len(self.M), self.rows, lowest, highest, corner)
+
+
+@dataclass(frozen=True, eq=False)
 class Encoding:
     """How one input was read. A saved model keeps it, to read new rows in the same way."""
 
@@ -104,7 +130,7 @@ class Roster:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Source(Noted):
     """One input. Any test rows come last, and have a roster of their own. A matrix has no columns
     for them."""
 
@@ -113,23 +139,26 @@ class Source:
     values: Rows
     rosters: list[Roster]
     encoding: Encoding
-    notes: tuple[str, ...] = ()
     features: Sequence[str] = ()  # the name of each column of the values, if they have names
     guessed: bool = False  # whether the kind was
     is_list: bool = False  # of pairs
     lacks_diagonal: bool = False
     doubt: str = ""
 
-    def noting(self, note: str) -> Self:
-        return replace(self, notes=(*self.notes, note))
+    def taken(self, rows: Indices) -> Self:
+        """A matrix keeps the columns of those that are training rows."""
+        if self.kind not in MATRIX_KINDS:
+            return replace(self, values=self.values[rows])
+        columns = rows[rows < self.rosters[0].size]
+        return replace(self, values=self.values[np.ix_(rows, columns)])._keeping(columns)
 
     def with_features(self, wanted: Mask) -> Self:
         features = [*compress(self.features, wanted)]
         narrower = replace(self, values=self.values[:, wanted], features=features)
-        return narrower.keeping(np.flatnonzero(wanted))
+        return narrower._keeping(np.flatnonzero(wanted))
 
-    def keeping(self, columns: Indices) -> Self:
+    def _keeping(self, columns: Indices) -> Self:
         """With a record that these columns of the values were taken."""
-        earlier = self.encoding.kept
-        kept = columns if earlier is None else earlier[columns]
-        return replace(self, encoding=replace(self.encoding, kept=kept))
+        if self.encoding.kept is not None:
+            columns = self.encoding.kept[columns]
+        return replace(self, encoding=replace(self.encoding, kept=columns))

@@ -20,17 +20,7 @@ def object_values(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]
     """The rows of the training table and then of any test table, and the notes."""
     train = tables[0]
     for table in tables:
-        check_limit(table.name, len(table), "rows")
-        if absent := [name for name in layout.values if name not in table.columns]:
-            raise InputError(
-                f"{table.name} lacks {some(absent)}; give it the format and the columns of "
-                f"{train.name}"
-            )
-        if not table.has_header and len(table.columns) > len(train.columns):
-            raise InputError(
-                f"{table.name} has {len(table.columns)} columns, but {train.name} has "
-                f"{len(train.columns)}; give them the same ones, or give both a header"
-            )
+        _check_columns(table, train, layout)
     if layout.kind == "sequences":
         return _sequences(tables, layout)
     if any(sparse.issparse(table.columns[layout.values[0]].cells) for table in tables):
@@ -51,6 +41,19 @@ def object_values(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]
     return X, notes
 
 
+def _check_columns(table: Table, train: Table, layout: Layout) -> None:
+    check_limit(table.name, len(table), "rows")
+    if absent := [name for name in layout.values if name not in table.columns]:
+        raise InputError(
+            f"{table.name} lacks {some(absent)}; give it the format and the columns of {train.name}"
+        )
+    if not table.has_header and len(table.columns) > len(train.columns):
+        raise InputError(
+            f"{table.name} has {len(table.columns)} columns, but {train.name} has "
+            f"{len(train.columns)}; give them the same ones, or give both a header"
+        )
+
+
 def feature_names(table: Table, layout: Layout) -> list[str]:
     """For each dense feature, the column that it comes from."""
     names = []
@@ -58,13 +61,15 @@ def feature_names(table: Table, layout: Layout) -> list[str]:
         if column.is_vectors:
             names += [f"{column.name}, entry {j + 1}" for j in range(column.cells.shape[1])]
         else:
-            names += [column.name] * len(layout.categories.get(column.name, "1"))
+            names += [column.name] * len(layout.categories.get(column.name, [column.name]))
     return names
 
 
 def row_sizes(X: Any) -> Vector:
     """The sum of each row's absolute values, which shows a change of units."""
-    return np.asarray(abs(X).sum(axis=1) if sparse.issparse(X) else np.nansum(abs(X), axis=1))
+    if sparse.issparse(X):
+        return np.asarray(abs(X).sum(axis=1))
+    return np.asarray(np.nansum(abs(X), axis=1))
 
 
 def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[str]]:
@@ -81,7 +86,9 @@ def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[s
         if gaps := sum(blocks[name][:, 0].sum() for name in with_gaps):
             notes.append(f"{table.name}: missing categories, {gaps} in all, count as a category.")
     _check_widths(tables, parts)
-    return parts[0] if len(parts) == 1 else np.vstack(parts), notes
+    if len(parts) == 1:  # with no copy
+        return parts[0], notes
+    return np.vstack(parts), notes
 
 
 def _block(table: Table, name: str, layout: Layout) -> Any:
@@ -94,21 +101,17 @@ def _block(table: Table, name: str, layout: Layout) -> Any:
 
 
 def _sparse_features(tables: list[Table], indices: Indices | None) -> tuple[Any, list[str]]:
-    parts, notes = [sparse.csr_array(table.columns[BLOCK].cells) for table in tables], []
+    parts = [sparse.csr_array(table.columns[BLOCK].cells) for table in tables]
+    notes = []
     for table, X in zip(tables, parts, strict=True):
         if len(wrong := np.flatnonzero(~np.isfinite(X.data))):
             row = np.searchsorted(X.indptr, wrong[0], side="right")
             raise InputError(f"{table.name}, row {row}: a value is NaN or infinite; correct it")
     if indices is not None:
-        if len(parts) > 1 and _is_shifted(*parts):
-            notes.append(
-                f"{WARNING}the indices of {tables[1].name} look shifted by one from those of "
-                f"{tables[0].name}. If one counts from 0 and one from 1, save both alike."
-            )
         for place, (table, X) in enumerate(zip(tables, parts, strict=True)):
             notes += _about_indices(table.name, X.indices, indices)
-            entries, is_known = X.tocoo(), np.isin(X.indices, indices)
-            cells = entries.row[is_known], np.searchsorted(indices, entries.col[is_known])
+            is_known = np.isin(X.indices, indices)
+            cells = X.tocoo().row[is_known], np.searchsorted(indices, X.indices[is_known])
             parts[place] = sparse.csr_array((X.data[is_known], cells), (len(table), len(indices)))
     _check_widths(tables, parts)
     X = sparse.vstack(parts, format="csr")
@@ -136,18 +139,6 @@ def _about_indices(name: str, found: Indices, known: Indices) -> list[str]:
     return notes
 
 
-def _is_shifted(train: Any, test: Any) -> bool:
-    """Both ends of the range move by one, or a shift halves the mismatch in use of the indices."""
-    low, high = test.indices.min() - train.indices.min(), test.indices.max() - train.indices.max()
-    shares = np.r_[np.full(train.nnz, 1 / train.nnz), np.full(test.nnz, -1 / test.nnz)]
-
-    def mismatch(shift: int) -> float:
-        codes = np.unique(np.r_[train.indices + shift, test.indices], return_inverse=True)[1]
-        return float(np.abs(np.bincount(codes, shares)).sum())
-
-    return bool(low == high and abs(low) == 1) or min(mismatch(1), mismatch(-1)) < mismatch(0) / 2
-
-
 def _check_widths(tables: list[Table], parts: list[Any]) -> None:
     if parts[-1].shape[1] != parts[0].shape[1] or not parts[0].shape[1]:
         sizes = (f"{t.name} has {X.shape[1]}" for t, X in zip(tables, parts, strict=True))
@@ -156,7 +147,8 @@ def _check_widths(tables: list[Table], parts: list[Any]) -> None:
 
 def _sequences(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]:
     """DNA and protein lose their case and their gaps. Other strings stay as they are."""
-    name, notes, texts = tables[0].name, [], list[str]()
+    name = tables[0].name
+    notes, texts = [], []
     for table in tables:
         if (column := table.columns[layout.values[0]]).is_vectors:
             raise InputError(f"{table.name} has numbers in {column.name!r}, and no sequences")
@@ -176,8 +168,9 @@ def _sequences(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]:
 
 def _even_series(name: str, X: Matrix) -> tuple[Matrix, list[str]]:
     """Gaps are interpolated, and a series that ends early is stretched to the common length."""
-    X, steps = X.copy(), X.shape[1]
+    steps = X.shape[1]
     check_limit(name, steps, STEPS)
+    X = X.copy()
     for row in (uneven := np.flatnonzero(np.isnan(X).any(axis=1))):
         if not len(known := np.flatnonzero(~np.isnan(X[row]))):
             raise InputError(f"{name}: series {row + 1} has no values; remove it")

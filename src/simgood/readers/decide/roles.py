@@ -50,14 +50,6 @@ def no_such_column(table: Table, wanted: str | int) -> str:
     return f"{table.name} has no column {wanted!r}; its columns are {listed}, at positions from 1"
 
 
-def role_cells(table: Table, roles: dict[str, str]) -> dict[str, list[str]]:
-    """Weights are respelled with a decimal point; labels and groups stay as they were written."""
-    cells = {role: table.columns[name].text for role, name in roles.items()}
-    if "weight" in roles:
-        cells["weight"] = [str(weight) for weight in table.numbers(roles["weight"])]
-    return cells
-
-
 # The IDs
 
 

@@ -1,0 +1,156 @@
+"""How the table of test rows, or of rows to predict, corresponds to that of the training rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from simgood.core.errors import WARNING, InputError
+from simgood.core.types import Vector
+from simgood.readers.cells import some
+from simgood.readers.decide.matrices import matrix_layout
+from simgood.readers.decide.objects import object_layout
+from simgood.readers.decide.pairs import new_pair_layout
+from simgood.readers.decide.roles import id_columns
+from simgood.readers.decide.rules import first_answer
+from simgood.readers.options import Reading
+from simgood.readers.parse.contents import Arrays, Contents
+from simgood.readers.source import Encoding, Layout, Request
+from simgood.readers.table import BLOCK, ROW_NAME, Table, by_name
+
+OTHER_UNITS = 3  # the factor beyond the range of the training rows that gets a warning
+Matched = tuple[Table, Layout]
+
+
+def as_rows(contents: Contents, encoding: Encoding) -> Contents:
+    """A lone vector is one row, unless the rows have only one number each."""
+    if not isinstance(contents, Arrays) or [a.ndim for a in contents.arrays.values()] != [1]:
+        return contents
+    is_column = (encoding.width == 1) != encoding.transpose
+    shape = (-1, 1) if is_column else (1, -1)
+    return replace(contents, arrays={key: a.reshape(shape) for key, a in contents.arrays.items()})
+
+
+def new_matrix_layout(table: Table, encoding: Encoding, request: Request) -> Layout:
+    layout = encoding.layout
+    if layout.pair and set(layout.pair) <= table.columns.keys():
+        return layout
+    return new_pair_layout(table, encoding) or matrix_layout(table, request) or layout
+
+
+def matched_columns(table: Table, encoding: Encoding) -> Matched:
+    """Columns go by name if both sides have names, and otherwise by position."""
+    if matched := first_answer((same_names, the_sequences, names_are_lacking), table, encoding):
+        return matched
+    note = f"{table.name}: the columns were matched to the training ones by position."
+    matched = first_answer((one_array, columns_for_an_array), table, encoding)
+    table, layout = matched or same_order(table, encoding)
+    return table, replace(layout, notes=(note, *layout.notes))
+
+
+def same_names(table: Table, encoding: Encoding) -> Matched | None:
+    layout = encoding.layout
+    are_named = BLOCK in layout.values or (table.has_titles and encoding.has_names)
+    if not are_named or not set(layout.values) <= table.columns.keys():
+        return None
+    expected = {*encoding.titles, ROW_NAME}
+    if extra := [name for name in table.columns if name not in expected]:
+        layout = layout.noting(f"{table.name}: not used: {some(extra)}.")
+    return table, layout
+
+
+def the_sequences(table: Table, encoding: Encoding) -> Matched | None:
+    if encoding.layout.kind != "sequences":
+        return None
+    values: Sequence[str] = list(table.columns)
+    if len(values) > 1:
+        values = object_layout(table, Request(Reading(kind="sequences"))).values
+    return table, replace(encoding.layout, values=values)
+
+
+def names_are_lacking(table: Table, encoding: Encoding) -> None:
+    if not (table.has_titles and encoding.has_names):
+        return
+    objects, features = ("columns", "rows") if encoding.transpose else ("rows", "columns")
+    wanted = encoding.layout.values
+    if any(set(wanted) <= set(column.distinct) for column in table.plain[:1]):
+        raise InputError(f"{table.name} is the other way round; make its objects the {objects}")
+    absent = [name for name in wanted if name not in table.columns]
+    raise InputError(
+        f"{table.name} lacks the {features} {some(absent)}, on which the model was fitted; its "
+        f"own are {some(list(table.columns))}. Add them, as zeros if they count what did not occur"
+    )
+
+
+def one_array(table: Table, encoding: Encoding) -> Matched | None:
+    if BLOCK in table.columns and not encoding.layout.categories:
+        return table, replace(encoding.layout, values=[BLOCK])
+    return None
+
+
+def columns_for_an_array(table: Table, encoding: Encoding) -> Matched | None:
+    if BLOCK not in encoding.layout.values:
+        return None
+    no_labels = replace(table, columns={})
+    own = object_layout(table, Request(Reading(kind=encoding.layout.kind), labels=no_labels))
+    if own.categories:
+        raise InputError(f"{table.name} has text in {some([*own.categories])}; remove it")
+    return table, own
+
+
+def same_order(table: Table, encoding: Encoding) -> Matched:
+    """It may have all the training columns, or all but the label and its like, or the features."""
+    layout = encoding.layout
+    columns = list(table.columns.values())
+    unlabelled = [title for title in encoding.titles if title not in layout.roles.values()]
+    if table.has_header and len(columns) not in (len(encoding.titles), len(unlabelled)):
+        names = id_columns(table.plain)
+        columns = [column for column in columns if column not in names]
+    for titles in (layout.values, unlabelled, encoding.titles):
+        if len(titles) == len(columns):
+            renamed = (replace(c, name=title) for c, title in zip(columns, titles, strict=True))
+            return replace(table, columns=by_name(renamed)), layout
+    raise InputError(
+        f"{table.name} has {len(columns)} columns, but the model was fitted on "
+        f"{len(layout.values)}; give it those, in the same order"
+    )
+
+
+def new_ids(table: Table, layout: Layout) -> list[str] | None:
+    others = [column for column in table.plain if column.name not in layout.values]
+    found = [column for column in others if column.name == layout.ids] or id_columns(others)
+    return found[0].text if found else None
+
+
+def about_units(name: str, sizes: Vector, least: float, most: float) -> list[str]:
+    usual = float(np.median(sizes))
+    if least / OTHER_UNITS <= usual <= most * OTHER_UNITS:
+        return []
+    return [
+        f"{WARNING}the absolute values in a row of {name} sum to about {usual:.3g}, and those of "
+        f"the training rows to between {least:.3g} and {most:.3g}. Check that the units agree."
+    ]
+
+
+def about_shift(train: Table, test: Table) -> list[str]:
+    """For files in svmlight format."""
+    if not _is_shifted(*(csr_array(table.columns[BLOCK].cells) for table in (train, test))):
+        return []
+    return [
+        f"{WARNING}the indices of {test.name} look shifted by one from those of {train.name}. "
+        "If one counts from 0 and one from 1, save both alike."
+    ]
+
+
+def _is_shifted(train: Any, test: Any) -> bool:
+    """Both ends of the range move by one, or a shift halves the mismatch in use of the indices."""
+    low, high = test.indices.min() - train.indices.min(), test.indices.max() - train.indices.max()
+    shares = np.r_[np.full(train.nnz, 1 / train.nnz), np.full(test.nnz, -1 / test.nnz)]
+
+    def mismatch(shift: int) -> float:
+        codes = np.unique(np.r_[train.indices + shift, test.indices], return_inverse=True)[1]
+        return float(np.abs(np.bincount(codes, shares)).sum())
+
+    return bool(low == high and abs(low) == 1) or min(mismatch(1), mismatch(-1)) < mismatch(0) / 2
