@@ -25,11 +25,13 @@ def number(cell: str, mark: str = ".") -> float | None:
     if cell.lower() in NO_NUMBER:
         return np.nan
     text = _SPACED.sub("", normalize("NFKC", cell).translate(_DRESSING)).strip()
-    factor = 1.0
+    sign = 1.0
     if text.startswith("(") and text.endswith(")"):
-        text, factor = text[1:-1].strip(), -1.0
+        text = text[1:-1].strip()
+        sign = -1.0
     elif text.endswith("-"):
-        text, factor = text[:-1], -1.0
+        text = text[:-1]
+        sign = -1.0
     if text.endswith("%"):
         text = text[:-1].strip() + "e-2"
     other = "," if mark == "." else "."
@@ -37,7 +39,7 @@ def number(cell: str, mark: str = ".") -> float | None:
         text = text.replace(other, "")
     with suppress(ValueError):
         if other not in text and "_" not in text:
-            return factor * float(text.replace(mark, "."))
+            return sign * float(text.replace(mark, "."))
     return None
 
 

@@ -30,7 +30,9 @@ def _is_path(item: Any) -> bool:
 
 
 def tests_for(test: Any, items: dict[str, Any]) -> dict[str, Any]:
-    tests = dict.fromkeys(items) if test is None else named_inputs(test)
+    if test is None:
+        return dict.fromkeys(items)
+    tests = named_inputs(test)
     if len(tests) != len(items) or (isinstance(test, Mapping) and tests.keys() != items.keys()):
         raise InputError(f"the test data must be one for each of: {', '.join(items)}")
     if isinstance(test, Mapping):
@@ -43,11 +45,14 @@ def by_file_name(files: list[Any], names: Collection[str]) -> dict[str, Any] | N
     """Each file under the one input with which it shares a word that no other input has; or None
     if that is not clear. Folders count where the inputs' files differ in nothing else."""
     counts = Counter(word for name in names for word in _words(name))
-    has_folders, found = any(os.sep in name for name in names), {}
+    has_folders = any(os.sep in name for name in names)
+    found = {}
     for file in files:
         if not isinstance(file, str | os.PathLike):
             return None
-        words = _words(os.fspath(file) if has_folders else Path(file).stem)
+        words = _words(Path(file).stem)
+        if has_folders:
+            words = _words(os.fspath(file))
         named = [name for name in names if any(counts[w] == 1 for w in words & _words(name))]
         if len(named) != 1 or named[0] in found:
             return None

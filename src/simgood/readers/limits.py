@@ -22,7 +22,9 @@ FIRST_ROWS = 25_000  # more than a matrix has, so that distinct IDs show
 
 def check_limit(name: str, count: int, what: str) -> None:
     if count > LIMITS[what]:
-        remedy = "save it as .npy, or use fewer rows" if "text" in what else "use a smaller part"
+        remedy = "use a smaller part"
+        if "text" in what:
+            remedy = "save it as .npy, or use fewer rows"
         raise InputError(
             f"{name} has {count:,} {what}, and the limit is {LIMITS[what]:,}; {remedy}"
         )
@@ -39,7 +41,9 @@ def check_shape(name: str, shape: tuple[int, ...], entries: int | None = None) -
     elif shape:
         check_limit(name, shape[0], "rows")
         check_limit(name, shape[1], "features")
-        check_limit(name, shape[0] * shape[1] if entries is None else entries, "feature values")
+        if entries is None:
+            entries = shape[0] * shape[1]
+        check_limit(name, entries, "feature values")
 
 
 def check_magnitude(name: str, values: Any) -> None:

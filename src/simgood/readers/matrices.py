@@ -81,7 +81,7 @@ def _given(table: Table, layout: Layout, request: Request) -> Scores:
         return from_pairs(table, layout)
     if not layout.values:
         raise InputError(f"{table.name} has no columns of scores; leave out --kind")
-    ids = table.columns[layout.ids].text if layout.ids else None
+    ids = table.text(layout.ids or None)
     X = table.columns[layout.values[0]].cells
     if not issparse(X):
         return from_columns(table, layout, ids)

@@ -1,6 +1,6 @@
 """Rows to predict, read in the way that the training rows were."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,11 +40,14 @@ def read_new(
 
 
 def _read(name: str, item: Any, encoding: Encoding) -> tuple[Rows, Roster, list[str]]:
-    known = encoding.layout.values if encoding.has_names else ()
+    known: Sequence[str] = ()
+    if encoding.has_names:
+        known = encoding.layout.values
     table = as_table(as_rows(parse(item, name), encoding), encoding.transpose, known)
     if encoding.matrix:
         scores, roster = new_scores(table, encoding, Request())
-        values, notes = scores.M, list(scores.notes)
+        values = scores.M
+        notes = list(scores.notes)
     else:
         values, roster, notes = _objects(table, encoding)
     check_magnitude(table.name, values)
@@ -63,16 +66,22 @@ def _objects(table: Table, encoding: Encoding) -> tuple[Rows, Roster, list[str]]
         )
     table, layout = matched_columns(table, encoding)
     values, notes = object_values([table], layout)
-    if values.ndim == 2 and values.shape[1] != encoding.width:
-        what = "steps" if layout.kind == "series" else "features"
-        raise InputError(
-            f"{table.name} has {values.shape[1]} {what}, but the model was fitted on "
-            f"{encoding.width}; give it the same ones"
-        )
-    if values.ndim == 2:
-        values = sparse.csr_array(values) if encoding.is_sparse else dense(values)
-    if encoding.is_sparse and np.isnan(values.data).any():
-        raise InputError(f"{table.name} has missing numbers, which sparse features cannot have")
-
+    if layout.kind != "sequences":
+        values = _like_the_training_rows(table.name, values, encoding)
     roster = Roster(table.name, len(table), new_ids(table, layout), table.index)
     return values, roster, [*layout.notes, *notes]
+
+
+def _like_the_training_rows(name: str, values: Rows, encoding: Encoding) -> Rows:
+    if values.shape[1] != encoding.width:
+        what = "steps" if encoding.layout.kind == "series" else "features"
+        raise InputError(
+            f"{name} has {values.shape[1]} {what}, but the model was fitted on "
+            f"{encoding.width}; give it the same ones"
+        )
+    if not encoding.is_sparse:
+        return dense(values)
+    values = sparse.csr_array(values)
+    if np.isnan(values.data).any():
+        raise InputError(f"{name} has missing numbers, which sparse features cannot have")
+    return values

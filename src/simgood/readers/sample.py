@@ -73,7 +73,8 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
 
     test_labels = _table_of(options.test_labels, "label", bool(request.roles))
     roles, notes = gather_roles(sources, request, test_labels, apart)
-    rows = _rows(sources[0], roles, request.positive, MOST_CLASSES if to_compare else 2)
+    most_classes = MOST_CLASSES if to_compare else 2
+    rows = _rows(sources[0], roles, request.positive, most_classes)
     sources = [_without_leftovers(source, rows) for source in sources]
     if to_compare:
         rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
@@ -137,14 +138,16 @@ def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int)
     """A sample with no views yet, in the order of the file."""
     ids = _ids(source)
     is_test = np.arange(len(ids)) >= source.rosters[0].size
-    p = masses(roles["weight"], ids) if "weight" in roles else np.ones(len(ids))
-    groups = part_codes(roles["group"], ids, "group") if "group" in roles else None
-    folds = part_codes(roles["fold"], ids, "fold") if "fold" in roles else None
+    p = masses(roles, ids)
+    groups = part_codes(roles, ids, "group")
+    folds = part_codes(roles, ids, "fold")
     classes = classes_of(roles["label"], positive, most_classes)
-    classes = without_rare(classes, ~is_test & (p > 0), None if is_test.any() else groups)
-    notes = list(classes.notes)
+    if is_test.any():  # then no group is held out
+        classes = without_rare(classes, ~is_test & (p > 0), groups=None)
+    else:
+        classes = without_rare(classes, p > 0, groups)
     if not p.all():
-        notes.append(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
+        classes = classes.noting(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
     kept = np.flatnonzero((classes.codes >= 0) & (p > 0))
     for number, roster in enumerate(source.rosters):
         if len(set(classes.codes[kept[is_test[kept] == number]])) < 2:
@@ -159,7 +162,7 @@ def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int)
         ids=ids,
         labels=roles["label"],
         leading=set(),
-        notes=tuple(notes),
+        notes=classes.notes,
     )
     return _taken(every, kept)
 
@@ -227,7 +230,9 @@ def _about_view(view: View) -> str:
         return f"{view.name}: read as a {view.kind} matrix of {size} rows."
     if view.kind == "series":
         return f"{view.name}: read as series of {size} steps."
-    return f"{view.name}: read as {size} {'feature' if size == 1 else 'features'}."
+    if size == 1:
+        return f"{view.name}: read as 1 feature."
+    return f"{view.name}: read as {size} features."
 
 
 def _about_rows(rows: Sample) -> str:

@@ -42,7 +42,9 @@ class Request:
 
 
 def _as_text(value: object) -> str | None:
-    return None if value is None else str(value)
+    if value is None:
+        return None
+    return str(value)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Each input and its test rows, taken through the three steps and put in one order."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -53,7 +54,9 @@ def _of_objects(name: str, tables: list[Table], layout: Layout, request: Request
     rosters = [roster_of(table, layout) for table in tables]
     if len(tables) > 1 and layout.indices is not None and layout.kind == "features":
         notes = about_shift(*tables) + notes
-    features = [] if is_sparse(values) else feature_names(tables[0], layout)
+    features = []
+    if not is_sparse(values):
+        features = feature_names(tables[0], layout)
     encoding = _encoding(tables[0], layout, request, values)
     if layout.kind != "sequences":
         sizes = row_sizes(values)[: len(tables[0])]
@@ -84,7 +87,7 @@ def _encoding(table: Table, layout: Layout, request: Request, values: Rows) -> E
         titles=list(table.columns),
         has_names=table.has_titles,
         transpose=bool(request.options.transpose),
-        width=values.shape[1] if values.ndim == 2 else 1,
+        width=math.prod(values.shape[1:]),  # a sequence counts as 1
         is_sparse=is_sparse(values),
         missing_pairs=request.missing_pairs,
         score_column=request.options.score_column,

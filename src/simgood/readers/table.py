@@ -98,7 +98,9 @@ class Column:
         if self.count > 200:
             return 0
         found = len({word(cell) for cell in self.distinct if not is_missing(cell)})
-        return found if found <= max(min(len(self.cells) / 3, 30), 2) else 0
+        if found > max(min(len(self.cells) / 3, 30), 2):
+            return 0
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +147,12 @@ class Table(Noted):
         if abs(position) > len(columns):
             return None
         return columns[abs(position) - 1]
+
+    def text(self, name: str | None) -> list[str] | None:
+        """The cells of this column, if there is one that can hold IDs or labels."""
+        if name not in self.columns or self.columns[name].is_vectors:
+            return None
+        return self.columns[name].text
 
     def numbers(self, name: str, finite: bool = True) -> Vector:
         """With NaN where a cell is missing. A word is refused."""

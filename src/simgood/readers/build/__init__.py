@@ -1,1 +1,1 @@
-"""Step 3: the values that a layout describes, with their labels."""
+"""Step 3: the values and the rosters that a layout describes, with no guess."""

@@ -19,7 +19,9 @@ def from_columns(table: Table, layout: Layout, ids: list[str] | None) -> Scores:
     if (first := table.columns[layout.values[0]]).is_vectors:
         return Scores(table.name, first.cells, ids)
     M = np.column_stack([table.numbers(name, finite=False) for name in layout.values])
-    return Scores(table.name, M, ids, list(layout.values) if table.has_header else None)
+    if not table.has_header:
+        return Scores(table.name, M, ids)
+    return Scores(table.name, M, ids, list(layout.values))
 
 
 def from_pairs(table: Table, layout: Layout) -> Scores:
@@ -35,8 +37,10 @@ def from_pairs(table: Table, layout: Layout) -> Scores:
     M = np.full((len(ids), len(ids)), np.nan)
     best, superlative = BEST[layout.kind]
     best.at(M, ([place[name] for name in first], [place[name] for name in second]), scores)
-    order = ", which are in the order of their numbers" if ids[0].isdecimal() else ""
-    notes = [f"{table.name} has {len(scores)} lines about {len(ids)} objects{order}."]
+    counted = f"{table.name} has {len(scores)} lines about {len(ids)} objects"
+    if ids[0].isdecimal():
+        counted += ", which are in the order of their numbers"
+    notes = [f"{counted}."]
     if repeats := np.count_nonzero(~np.isnan(scores)) - np.count_nonzero(~np.isnan(M)):
         notes.append(
             f"{table.name}: {repeats} lines repeat a pair, and the best score of each pair, the "

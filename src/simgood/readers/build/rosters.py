@@ -13,12 +13,10 @@ from simgood.readers.table import Table
 
 def roster_of(table: Table, layout: Layout) -> Roster:
     """A test table may lack the IDs and the labels. Weights are respelled with a decimal point."""
-    present = {name: column for name, column in table.columns.items() if not column.is_vectors}
-    ids = present[layout.ids].text if layout.ids in present else None
-    roles = {role: present[name].text for role, name in layout.roles.items() if name in present}
+    roles = {role: cells for role, name in layout.roles.items() if (cells := table.text(name))}
     if "weight" in roles:
         roles["weight"] = list(map(str, table.numbers(layout.roles["weight"])))
-    return Roster(table.name, len(table), ids, table.index, roles)
+    return Roster(table.name, len(table), table.text(layout.ids), table.index, roles)
 
 
 def matrix_roster(table: Table, layout: Layout, scores: Scores) -> Roster:
@@ -52,7 +50,9 @@ def together(rosters: list[Roster]) -> Roster:
     )
 
 
-def masses(cells: list[str], ids: list[str]) -> Vector:
+def masses(roles: Roles, ids: list[str]) -> Vector:
+    if not (cells := roles.get("weight")):
+        return np.ones(len(ids))
     p = parse_numbers(cells, ".")[0]
     if len(wrong := np.flatnonzero(~(np.isfinite(p) & (p >= 0)))):
         raise InputError(
@@ -61,8 +61,10 @@ def masses(cells: list[str], ids: list[str]) -> Vector:
     return p
 
 
-def part_codes(cells: list[str], ids: list[str], what: str) -> Indices:
+def part_codes(roles: Roles, ids: list[str], what: str) -> Indices | None:
     """Of the groups or of the folds."""
+    if not (cells := roles.get(what)):
+        return None
     if absent := [name for name, cell in zip(ids, cells, strict=True) if is_missing(cell)]:
         raise InputError(f"row {absent[0]} has no {what}; give every row one")
     return np.unique(cells, return_inverse=True)[1]

@@ -1,1 +1,1 @@
-"""Step 2: named rules find the header, the shape and the role of each column."""
+"""Step 2: named rules find the header, the shape, each column's role, and how files match."""

@@ -29,7 +29,8 @@ def classes_of(labels: list[str], positive: str | None, most: int) -> Classes:
     rarest_first = sorted(keys, key=lambda label: (counts[label], label))
     shown = dict(sorted({keys[label]: label for label in rarest_first}.items()))
     places = {key: code for code, key in enumerate(shown)}
-    codes = np.array([places[keys[label]] if label in keys else -1 for label in labels])
+    code_of = {label: places[key] for label, key in keys.items()}
+    codes = np.array([code_of.get(label, -1) for label in labels])
     classes = Classes(codes, list(shown.values()))
     if len(shown) < 2:
         raise InputError(f"the labels have only one class: {_listing(classes)}; two are needed")
@@ -53,7 +54,9 @@ def _against_the_rest(classes: Classes, positive: str) -> Classes:
     if _class_key(positive) not in keys:
         raise InputError(f"--positive {positive!r} is not among the classes: {_listing(classes)}")
     chosen = keys.index(_class_key(positive))
-    rest = classes.names[1 - chosen] if len(keys) == 2 else REST
+    rest = REST
+    if len(keys) == 2:
+        rest = classes.names[1 - chosen]
     codes = np.where(classes.codes < 0, -1, classes.codes == chosen)
     return Classes(codes, [rest, classes.names[chosen]])
 

@@ -51,7 +51,9 @@ def check_direction(source: Source, M: Matrix, codes: Indices) -> str | None:
         _has_negatives(M),
         source.lacks_diagonal,
     )
-    return first_answer(FOR_A_GUESS if source.guessed else FOR_A_NAMED_KIND, found)
+    if source.guessed:
+        return first_answer(FOR_A_GUESS, found)
+    return first_answer(FOR_A_NAMED_KIND, found)
 
 
 def entries_contradict(found: Evidence) -> None:

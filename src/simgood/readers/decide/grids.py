@@ -130,7 +130,8 @@ def _titles(rows: Cells) -> set[int]:
         fits_a_header = len(others) + 1 >= fullest / 2 and 0 <= width - len(row) <= 1
         return is_lone_word(row) or (is_wordy and not fits_a_header)
 
-    first, last = 0, len(rows)
+    first = 0
+    last = len(rows)
     while first < min(last - 1, 50) and is_title(rows[first]):
         first += 1
     while last > max(first + 1, len(rows) - 5) and is_lone_word(rows[last - 1]):

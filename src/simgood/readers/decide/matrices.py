@@ -30,7 +30,9 @@ class Parts:
 
     @property
     def width(self) -> int:
-        return int(self.scores[0].cells.shape[1]) if self.is_block else len(self.scores)
+        if self.is_block:
+            return int(self.scores[0].cells.shape[1])
+        return len(self.scores)
 
     @property
     def has_only_ids_beside(self) -> bool:
@@ -56,8 +58,9 @@ def matrix_layout(table: Table, request: Request) -> Layout | None:
     guess = first_answer(RULES, parts) or square_but_asymmetric(parts)
     if not guess.is_matrix:
         return None
-    kind = "distance" if table.format == "PHYLIP" else "similarity"
-    return _layout(parts, request, kind, guess.note)
+    if table.format == "PHYLIP":
+        return _layout(parts, request, "distance", guess.note)
+    return _layout(parts, request, "similarity", guess.note)
 
 
 def _layout(parts: Parts, request: Request, kind: str, note: str | None = None) -> Layout:

@@ -28,9 +28,10 @@ def as_rows(contents: Contents, encoding: Encoding) -> Contents:
     """A lone vector is one row, unless the rows have only one number each."""
     if not isinstance(contents, Arrays) or [a.ndim for a in contents.arrays.values()] != [1]:
         return contents
-    is_column = (encoding.width == 1) != encoding.transpose
-    shape = (-1, 1) if is_column else (1, -1)
-    return replace(contents, arrays={key: a.reshape(shape) for key, a in contents.arrays.items()})
+    ((key, vector),) = contents.arrays.items()
+    if (encoding.width == 1) != encoding.transpose:
+        return replace(contents, arrays={key: vector.reshape(-1, 1)})
+    return replace(contents, arrays={key: vector.reshape(1, -1)})
 
 
 def new_matrix_layout(table: Table, encoding: Encoding, request: Request) -> Layout:
@@ -73,7 +74,9 @@ def the_sequences(table: Table, encoding: Encoding) -> Matched | None:
 def names_are_lacking(table: Table, encoding: Encoding) -> None:
     if not (table.has_titles and encoding.has_names):
         return
-    objects, features = ("columns", "rows") if encoding.transpose else ("rows", "columns")
+    objects, features = "rows", "columns"
+    if encoding.transpose:
+        objects, features = features, objects
     wanted = encoding.layout.values
     if any(set(wanted) <= set(column.distinct) for column in table.plain[:1]):
         raise InputError(f"{table.name} is the other way round; make its objects the {objects}")
@@ -121,7 +124,7 @@ def same_order(table: Table, encoding: Encoding) -> Matched:
 def new_ids(table: Table, layout: Layout) -> list[str] | None:
     others = [column for column in table.plain if column.name not in layout.values]
     found = [column for column in others if column.name == layout.ids] or id_columns(others)
-    return found[0].text if found else None
+    return next((column.text for column in found), None)
 
 
 def about_units(name: str, sizes: Vector, least: float, most: float) -> list[str]:
@@ -146,7 +149,8 @@ def about_shift(train: Table, test: Table) -> list[str]:
 
 def _is_shifted(train: Any, test: Any) -> bool:
     """Both ends of the range move by one, or a shift halves the mismatch in use of the indices."""
-    low, high = test.indices.min() - train.indices.min(), test.indices.max() - train.indices.max()
+    low = test.indices.min() - train.indices.min()
+    high = test.indices.max() - train.indices.max()
     shares = np.r_[np.full(train.nnz, 1 / train.nnz), np.full(test.nnz, -1 / test.nnz)]
 
     def mismatch(shift: int) -> float:

@@ -145,8 +145,8 @@ class Feature:
     request: Request
     is_id: bool
 
-    def is_a_tokenisers(self) -> bool:
-        return self.column.name in TOKENS
+    def is_from_a_tokeniser(self) -> bool:
+        return self.column.is_vectors and self.column.name in TOKENS
 
     def is_empty(self) -> bool:
         return self.column.is_empty
@@ -169,8 +169,8 @@ class Feature:
         return column.is_text and (column.count > 10 * most or len(set(column.categories)) > most)
 
 
-DROPPED_VECTORS = ((Feature.is_a_tokenisers, "they are a tokeniser's"),)
-DROPPED_COLUMNS = (
+DROP_RULES = (
+    (Feature.is_from_a_tokeniser, "they are a tokeniser's"),
     (Feature.is_empty, "they are empty"),
     (Feature.names_the_rows, "they name the rows, or have other text in each"),
     (Feature.stands_beside_a_matrix, "they stand beside the matrix"),
@@ -180,5 +180,6 @@ DROPPED_COLUMNS = (
 
 
 def _why_dropped(feature: Feature) -> str | None:
-    rules = DROPPED_VECTORS if feature.column.is_vectors else DROPPED_COLUMNS
-    return next((reason for rule, reason in rules if rule(feature)), None)
+    if feature.column.is_vectors and not feature.is_from_a_tokeniser():
+        return None
+    return next((reason for rule, reason in DROP_RULES if rule(feature)), None)

@@ -54,7 +54,9 @@ def empty_half(M: Matrix) -> Mask | None:
     """The side of the diagonal that has only zeros and gaps, if the other has more."""
     above = np.triu(np.ones(M.shape, dtype=bool), 1)
     empty = [half for half in (above, above.T) if not np.nan_to_num(M[half]).any()]
-    return empty[0] if len(empty) == 1 else None
+    if len(empty) != 1:
+        return None
+    return empty[0]
 
 
 def own_score(found: Scores, kind: str) -> float | None:
@@ -107,13 +109,17 @@ def training_columns(found: Scores, ids: list[str]) -> list[int]:
 
 
 def _speller(found: Scores, ids: list[str]) -> Callable[[str], str]:
-    return str if set(ids) <= set(found.titles) else spelling
+    """IDs are compared as they stand, if that finds them all."""
+    if set(ids) <= set(found.titles):
+        return str
+    return spelling
 
 
 def about_old_scores(found: Scores, train: Outline) -> list[str]:
     """If the file repeats scores among the training rows, they should be the same ones."""
     ids = (train.ids or [])[: len(train.corner)]
-    rows, columns = found.rows or found.columns or [], found.titles
+    rows = found.rows or found.columns or []
+    columns = found.titles
     is_named = (len(rows), len(columns)) == found.M.shape and has_names(train.ids)
     if not ids or not is_named or not set(ids) <= set(rows) & set(columns):
         return []

@@ -22,24 +22,30 @@ def label_layout(table: Table, rows: Roster, request: Request) -> tuple[Layout, 
         raise InputError(layout.doubt)
     if len(table.columns) == 1:  # there was nothing to choose
         layout = replace(layout, notes=())
+    if key and key.name == ROW_NAME and same_index(rows, table.index):
+        return replace(layout, ids=None), rows
     if key:
-        is_the_index = key.name == ROW_NAME and same_index(rows, table.index)
-        return replace(layout, ids=None if is_the_index else key.name), rows
+        return replace(layout, ids=key.name), rows
 
     ids = layout.ids
-    if not ids and not rows.ids:  # numbers that may be IDs, and would be ignored
-        spare = without_roles(columns, layout)
-        ids = next((c.name for c in spare if c.is_unique and c.is_whole), None)
+    if not ids and not rows.ids:
+        ids = _unused_numbers(without_roles(columns, layout))
     if not has_names(rows.ids):
         rows = replace(rows, ids=None)
-    if not ids or same_index(rows, table.index) or _are_no_ids(table.columns[ids].text, rows):
+    if not ids or _are_no_ids(table, ids, rows):
         ids = None
     return replace(layout, ids=ids), rows
 
 
-def _are_no_ids(cells: list[str], rows: Roster) -> bool:
-    """They only count the rows, or they are sentences."""
-    return counts_up(cells) or (not rows.ids and median(len(cell.split()) for cell in cells) > 3)
+def _unused_numbers(spare: list[Column]) -> str | None:
+    """They may be IDs, and then the user is to be told that they were ignored."""
+    return next((column.name for column in spare if column.is_unique and column.is_whole), None)
+
+
+def _are_no_ids(table: Table, column: str, rows: Roster) -> bool:
+    cells = table.columns[column].text
+    are_sentences = not rows.ids and median(len(cell.split()) for cell in cells) > 3
+    return are_sentences or counts_up(cells) or same_index(rows, table.index)
 
 
 def starts_with_a_title(table: Table, rows: Roster) -> bool:

@@ -75,15 +75,16 @@ def _has_phrases(grid: Grid) -> bool:
 
 
 def _frame_table(contents: Frame, transpose: bool) -> Table:
-    name, frame, lines = contents.name, contents.frame, contents.lines
+    name, frame = contents.name, contents.frame
     check_limit(name, frame.size, "feature values")
     if transpose and len(frame.columns):
         if not pd.api.types.is_numeric_dtype(frame.iloc[:, 0]):  # it has the titles
             frame = frame.set_index(frame.columns[0])
         frame = frame.T
+    lines = contents.lines
     if transpose or not lines:
         lines = range(1, len(frame) + 1)
-    index = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in frame.index]
+    index = list(map(_row_name, frame.index))
     columns = _frame_columns(name, frame)
     is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     if not is_default:
@@ -92,6 +93,12 @@ def _frame_table(contents: Frame, transpose: bool) -> Table:
     if contents.format == "pandas":
         return replace(table, index=index)
     return table
+
+
+def _row_name(key: object) -> str:
+    if isinstance(key, tuple):
+        return " ".join(map(str, key))
+    return str(key)
 
 
 def _frame_columns(name: str, frame: pd.DataFrame) -> list[Column]:
@@ -127,7 +134,7 @@ def _array_table(contents: Arrays, transpose: bool) -> Table:
     is_svmlight = contents.format == "svmlight"
     has_several = len(arrays) > 1 and not is_svmlight
     if has_several:  # alone, one column is one feature
-        arrays = {key: a if issparse(a) else np.squeeze(a) for key, a in arrays.items()}
+        arrays = arrays | {key: np.squeeze(a) for key, a in arrays.items() if not issparse(a)}
     main = _main_array(name, arrays)
     M = arrays[main]
     if not is_svmlight:  # whose unused indices are no columns
@@ -173,8 +180,8 @@ def _about_arrays(name: str, main: str, shape: tuple[int, int], vectors: dict[st
 
 
 def _vector_columns(table: str, vectors: dict[str, Any]) -> list[Column]:
-    decoded = {key: v.astype(str) if v.dtype.kind == "S" else v for key, v in vectors.items()}
-    return [_column(table, key, pd.Series(vector.tolist())) for key, vector in decoded.items()]
+    decoded = {key: v.astype(str) for key, v in vectors.items() if v.dtype.kind == "S"}
+    return [_column(table, key, pd.Series(v.tolist())) for key, v in (vectors | decoded).items()]
 
 
 def from_condensed(name: str, vector: Any) -> Any:

@@ -19,7 +19,9 @@ def padded_triangle(grid: Grid) -> Grid | None:
     if not (stairs := _stairs(rows)):
         return None
     above = [[], *rows][stairs[0]]
-    header = above[1:] if above[:1] == [""] else above[-len(stairs) :]
+    header = above[-len(stairs) :]
+    if above[:1] == [""]:
+        header = above[1:]
     starts = _row_names([rows[i] for i in stairs], header)
     scored = _scores({i: rows[i] for i in stairs}, are_named=bool(starts))
     scores = list(scored.values())
@@ -72,7 +74,9 @@ def _all_names(starts: list[str], header: list[str], scored: list[str], scores: 
     if not starts:
         return []
     if len(set(header) & set(starts)) >= len(starts) - 1:
-        return list(dict.fromkeys(header + starts if _is_lower(scores) else starts + header))
+        if _is_lower(scores):
+            return list(dict.fromkeys(header + starts))
+        return list(dict.fromkeys(starts + header))
     if _reaches_diagonal(scores, by_peaks=False):
         return scored
     return starts
@@ -109,7 +113,9 @@ def _reaches_diagonal(scores: Cells, by_peaks: bool) -> bool:
     """Whether the rows all end in one value; or, `by_peaks`, nearly all in their largest."""
     some = [[cell.replace(",", ".") for cell in row] for row in scores[:: len(scores) // 50 + 1]]
     values = [np.nan_to_num(parse_numbers(row, ".")[0]) for row in some]
-    ends = np.array([row[-1] if _is_lower(scores) else row[0] for row in values])
+    if _is_lower(scores):
+        values = [row[::-1] for row in values]
+    ends = np.array([row[0] for row in values])
     peaks = np.array([row.max() for row in values])
     is_even = np.ptp(ends) <= 1e-6 * np.abs(peaks).max()
     return bool(is_even or (by_peaks and np.mean(ends == peaks) > 0.9))

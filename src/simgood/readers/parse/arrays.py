@@ -55,7 +55,9 @@ def matrix_market(name: str, text: str) -> Arrays | None:
         return None
     raw = text.strip().encode() + b"\n"
     rows, columns, entries, layout, *_ = scipy.io.mminfo(io.BytesIO(raw))
-    check_shape(name, (rows, columns), entries if layout == "coordinate" else None)
+    if layout != "coordinate":  # it is dense
+        entries = None
+    check_shape(name, (rows, columns), entries)
     return Arrays({name: scipy.io.mmread(io.BytesIO(raw))}, name=name, format="array")
 
 

@@ -14,14 +14,17 @@ from simgood.readers.cells import is_number, some
 from simgood.readers.limits import FIRST_ROWS, LIMITS, check_length, check_limit
 from simgood.readers.parse.contents import Grid
 
-DELIMITERS = ("\t", ";", "|", ",", " ")  # in order of preference; " " is any run of white space
+# In order of preference, with the share of lines that each must split. " " is any white space.
+DELIMITERS = {"\t": 0.6, ";": 0.6, "|": 0.6, ",": 0.6, " ": 0.8}
 DATABASE_ID = r"\b(sp|tr|gi|ref|gb|emb|dbj|pdb|lcl|gnl)\|[\w.|-]+"  # its bars delimit nothing
+ANOTHER_DELIMITER = re.compile(r"[\t;|]|,(?! [^\W\d])|\d\s+[-\d]")
 Lines = dict[int, list[str]]
 
 
 def text_grid(name: str, text: str) -> Grid:
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the delimiter
-        delimiter, text = hint[1], text[hint.end() - 1 :]
+        delimiter = hint[1]
+        text = text[hint.end() - 1 :]
     else:
         delimiter = _delimiter(text)
     _check_size(name, text, delimiter)
@@ -34,11 +37,12 @@ def text_grid(name: str, text: str) -> Grid:
 
 def spreadsheet(path: Path) -> Grid:
     """The visible sheet that has the most cells."""
-    sheets, notes = _sheets(path, formulas=False), []
+    sheets = _sheets(path, formulas=False)
+    notes = []
     title = max(sheets, key=lambda title: sum(bool(cell) for row in sheets[title] for cell in row))
     if len(sheets) > 1:
         notes.append(f"{path.name} has {len(sheets)} sheets; the fullest, {title!r}, was read.")
-    rows, width = sheets[title], max(map(len, sheets[title]), default=0)
+    rows = sheets[title]
     if not all(map(all, rows)):
         from openpyxl.utils import get_column_letter
 
@@ -53,6 +57,7 @@ def spreadsheet(path: Path) -> Grid:
                 f"{WARNING}{path.name} has formulas with no stored value, which count as empty: "
                 f"{some(unsolved)}. Open and save the file in a spreadsheet to store them."
             )
+    width = max(map(len, rows), default=0)
     padded = (row + [""] * (width - len(row)) for row in rows)
     return _grid(path.name, dict(enumerate(padded, 1)), "xlsx", notes)
 
@@ -65,10 +70,12 @@ def _sheets(path: Path, formulas: bool) -> dict[str, list[list[str]]]:
         book = load_workbook(file, read_only=True, data_only=not formulas)
         for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
             sheet.reset_dimensions()  # some programs write wrong ones
-            sheets[sheet.title], cells = [], 0
+            sheets[sheet.title] = []
+            cells = 0
             for row in sheet.iter_rows(values_only=True):
                 sheets[sheet.title].append(["" if cell is None else str(cell) for cell in row])
-                check_limit(path.name, cells := cells + len(row), "cells of text")
+                cells += len(row)
+                check_limit(path.name, cells, "cells of text")
     return sheets
 
 
@@ -99,9 +106,11 @@ def _split(text: str, delimiter: str) -> Lines:
     if delimiter == " ":
         text = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows, line = {}, 1
+    rows = {}
+    line = 1
     for row in reader:
-        rows[line], line = row, reader.line_num + 1
+        rows[line] = row
+        line = reader.line_num + 1
     return rows
 
 
@@ -110,26 +119,21 @@ def _delimiter(text: str) -> str:
     lines = [line for line in text[:500_000].split("\n") if line.strip()]
     sample = "\n".join(([line for line in lines if not line.startswith("#")] or lines)[:80])
     sample = re.sub(DATABASE_ID, "id", sample)
+    return max(DELIMITERS, key=lambda delimiter: _merit(sample, delimiter))
 
-    def merit(delimiter: str) -> tuple[bool, float, bool]:
-        try:
-            rows = _split(sample, delimiter).values()
-        except csv.Error:
-            return False, 0, False
-        split = [row for row in rows if len(row) > 1]
-        if len(split) <= (0.8 if delimiter == " " else 0.6) * len(rows):
-            return False, 0, False
-        cells = [cell.strip() for row in split for cell in row[:200] if not _is_list(cell)]
-        mixed = [
-            c
-            for c in cells
-            if re.search(r"[\t;|]|,(?! [^\W\d])|\d\s+[-\d]", c) and not is_number(c)
-        ]
-        is_even = max(Counter(map(len, split)).values()) > 0.8 * len(split)
-        return True, round(1 - len(mixed) / max(len(cells), 1), 1), is_even
 
-    merits = {delimiter: merit(delimiter) for delimiter in DELIMITERS}
-    return max(DELIMITERS, key=merits.__getitem__)
+def _merit(sample: str, delimiter: str) -> tuple[bool, float, bool]:
+    try:
+        rows = _split(sample, delimiter).values()
+    except csv.Error:
+        return False, 0, False
+    split = [row for row in rows if len(row) > 1]
+    if len(split) <= DELIMITERS[delimiter] * len(rows):
+        return False, 0, False
+    cells = [cell.strip() for row in split for cell in row[:200] if not _is_list(cell)]
+    mixed = [cell for cell in cells if ANOTHER_DELIMITER.search(cell) and not is_number(cell)]
+    is_even = max(Counter(map(len, split)).values()) > 0.8 * len(split)
+    return True, round(1 - len(mixed) / max(len(cells), 1), 1), is_even
 
 
 def _is_list(cell: str) -> bool:

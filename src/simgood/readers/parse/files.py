@@ -56,21 +56,24 @@ def parse(item: Any, name: str) -> Contents:
     """A path is opened. A DataFrame, an array or a list of strings is taken as it is."""
     if isinstance(item, str | os.PathLike):
         return _parse_file(Path(item))
-    if isinstance(item, pd.Series):  # of sequences, or of pairs as `stack` makes them
-        item = item.to_frame("sequence") if item.index.nlevels == 1 else item.reset_index()
+    if isinstance(item, pd.Series) and item.index.nlevels > 1:  # pairs, as `stack` makes them
+        item = item.reset_index()
+    elif isinstance(item, pd.Series):
+        item = item.to_frame("sequence")
     if isinstance(item, pd.DataFrame):
         return Frame(item, name=name, format="pandas")
     if isinstance(item, Sequence | np.ndarray) and len(item) and isinstance(item[0], str):
         return Frame(pd.DataFrame({"sequence": item}), name=name, format="list")
-    array = item if issparse(item) else real_array(item, name)
-    return Arrays({name: array}, name=name, format="array")
+    if not issparse(item):
+        item = real_array(item, name)
+    return Arrays({name: item}, name=name, format="array")
 
 
 def _parse_file(path: Path) -> Contents:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; check the path")
     if not path.is_file():
-        raise InputError(
-            f"{path} {'is a folder' if path.is_dir() else 'does not exist'}; check the path"
-        )
+        raise InputError(f"{path} does not exist; check the path")
     try:
         with path.open("rb") as file:
             start = file.read(8)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from simgood.core.errors import InputError
-from simgood.readers.cells import is_number
+from simgood.readers.cells import are_distinct, is_number
 from simgood.readers.limits import check_limit
 from simgood.readers.parse.contents import Arrays, Frame, Grid
 from simgood.readers.table import BLOCK
@@ -25,7 +25,8 @@ def fasta(name: str, text: str) -> Frame | None:
     """The columns are id, sequence, and description: what follows the ID on its line."""
     if not re.match(r"\s*([;#].*\s+)*+>", text[:10_000]):
         return None
-    titles, parts = {}, []
+    titles = {}
+    parts = []
     for number, line in _numbered(text).items():
         if line.startswith(">"):
             titles[number] = [*line[1:].split(maxsplit=1), "", ""][:2]
@@ -44,9 +45,12 @@ def svmlight(name: str, text: str) -> Arrays | None:
     if sum(bool(re.match(SVMLIGHT_LINE, line)) for line in with_pairs) <= len(with_pairs) / 2:
         return None
     check_limit(name, text.count(":"), "cells of text")
-    lines, labels = _numbered(re.sub("#.*", "", text)), []
+    lines = _numbered(re.sub("#.*", "", text))
     check_limit(name, len(lines), "rows")
-    ends, indices, values = [0], list[int](), list[float]()
+    labels = []
+    ends = [0]
+    indices: list[int] = []
+    values: list[float] = []
     for number, line in lines.items():
         label, *pairs = line.split()
         if ":" in label:
@@ -80,25 +84,34 @@ def _entries(place: str, pairs: list[str]) -> dict[int, float]:
 
 
 def phylip(name: str, text: str) -> Grid | None:
-    """A count, then a name and scores for each object. A row may run on over several lines."""
+    """A count, then a name and scores for each object."""
     if not (count := re.match(r"\s*(\d{1,9})[ \t]*\n", text)):
         return None
     check_limit(name, text.count("."), "cells of text")
-    n, lines = int(count[1]), list(_numbered(text, strip=False).items())[1:]
+    n = int(count[1])
+    lines = _unwrapped(text, n)
+    if n < 2 or len(lines) != n:
+        return None
+    for pattern in PHYLIP_NAMES:
+        splits = (re.split(f"^({pattern})", line)[1:] for line in lines.values())
+        rows = [[first.strip(), *rest.split()] for first, rest in splits]
+        is_regular = len(set(np.diff([len(row) for row in rows]))) == 1
+        has_scores = max(map(len, rows)) >= n and all(is_number(c) for r in rows for c in r[1:4])
+        if is_regular and has_scores and are_distinct([row[0] for row in rows]):
+            return _with_header(name, "PHYLIP", dict(zip(lines, rows, strict=True)))
+    return None
+
+
+def _unwrapped(text: str, n: int) -> dict[int, str]:
+    """The lines after the count. If there are over n, indented numbers continue the line above."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()][1:]
     whole: dict[int, str] = {}
     for number, line in lines:
         if whole and len(lines) > n and line[0].isspace() and is_number(line.split()[0]):
             whole[next(reversed(whole))] += line
         else:
             whole[number] = line.strip()
-    for pattern in PHYLIP_NAMES if len(whole) == n > 1 else ():
-        splits = (re.split(f"^({pattern})", line)[1:] for line in whole.values())
-        rows = [[first.strip(), *rest.split()] for first, rest in splits]
-        is_regular = len(set(np.diff([len(row) for row in rows]))) == 1
-        has_scores = max(map(len, rows)) >= n and all(is_number(c) for r in rows for c in r[1:4])
-        if is_regular and has_scores and len({row[0] for row in rows}) == n:
-            return _with_header(name, "PHYLIP", dict(zip(whole, rows, strict=True)))
-    return None
+    return whole
 
 
 def clustal(name: str, text: str) -> Grid | None:
@@ -111,8 +124,9 @@ def clustal(name: str, text: str) -> Grid | None:
 
 def _with_header(name: str, format: str, rows: dict[int, list[str]]) -> Grid:
     header = ["", *(row[0] for row in rows.values())]
-    grid, notes = [header, *rows.values()], (f"{name} is in {format} format.",)
-    return Grid(grid, is_matrix=True, name=name, format=format, lines=[0, *rows], notes=notes)
+    cells = [header, *rows.values()]
+    grid = Grid(cells, name=name, format=format, lines=[0, *rows], is_matrix=True)
+    return grid.noting(f"{name} is in {format} format.")
 
 
 def word2vec(name: str, text: str) -> Grid | None:
@@ -127,7 +141,7 @@ def word2vec(name: str, text: str) -> Grid | None:
     return Grid(rows, name=name, format="word2vec", lines=[*lines])
 
 
-def _numbered(text: str, strip: bool = True) -> dict[int, str]:
+def _numbered(text: str) -> dict[int, str]:
     """The lines that are not blank."""
     lines = enumerate(text.split("\n"), 1)
-    return {number: line.strip() if strip else line for number, line in lines if line.strip()}
+    return {number: line.strip() for number, line in lines if line.strip()}
