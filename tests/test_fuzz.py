@@ -1,17 +1,22 @@
-"""Damaged files of every format are read or refused. Nothing else may happen.
+"""Files of every format: whole ones are read rightly, and damaged ones are read or refused.
 
 SIMGOOD_FUZZ sets the number of cases for each file, for a longer search.
 """
 
+import gzip
 import os
 import random
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 import scipy.io
 from reading import lines, read_sample, signs
-from samples import FEATURES, IDS, LABELS, D, S, X, Y, with_names, written
+from samples import BY_ID, FEATURES, IDS, LABELS, D, S, X, Y, assert_reads, with_names, written
 from scipy import sparse
 from test_matrix_files import PAIR_LISTS, SQUARES, WITHOUT_DIAGONAL
 from test_table_files import TABLES
@@ -20,29 +25,74 @@ from simgood.core.errors import InputError
 from simgood.core.rows import dense
 
 CASES = int(os.environ.get("SIMGOOD_FUZZ", "12"))
+LEAST_READ = 1 / 8  # of the damaged texts, most of which have lost too much to be read
 TABLE = FEATURES.assign(site=list("xyz") * 10, label=LABELS).set_axis(IDS)
+ONE_HOT = np.c_[X, np.tile(np.eye(3), (10, 1))]
 LABEL_FILE = lines([("id", "label"), *zip(IDS, LABELS, strict=True)], ",")
 LETTERS = np.random.default_rng(0).choice(list("ACGT"), (len(IDS), 20))
+PERCENT = (100 * S).round(2)
+SPARSE = S * (S > 0.5)
+
+
+class File(NamedTuple):
+    contents: str | bytes
+    values: np.ndarray  # what it holds
+    options: Mapping = {}  # with which it is read
+
+
+def half(name):
+    labels = LABELS if name in ("bare", "condensed") else BY_ID
+    return File(WITHOUT_DIAGONAL[name](D), D, {"labels": labels, "kind": "distance"})
+
+
 FILES = {
-    "CSV": TABLE.to_csv(),
-    "semicolons": TABLE.to_csv(sep=";", decimal=",", index=False),
-    "no header": lines(np.c_[Y, X]),
-    "xlsx": written(lambda buffer, table: table.to_excel(buffer), TABLE),
-    "npy": written(np.save, D),
-    "npz": written(lambda buffer, M: np.savez(buffer, X=M, y=Y), X),
-    "sparse npz": written(sparse.save_npz, sparse.csr_array(S * (S > 0.5))),
-    "mat": written(scipy.io.savemat, {"X": X, "y": Y}),
-    "FASTA": lines((f">{i} {y}\n", *row) for i, y, row in zip(IDS, LABELS, LETTERS, strict=True)),
-    "LIBSVM's kernel": lines(
-        [Y[i], *(f"{j}:{value}" for j, value in enumerate([i + 1, *row.tolist()]))]
-        for i, row in enumerate(S)
+    "CSV": File(TABLE.to_csv(), ONE_HOT),
+    "semicolons": File(TABLE.to_csv(sep=";", decimal=",", index=False), ONE_HOT),
+    "no header": File(lines(np.c_[Y, X]), X),
+    "xlsx": File(written(lambda buffer, table: table.to_excel(buffer), TABLE), ONE_HOT),
+    "npy": File(written(np.save, D), D, {"labels": LABELS, "kind": "distance"}),
+    "npz": File(written(lambda buffer, M: np.savez(buffer, X=M, y=Y), X), X),
+    "sparse npz": File(
+        written(sparse.save_npz, sparse.csr_array(SPARSE)), SPARSE, {"labels": LABELS}
     ),
-    "word2vec": f"{len(X)} 4\n" + lines(with_names(X)),
-    "Clustal": lines([f"{i + 1}:", IDS[i], *(100 * row).round(2)] for i, row in enumerate(S)),
-    **{f"half: {name}": write(D) for name, write in WITHOUT_DIAGONAL.items()},
-    **{f"pairs: {name}": text for name, (text, _) in PAIR_LISTS.items()},
-    **{f"square: {name}": text for name, (text, _) in SQUARES.items()},
-    **{f"table: {name}": text for name, text in TABLES.items()},
+    "mat": File(written(scipy.io.savemat, {"X": X, "y": Y}), X),
+    "FASTA": File(
+        lines((f">{i} {y}\n", *row) for i, y, row in zip(IDS, LABELS, LETTERS, strict=True)),
+        np.array(["".join(row) for row in LETTERS]),
+    ),
+    "LIBSVM's kernel": File(
+        lines(
+            [Y[i], *(f"{j}:{value}" for j, value in enumerate([i + 1, *row.tolist()]))]
+            for i, row in enumerate(S)
+        ),
+        S,
+    ),
+    "word2vec": File(f"{len(X)} 4\n" + lines(with_names(X)), X, {"labels": BY_ID}),
+    "Clustal": File(
+        lines([f"{i + 1}:", *row] for i, row in enumerate(with_names(PERCENT))),
+        PERCENT,
+        {"labels": BY_ID},
+    ),
+    **{f"half: {name}": half(name) for name in WITHOUT_DIAGONAL},
+    **{
+        f"pairs: {name}": File(text, S, {"labels": BY_ID, "score_column": column})
+        for name, (text, column) in PAIR_LISTS.items()
+    },
+    **{
+        f"square: {name}": File(text, S, {"labels": labels, "kind": "similarity"})
+        for name, (text, labels) in SQUARES.items()
+    },
+    **{f"table: {name}": File(text, X) for name, text in TABLES.items()},
+}
+TEXTS = [name for name in FILES if isinstance(FILES[name].contents, str)]
+HARMLESS = {
+    "Windows line ends": lambda text: text.replace("\n", "\r\n"),
+    "old Mac line ends": lambda text: text.replace("\n", "\r"),
+    "a byte order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "no last line end": lambda text: text.rstrip("\n"),
+    "blank lines around": lambda text: f"\n{text}\n\n",
+    "gzip": lambda text: gzip.compress(text.encode()),
 }
 ODD_CELLS = [
     *["", " ", "\n", ",", ";", "\t", '"', "#", ">", "@data", "%", "[", "[]", "[1, 2]", "{", ":"],
@@ -92,11 +142,38 @@ def random_arguments(contents, rng, file):
     return arguments | {"data": file(damaged(contents, rng), rng.choice(["d.csv", "d_TRAIN"]))}
 
 
+@pytest.mark.parametrize("name", FILES)
+def test_a_whole_file_gives_its_values(name, file):
+    contents, values, options = FILES[name]
+    assert_reads(read_sample(file(contents), **options), values)
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_harmless_damage_changes_nothing(name, file):
+    text, values, options = FILES[name]
+    for change in HARMLESS.values():
+        assert_reads(read_sample(file(change(text)), **options), values)
+
+
+def test_a_share_of_the_damaged_texts_is_still_read(file):
+    """With the right options. Only texts count, as some binary formats hold the time of day."""
+    cases = read = 0
+    for name, case in product(TEXTS, range(8)):
+        text, _, options = FILES[name]
+        if (changed := damaged(text, random.Random(f"{name} {case}"))) == text:
+            continue
+        cases += 1
+        with suppress(InputError):
+            read_sample(file(changed), **options)
+            read += 1
+    assert read >= LEAST_READ * cases > 0, (read, cases)
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_is_read_or_refused(name, file):
     for case in range(CASES):
-        arguments = random_arguments(FILES[name], random.Random(f"{name} {case}"), file)
+        arguments = random_arguments(FILES[name].contents, random.Random(f"{name} {case}"), file)
         try:
             sample = read_sample(**arguments)
         except InputError as error:
