@@ -21,7 +21,7 @@ from simgood.readers.inputs import named_inputs, tests_for
 from simgood.readers.labels import gather_roles
 from simgood.readers.options import Reading
 from simgood.readers.source import Encoding, Request, Roles, Source
-from simgood.readers.sources import aligned, read_source
+from simgood.readers.steps import aligned, read_source
 from simgood.readers.table import Table
 
 MOST_CLASSES = 1000
@@ -66,9 +66,8 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     request, apart = _request(options, folds)
     sources = _sources(data, request)
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
-    doubts = about_orders(
-        [source.rosters[0] for source in sources], lead.rosters[0], request.labels
-    )
+    rosters = [source.rosters[0] for source in sources]
+    doubts = about_orders(rosters, lead.rosters[0], request.labels)
     sources = [aligned(source, lead) for source in sources]
 
     test_labels = _table_of(options.test_labels, "label", bool(request.roles))
