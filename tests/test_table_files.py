@@ -357,3 +357,13 @@ def test_a_biom_table_whose_taxa_are_numbers(corner, prefix, file):
     text = "# Constructed from biom file\n" + taxa.to_csv(sep="\t")
     labels = pd.DataFrame({"#SampleID": ids, "site": LABELS})[::-1]
     assert_reads(read_sample(file(text), labels, transpose=True), counts)
+
+
+def test_a_table_of_labels_may_have_a_column_called_name():
+    labels = pd.DataFrame({"name": IDS, "label": LABELS})
+    assert_reads(read_sample(FEATURES.set_axis(IDS), labels), X)
+
+
+def test_a_column_of_lists_is_not_transposed():
+    with pytest.raises(ValueError, match="leave out --transpose"):
+        read_sample(pd.DataFrame({"vector": X.tolist(), "a": Y}), LABELS, transpose=True)

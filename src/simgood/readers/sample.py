@@ -107,9 +107,8 @@ def _request(options: Reading, folds: Any) -> tuple[Request, dict[str, Table]]:
         elif value is not None and role != "label":
             apart[role] = side_table(value, role)
 
-    label_name = getattr(options.labels, "name", None)
-    if isinstance(options.label_column, str):
-        label_name = options.label_column
+    names = (options.label_column, getattr(options.labels, "name", None))
+    label_name = next((name for name in names if isinstance(name, str)), None)
     labels = _table_of(options.labels, "label", bool(columns))
     return Request(options, columns, labels, label_name, _table_of(options.ids, "ID")), apart
 

@@ -78,6 +78,8 @@ def _frame_table(contents: Frame, transpose: bool) -> Table:
     name, frame = contents.name, contents.frame
     check_limit(name, frame.size, "feature values")
     if transpose and len(frame.columns):
+        if any(map(pd.api.types.is_list_like, frame.iloc[:, 0])):
+            raise InputError(f"{name} has a list for each object; leave out --transpose")
         if not pd.api.types.is_numeric_dtype(frame.iloc[:, 0]):  # it has the titles
             frame = frame.set_index(frame.columns[0])
         frame = frame.T
