@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ from running import QUICK, ROOT, copy_checkout, pip_install, run, snakemake
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, one to a core
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some 400 jobs compiles our source
+gc.set_threshold(50_000)  # Python's 700 has each worker search the libraries' objects too often
 
 # What `-m "not slow"` leaves out: the tests that use these fixtures, and these modules and tests.
 SLOW_FIXTURES = {"once", "shared"}  # `quick`, `installed` and every other shared run use `once`

@@ -1,7 +1,10 @@
 """The checks can fail: with one constant wrong, the stored solutions refute the claim."""
 
 import re
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
+from unittest import mock
 
 import cvxpy as cp
 import numpy as np
@@ -28,8 +31,20 @@ def verdicts(tables):
     return judge(tables)[0].set_index("claim")["verdict"]
 
 
-def stored_tables(quick):
+def verdict(claim, tables):
+    """That of one claim, without the time that the others take."""
+    only = [each for each in all_claims() if each.name == claim]
+    with mock.patch("simgood.study.claims.judge.all_claims", return_value=only):
+        return verdicts(tables)[claim]
+
+
+@cache
+def read_once(quick):
     return read_tables((quick / "results/quick/tables").glob("*.csv"))
+
+
+def stored_tables(quick):
+    return deepcopy(read_once(quick))
 
 
 def times(factor):
@@ -70,7 +85,7 @@ def test_a_wrong_formula_fails_its_claim(
     formula, mistake, problem, claim, quick, tmp_path, monkeypatch
 ):
     tables = stored_tables(quick)
-    assert verdicts(tables)[claim] != "fails"
+    assert verdict(claim, tables) != "fails"
 
     monkeypatch.setattr(formulas, formula, mistake(getattr(formulas, formula)))
     results, remeasured = quick / "results/quick", tmp_path / "measured.npz"
@@ -79,11 +94,11 @@ def test_a_wrong_formula_fails_its_claim(
     collect.run([remeasured], [tmp_path / "proofs.csv", tmp_path / "duals.csv"])
     files = stage_files(results, "paper.section5", "linear")
     table.run(files, EXPERIMENTS["section5"].module("table"), 0, tmp_path / "section5.csv")
-    assert verdicts(tables | read_tables(tmp_path.glob("*.csv")))[claim] == "fails"
+    assert verdict(claim, tables | read_tables(tmp_path.glob("*.csv"))) == "fails"
 
 
-def judged_again(experiment, quick, tmp_path, again=()):
-    """The verdicts, with that table made afresh, and the measurements of the problems `again`."""
+def judged_again(claim, experiment, quick, tmp_path, again=()):
+    """Its verdict, with that table made afresh, and the measurements of the problems `again`."""
     results, files = quick / "results/quick", []
     declared = EXPERIMENTS[experiment]
     for problem in (each.name for each in declared.built_in_problems(GRIDS)):
@@ -98,7 +113,13 @@ def judged_again(experiment, quick, tmp_path, again=()):
                 files += stage_files(results, problem, path.stem)[:1]
                 files.append(results / f"matrices/{problem}/{path.stem}.npz")
     table.run(files, declared.module("table"), 0, made := tmp_path / f"{experiment}.csv")
-    return verdicts(stored_tables(quick) | read_tables([made]))
+    return verdict(claim, stored_tables(quick) | read_tables([made]))
+
+
+@pytest.fixture(scope="module")
+def unspoilt(quick, tmp_path_factory):
+    """`judged_again` before any formula is changed, once for each claim."""
+    return cache(lambda *names: judged_again(*names, quick, tmp_path_factory.mktemp("unspoilt")))
 
 
 @pytest.mark.parametrize(
@@ -128,15 +149,15 @@ def judged_again(experiment, quick, tmp_path, again=()):
     ],
 )
 def test_a_wrong_constant_on_section_6_fails_its_claim(
-    formula, factor, experiment, claim, quick, tmp_path, monkeypatch
+    formula, factor, experiment, claim, unspoilt, quick, tmp_path, monkeypatch
 ):
     again = {
         "reasonable_points": ("paper.sharp", "paper.reasonable"),
         "ambiguous_removed": ("paper.noisy_sharp",),
     }.get(claim, ())
-    assert judged_again(experiment, quick, tmp_path)[claim] == "holds"
+    assert unspoilt(claim, experiment) == "holds"
     monkeypatch.setattr(formulas, formula, times(factor)(getattr(formulas, formula)))
-    assert judged_again(experiment, quick, tmp_path, again)[claim] == "fails"
+    assert judged_again(claim, experiment, quick, tmp_path, again) == "fails"
 
 
 @pytest.mark.parametrize("factor", [0.99, 1.01])
@@ -145,8 +166,8 @@ def test_a_wrong_term_in_the_kernels_loss_fails_reasonable_points(
 ):
     true = formulas.reasonable_margin
     monkeypatch.setattr(formulas, "reasonable_margin", lambda g, e0, e1: true(g, factor * e0, e1))
-    found = judged_again("reasonable_points", quick, tmp_path, again=["paper.reasonable"])
-    assert found["reasonable_points"] == "fails"
+    name = "reasonable_points"
+    assert judged_again(name, name, quick, tmp_path, again=["paper.reasonable"]) == "fails"
 
 
 @pytest.mark.parametrize("name", GUARANTEED)
@@ -159,7 +180,7 @@ def test_a_wrong_slope_fails_its_claim(
 ):
     true = BUILT_IN[name]
     monkeypatch.setitem(BUILT_IN, name, replace(true, slope=times(factor)(true.slope)))
-    assert judged_again(experiment, quick, tmp_path)[claim] == "fails"
+    assert judged_again(claim, experiment, quick, tmp_path) == "fails"
 
 
 def test_a_certified_zero_at_a_loss_near_one_is_no_margin(quick):

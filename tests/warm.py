@@ -6,6 +6,7 @@ with a PYTHONPATH imports simgood afresh. test_anywhere.py starts plain processe
 """
 
 import atexit
+import gc
 import os
 import pkgutil
 import runpy
@@ -21,7 +22,7 @@ import simgood
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.runtime import client
 from simgood.pipeline.runtime.forking import launch, serve
-from simgood.pipeline.runtime.job import use_one_blas_thread
+from simgood.pipeline.runtime.job import NEW_OBJECTS_PER_COLLECTION, use_one_blas_thread
 from simgood.pipeline.runtime.preload import preload
 
 FOR_PLANNING = """
@@ -114,5 +115,6 @@ def cancel_timers():
 
 if __name__ == "__main__":
     use_one_blas_thread()
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
     sys.executable = sys.argv[1]  # so that Snakemake's jobs come here too
     serve(load, run)
