@@ -204,3 +204,9 @@ def test_row_weights_weigh_the_errors_and_are_no_feature():
     assert result.summary["error"][0] == pytest.approx(6 / 13)
     S = linear(train[["x"]].to_numpy())
     assert in_sample(result.goodness) == least_losses(S, Y[TRAIN], p=Y[TRAIN] + 2)
+
+
+@pytest.mark.parametrize("kind", ["table", ["table"], [["features"]], {"data": ["features"]}])
+def test_each_inputs_kind_is_checked(kind):
+    with pytest.raises(ValueError, match="kind must be one of 'features'"):
+        simgood.assess(np.eye(6), [0, 1] * 3, kind=kind)

@@ -258,7 +258,7 @@ def test_every_claim_fails_on_wrong_numbers(damage, quick):
         for column in results.intersection(frame.columns):
             frame[column] = damage(frame[column])
     tables["landmark_theorem"]["kept"] /= damage(tables["landmark_theorem"]["kept"])
-    assert verdicts(tables).tolist() == ["fails"] * len(all_claims())
+    assert verdicts(tables).to_dict() == {claim.name: "fails" for claim in all_claims()}
 
 
 def test_a_failure_on_a_configured_data_set_fails_the_claim_and_is_named(quick):

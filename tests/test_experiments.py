@@ -10,6 +10,7 @@ from running import QUICK, ROOT, planned, snakemake
 
 from simgood.pipeline.config import resolve
 from simgood.pipeline.plan import Plan
+from simgood.pipeline.stages import svm_dual
 from simgood.study import catalogue, examples
 from simgood.study.claims import judge
 from simgood.study.claims.guarantees import theorem2
@@ -91,3 +92,12 @@ def test_a_claim_needs_a_name_of_its_own(monkeypatch):
     monkeypatch.setattr(judge, "remarks", module)
     with pytest.raises(ValueError, match="two claims are called theorem2"):
         judge.all_claims()
+
+
+def test_a_kernel_whose_data_has_no_margin_needs_kernel_margins(quick, tmp_path):
+    files = [
+        quick / "results/quick" / name
+        for name in ("datasets/moons.npz", "matrices/moons/gaussian.npz")
+    ]
+    with pytest.raises(ValueError, match="moons needs kernel_margins"):
+        svm_dual.run(*files, [], [0.1], [], 1e-6, "auto", tmp_path / "duals.npz")

@@ -35,20 +35,26 @@ def parts_of(contents):
     with zipfile.ZipFile(io.BytesIO(contents)) as archive:
         constants = []
         header = json.loads(archive.read("header.json"), parse_constant=constants.append)
-        count = len(archive.namelist()) - 1
+        count = sum(name.endswith(".npy") for name in archive.namelist())
         arrays = [np.load(archive.open(f"{number}.npy")) for number in range(count)]
     assert header["format"] == 1 or not constants
     return header, arrays
 
 
-def written(header, arrays):
-    """With the checksums that the header has, and not those of these arrays."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr("header.json", json.dumps(header))
-        for number, array in enumerate(arrays):
-            with archive.open(f"{number}.npy", "w") as member:
-                np.save(member, array)
+def with_members(contents, **changed):
+    """The same file, with other bytes for some members, and its checksums as they were."""
+    with (
+        zipfile.ZipFile(io.BytesIO(contents)) as source,
+        zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy,
+    ):
+        for name in source.namelist():
+            copy.writestr(name, changed.get(name, source.read(name)))
     return buffer.getvalue()
+
+
+def with_array(contents, number, array):
+    np.save(buffer := io.BytesIO(), array)
+    return with_members(contents, **{f"{number}.npy": buffer.getvalue()})
 
 
 def keys_of_arrays(node, key=""):
@@ -86,7 +92,8 @@ def test_saved_models_of_every_format_keep_their_predictions(version, file):
 @pytest.mark.parametrize("version", SAMPLES)
 def test_an_array_that_breaks_the_schema_is_refused(version, name, file):
     """The checksums are made to fit, so that only the schema can refuse."""
-    header, arrays = parts_of((SAMPLES[version] / f"{name}.npz").read_bytes())
+    whole = (SAMPLES[version] / f"{name}.npz").read_bytes()
+    header, arrays = parts_of(whole)
     harmless = {("whitening", "narrower"), ("classes", "out of range")}  # valid, if different
     refusals = {}
     for number, key in keys_of_arrays(header).items():
@@ -95,8 +102,10 @@ def test_an_array_that_breaks_the_schema_is_refused(version, name, file):
             is_unused = key == "weights"  # of format 1
             if edited is None or is_unused or (key, edit_name) in harmless:
                 continue
-            changed = [*arrays[:number], edited, *arrays[number + 1 :]]
-            contents = written(header, changed) if version == 1 else archive_bytes(header, changed)
+            if version == 1:
+                contents = with_array(whole, number, edited)
+            else:
+                contents = archive_bytes(header, [*arrays[:number], edited, *arrays[number + 1 :]])
             refusals[number, key, edit_name] = is_refused(file(contents))
     assert len(refusals) > 10
     assert [edit for edit, refused in refusals.items() if not refused] == []
@@ -107,13 +116,32 @@ def contents():
     return (SAMPLES[FORMAT] / "table.npz").read_bytes()
 
 
-def test_any_change_to_an_array_is_refused(contents, file):
+def test_any_change_is_refused(contents, file):
     header, arrays = parts_of(contents)
-    assert simgood.load(file(written(header, arrays))).similarity == "linear"
+    assert simgood.load(file(with_array(contents, 0, arrays[0]))).similarity == "linear"
     for number, array in enumerate(arrays):
-        changed = [*arrays[:number], array[::-1], *arrays[number + 1 :]]
-        with pytest.raises(ValueError, match=f"{number}.npy has changed since it was saved"):
-            simgood.load(file(written(header, changed)))
+        for changed in (array[::-1], array.view(array.dtype.newbyteorder())):
+            with pytest.raises(ValueError, match=f"{number}.npy has changed since it was saved"):
+                simgood.load(file(with_array(contents, number, changed)))
+    header["model"]["rule"]["intercept"] = 100
+    with pytest.raises(ValueError, match=r"header\.json has changed"):
+        simgood.load(file(with_members(contents, **{"header.json": json.dumps(header)})))
+
+
+@pytest.mark.parametrize(
+    ("labels", "similarity"),
+    [
+        (Y, {"name": "gaussian", "width": 1e308}),
+        (Y, {"name": "manhattan", "width": 1e308}),
+        (["a", "a\0"] * 9, "cosine"),
+        (Y, {"name": lambda A, B, table: A @ B.T, "table": np.zeros(2, "i4,f8")}),
+    ],
+)
+def test_an_odd_model_that_is_saved_opens(labels, similarity, file):
+    model = simgood.assess(X, labels, similarity=similarity, margins=[1], repeats=1, jobs=1).model
+    parts_of(contents := model_bytes(model))
+    code = similarity["name"] if isinstance(similarity, dict) else None
+    assert simgood.load(file(contents), code).predictions(X).equals(model.predictions(X))
 
 
 @pytest.mark.parametrize(
@@ -124,17 +152,18 @@ def test_any_change_to_an_array_is_refused(contents, file):
         ("linear_on_features", "os.system", r"model.parts[0].compare has a wrong type"),
         ('"radius": ', '"radius": -', "model.parts[0].compare.radius is wrong"),
         ('"radius": ', '"size": 1, "radius": ', "has unknown keys: size"),
-        ('"intercept": 0.0', '"intercept": NaN', "model.rule.intercept is not finite"),
+        ('"intercept": 0.0', '"intercept": "0"', "model.rule.intercept is wrong"),
+        ('"categories": {', '"categories": [], "pair_columns": {', "pair_columns is wrong"),
         ('"input": "data"', '"input": "other"', "lacks an input"),
         ('"width": 6', '"width": 5', "references are not rows of their input"),
     ],
 )
-def test_a_newer_or_an_edited_header_is_refused(old, new, message, contents, file):
+def test_a_header_that_is_newer_or_breaks_the_schema_is_refused(old, new, message, contents, file):
     header, arrays = parts_of(contents)
     assert old in json.dumps(header)
     edited = json.loads(json.dumps(header).replace(old, new))
     with pytest.raises(ValueError, match=re.escape(message)):
-        simgood.load(file(written(edited, arrays)))
+        simgood.load(file(archive_bytes(edited, arrays)))
 
 
 def test_a_file_that_is_cut_short_or_a_pickle_is_refused(contents, file):
@@ -176,4 +205,4 @@ def test_the_manual_names_every_type_and_key():
     named = set(re.findall(r"`(\w+)`", (ROOT / "docs/model-file.md").read_text("utf-8")))
     used = {word for record in records_in(schema.MODEL) for word in (record.type, *record.keys)}
     assert len(used) > 80
-    assert used - named == set()
+    assert used - named == set(), "name these in docs/model-file.md"

@@ -14,12 +14,12 @@ from simgood.core.forms import (
     Form,
     OptionGroup,
     check_whole_number,
-    listed,
     one_of,
     switch,
     whole_number,
     yes_or_no,
 )
+from simgood.core.options import listed
 from simgood.core.types import Definition, Vector
 from simgood.core.validation import guess_types
 from simgood.similarities.definiteness import Repair

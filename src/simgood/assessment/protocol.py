@@ -100,15 +100,15 @@ def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
     strata = sample.target.strata
     every = np.arange(len(strata))
     known, tests = every[~sample.is_test], every[sample.is_test]
-    own_groups = every if sample.groups is None else sample.groups
-    selves, notes = _selves(views, strata, own_groups)
-    groups = joined(own_groups, selves)
+    users_groups = every if sample.groups is None else sample.groups
+    selves, notes = _selves(views, strata, users_groups)
+    groups = joined(users_groups, selves)
 
     if len(tests):
         outer = {FoldKey(0, 0): (known, tests)}
         notes += _about_test_rows(views, groups[known], groups[tests])
     else:
-        numbers = _fold_numbers(sample, own_groups, groups, options)
+        numbers = _fold_numbers(sample, users_groups, groups, options)
         outer = _outer_splits(numbers, strata, sample.folds is not None)
         notes += _about_folds(sample, views, max(outer), groups, options)
 
@@ -146,7 +146,7 @@ def _selves(views: list[View], strata: Indices, groups: Indices) -> tuple[Indice
 
 
 def _fold_numbers(
-    sample: Sample, own_groups: Indices, groups: Indices, options: Measuring
+    sample: Sample, users_groups: Indices, groups: Indices, options: Measuring
 ) -> list[Indices]:
     """For each repeat, each row's fold. A few copies move to the fold of their first row, so that
     the inputs still share their folds otherwise."""
@@ -154,16 +154,16 @@ def _fold_numbers(
         return [sample.folds]
     strata = sample.target.strata
     k = options.fold_count or FOLDS
-    if k > (count := len(np.unique(own_groups))) and options.fold_count:
+    if k > (count := len(np.unique(users_groups))) and options.fold_count:
         raise InputError(f"--folds {k} is more than the {count} rows or groups; ask for fewer")
     if sample.target.count == 2 and not options.fold_count:
-        k = min(k, fewest_groups(strata, own_groups))
-    first = np.unique(groups, return_index=True)[1][groups]
+        k = min(k, fewest_groups(strata, users_groups))
+    first_of_group = np.unique(groups, return_index=True)[1][groups]  # for each row
     repeats = []
     for repeat in range(options.repeats or _usual_repeats(len(strata))):
         rng = random_stream(options.seed, "folds", str(repeat))
-        shared = fold_numbers(strata, own_groups, k, rng)
-        moved = shared[first]
+        shared = fold_numbers(strata, users_groups, k, rng)
+        moved = shared[first_of_group]
         is_spread = fewest_groups(strata, moved) >= min(fewest_groups(strata, shared), 3)
         are_few = np.mean(moved != shared) <= FEW_COPIES
         repeats.append(moved if are_few and is_spread else fold_numbers(strata, groups, k, rng))

@@ -56,8 +56,7 @@ def fraction(value: float, name: str, *, zero_allowed: bool) -> float:
 
 
 def check_choice(value: object, choices: Any, name: str) -> None:
-    """`value` must be among the `choices`, which are a Literal type or a list."""
-    allowed = get_args(choices) or choices
-    if not isinstance(value, str) or value not in allowed:
-        listed = ", ".join(map(repr, allowed))
+    """`value` must be a member of the Literal type `choices`."""
+    if not isinstance(value, str) or value not in get_args(choices):
+        listed = ", ".join(map(repr, get_args(choices)))
         raise InputError(f"{name} must be one of {listed}, not {value!r}")

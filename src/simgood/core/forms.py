@@ -8,13 +8,14 @@ The command's flag, the config's key, the check of its range and the workflow's 
 import argparse
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self, get_args
 
 from simgood.core.arguments import check_choice
 from simgood.core.errors import InputError
-from simgood.core.options import Schema
+from simgood.core.options import Schema, listed
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Form:
     help: str
     schema: Schema  # its type and range in a config
     flag: Mapping[str, Any]  # the keywords of argparse's `add_argument`
+    check: Callable[[Any, str], None] = lambda value, name: None  # of a value from anywhere
     from_config: Callable[[Any], Any] = lambda value: value  # to what the flag would have given
     names_files: bool = False
     by_input: bool = False  # whether each input may have a value of its own
@@ -40,12 +42,17 @@ def yes_or_no(help: str) -> Form:
 
 def whole_number(help: str, least: int, most: int) -> Form:
     schema = {"type": "integer", "minimum": least, "maximum": most}
-    return Form(help, schema, {"type": int, "metavar": "N"})
+    check = partial(check_whole_number, least=least, most=most)
+    return Form(help, schema, {"type": int, "metavar": "N"}, check)
 
 
 def one_of(help: str, choices: Any) -> Form:
     """`choices` is a Literal type."""
-    return Form(help, {"enum": list(get_args(choices))}, {"choices": get_args(choices)})
+
+    def check(value: Any, name: str) -> None:
+        check_choice(value, choices, name)
+
+    return Form(help, {"enum": list(get_args(choices))}, {"choices": get_args(choices)}, check)
 
 
 def word(help: str, metavar: str, *other_types: str) -> Form:
@@ -75,14 +82,16 @@ def files(help: str) -> Form:
 
 
 def for_each_input(form: Form) -> Form:
+    def check(given: Any, name: str) -> None:
+        if isinstance(given, Mapping):
+            given = list(given.values())
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if value is not None:
+                form.check(value, name)
+
     help = f"{form.help}; once for all the files, or once for each"
-    return replace(form, help=help, flag={**form.flag, "action": "append"}, by_input=True)
-
-
-def listed(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    return [value]
+    flag = {**form.flag, "action": "append"}
+    return replace(form, help=help, flag=flag, check=check, by_input=True)
 
 
 def flag_of(name: str) -> str:
@@ -103,12 +112,7 @@ class OptionGroup:
     def __post_init__(self) -> None:
         forms = self.forms()
         for name, value in self.given().items():
-            form = forms[name]
-            is_several = form.by_input and isinstance(value, list | tuple | Mapping)
-            if "enum" in form.schema and not is_several:
-                check_choice(value, form.schema["enum"], name)
-            if "maximum" in form.schema:
-                check_whole_number(value, name, form.schema["minimum"], form.schema["maximum"])
+            forms[name].check(value, name)
 
     @classmethod
     def forms(cls) -> dict[str, Form]:

@@ -65,6 +65,13 @@ def lists_in(options: Options) -> dict[str, list[Any]]:
     return {name: value for name, value in options.items() if isinstance(value, list)}
 
 
+def listed(value: Any) -> list[Any]:
+    """Where one value may stand for a list of one."""
+    if isinstance(value, list):
+        return value
+    return [value]
+
+
 def identity(options: Options) -> frozenset[tuple[str, Any]]:
     """Equal for the same options. A user's value, such as an array, equals only itself."""
     return frozenset(

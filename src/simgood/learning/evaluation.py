@@ -74,7 +74,7 @@ def evaluate(
 
 def tune(target: Target, settings: Sequence[Fittable], learner: Learner, fold: Fold) -> Tuning:
     """Hinge loss compares different similarities poorly, so error chooses among the settings."""
-    tunings = (_tune(target, settings, place, learner, fold) for place in range(len(settings)))
+    tunings = (_tune(target, settings, number, learner, fold) for number in range(len(settings)))
     return min(tunings, key=lambda tuning: tuning.error_and_loss)
 
 
@@ -108,9 +108,10 @@ def _tune(
     found = [held_out_scores(target, block, learner, split, grid) for split in fold.inner]
     tested = np.concatenate([test for _, test in fold.inner])
     masses = target.masses(tested)
-    by_value = [np.vstack([S for S, _ in splits]) for splits in zip(*found, strict=True)]
-    errors = np.round([target.losses(S, tested) @ masses for S in by_value], 9)
-    losses = np.round([np.maximum(1 - target.margins(S, tested), 0) @ masses for S in by_value], 9)
+    by_value = [np.vstack([own for own, _ in splits]) for splits in zip(*found, strict=True)]
+    margins = [target.margins(scores, tested) for scores in by_value]
+    errors = np.round([target.losses(scores, tested) @ masses for scores in by_value], 9)
+    losses = np.round([np.maximum(1 - each, 0) @ masses for each in margins], 9)
     place = learner.choose(grid, errors, losses)
     return Tuning(setting, similarities, block, grid, place, (errors[place], losses[place]))
 
@@ -134,7 +135,7 @@ def _rules(
     each = tasks(block, target, train, learner.hides_selves)
     fits = {code: learner.fit(task, grid) for code, task in each}
     if target.count == 2:
-        return fits[1]
+        return fits[1]  # those of the positive class
     return [
         OneAgainstRest(list(fits), list(rules), target.count)
         for rules in zip(*fits.values(), strict=True)

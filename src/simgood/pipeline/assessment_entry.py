@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from simgood.assessment.options import Measuring
-from simgood.core.forms import flag_of, listed
-from simgood.core.options import Options
+from simgood.core.forms import flag_of
+from simgood.core.options import Options, listed
 from simgood.core.user_code import UserCode, is_user_code
 from simgood.pipeline.recipes import settings_hash
 from simgood.readers.options import Reading

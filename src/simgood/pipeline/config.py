@@ -11,8 +11,7 @@ import numpy as np
 import yaml
 
 from simgood.core.errors import InputError
-from simgood.core.forms import listed
-from simgood.core.options import combinations, lists_in
+from simgood.core.options import combinations, listed, lists_in
 from simgood.core.validation import check_settings, checked_options
 from simgood.pipeline.assessment_entry import FORMS, AssessmentEntry
 from simgood.pipeline.figure_style import check_style
@@ -101,11 +100,15 @@ def _check_assessment(entry: Settings, where: str) -> None:
     for name in entry.keys() & FORMS.keys():
         entry[name] = FORMS[name].from_config(entry[name])
     _check_unique(map(json.dumps, entry.get("similarity", [])), f"{where}.similarity")
-    if isinstance(entry.get("positive"), bool):
-        raise InputError(f"{where}.positive was read as true or false; put it in quotes")
+    _check_positive(entry, where)
     with _at(f"{where}:"):
         files = AssessmentEntry.of(entry).files
     _check_files(files, where)
+
+
+def _check_positive(entry: Settings, where: str) -> None:
+    if any(isinstance(label, bool) for label in listed(entry.get("positive"))):
+        raise InputError(f"{where}.positive was read as true or false; put it in quotes")
 
 
 def _check_files(files: Iterable[str], where: str) -> None:
@@ -122,8 +125,8 @@ def _checked_data(entry: Settings, where: str) -> Settings:
     source = DataSource(entry)
     with _at(f"{where}:"):
         rules = source.schema
-    if source.key == "file" and isinstance(entry.get("positive"), bool):
-        raise InputError(f"{where}.positive was read as true or false; put it in quotes")
+    if source.key == "file":
+        _check_positive(entry, where)
     source = DataSource(checked_options(entry, rules, where, source.sweep, in_text=True))
     if source.declares_kernel and source.kind != "similarity":
         raise InputError(

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from simgood.core.errors import InputError
 
 Json = Any
+CHECKSUMS = "SHA256SUMS"
 
 
 class NotStorableError(InputError):
@@ -23,15 +24,16 @@ class NotStorableError(InputError):
 
 
 def archive_bytes(header: dict[str, Json], arrays: Sequence[NDArray[Any]]) -> bytes:
-    """The header is strict JSON, and gets the checksum of each array."""
-    checksums = []
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    """The header is strict JSON. One more member has the checksum of each of the others."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as members:
+        with members.open("header.json", "w") as member:
+            member.write(json.dumps(header, allow_nan=False).encode())
         for number, array in enumerate(arrays):
-            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
+            with members.open(f"{number}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
-            checksums.append(_sha256(array))
-        with archive.open("header.json", "w") as member:
-            member.write(json.dumps(header | {"sha256": checksums}, allow_nan=False).encode())
+        lines = [_checksum_line(members, name) for name in members.namelist()]
+        with members.open(CHECKSUMS, "w") as member:
+            member.write("".join(lines).encode())
     return buffer.getvalue()
 
 
@@ -41,13 +43,15 @@ class Archive:
         self.header = json.loads(members.read("header.json"))
         self.array = cache(self._array)
 
+    def check_unchanged(self) -> None:
+        listed = set(self.members.read(CHECKSUMS).decode().splitlines(keepends=True))
+        for name in self.members.namelist():
+            if name != CHECKSUMS and _checksum_line(self.members, name) not in listed:
+                raise ValueError(f"{name} has changed since it was saved")
+
     def _array(self, number: int) -> NDArray[Any]:
         with self.members.open(f"{number}.npy") as member:
-            array: NDArray[Any] = np.lib.format.read_array(member, allow_pickle=False)
-        has_checksums = self.header["format"] > 1
-        if has_checksums and _sha256(array) != self.header["sha256"][number]:
-            raise ValueError(f"{number}.npy has changed since it was saved")
-        return array
+            return np.asarray(np.lib.format.read_array(member, allow_pickle=False))
 
 
 @contextmanager
@@ -63,6 +67,8 @@ def opened(path: Path, kind: str, newest: int) -> Iterator[Archive]:
                     f"{path} has format {archive.header['format']}, and this simgood reads up to "
                     f"{newest}; upgrade simgood"
                 )
+            if archive.header["format"] > 1:  # the first had no checksums
+                archive.check_unchanged()
             yield archive
     except (InputError, MemoryError, FileNotFoundError):
         raise
@@ -70,5 +76,6 @@ def opened(path: Path, kind: str, newest: int) -> Iterator[Archive]:
         raise InputError(f"{path} is damaged, or is no {kind} ({error})") from error
 
 
-def _sha256(array: NDArray[Any]) -> str:
-    return hashlib.sha256(array.tobytes()).hexdigest()
+def _checksum_line(members: zipfile.ZipFile, name: str) -> str:
+    """As the command sha256sum writes it."""
+    return f"{hashlib.sha256(members.read(name)).hexdigest()}  {name}\n"

@@ -14,7 +14,7 @@ from simgood.core.options import Schema
 from simgood.prediction.archive import Archive, Json, NotStorableError
 
 Arrays = list[NDArray[Any]]  # those that are written beside the header
-TYPES = {"numbers": "f", "whole numbers": "iu", "text": "U", "values": "biufcUSMm"}
+TYPES = {"numbers": "f", "whole numbers": "iu", "text": "U", "values": "biufcUSMmV"}
 RANGES: dict[str, Callable[[NDArray[Any]], Any]] = {
     "finite": np.isfinite,
     "finite or missing": lambda values: ~np.isinf(values),
@@ -75,8 +75,21 @@ class Plain(Field):
     def read(self, node: Json, place: Place) -> Any:
         for error in Draft202012Validator(self.rules).iter_errors(node):
             place.require(False, f"is wrong: {error.message[-200:]}")
-        place.require(not isinstance(node, float) or math.isfinite(node), "is not finite")
+        place.require(not isinstance(node, int | float) or math.isfinite(node), "is not finite")
         return node
+
+
+class Length(Plain):
+    """A number above 0. That of a huge width may be infinite, which JSON has only as text."""
+
+    def __init__(self) -> None:
+        super().__init__(type="number", exclusiveMinimum=0)
+
+    def write(self, value: Any, arrays: Arrays) -> Json:
+        return "inf" if value == math.inf else float(value)
+
+    def read(self, node: Json, place: Place) -> Any:
+        return math.inf if node in ("inf", math.inf) else super().read(node, place)
 
 
 class Array(Field):
@@ -86,7 +99,8 @@ class Array(Field):
         self.axes, self.of, self.within = axes, of, within
 
     def takes(self, value: Any) -> bool:
-        return isinstance(value, np.ndarray) and value.dtype.kind in TYPES[self.of]
+        is_plain_array = isinstance(value, np.ndarray) and not value.dtype.hasobject
+        return is_plain_array and value.dtype.kind in TYPES[self.of]
 
     def gave(self, node: Json, place: Place) -> bool:
         is_array = isinstance(node, dict) and "array" in node
@@ -99,6 +113,7 @@ class Array(Field):
         return {"array": len(arrays) - 1}
 
     def read(self, node: Json, place: Place) -> Any:
+        place.require(isinstance(node, dict) and "array" in node, "must be an array")
         array = place.archive.array(node["array"])
         place.require(self.takes(array), f"holds {array.dtype}, and must hold {self.of}")
         self.check(array.shape, array, place)
@@ -160,6 +175,7 @@ class Named(Many):
         return {name: self.item.write(each, arrays) for name, each in value.items()}
 
     def read(self, node: Json, place: Place) -> Any:
+        place.require(isinstance(node, dict), "must be an object")
         return {name: self.item.read(each, place.apart(f".{name}")) for name, each in node.items()}
 
 

@@ -14,6 +14,7 @@ from simgood.prediction.fields import (
     Array,
     Either,
     Field,
+    Length,
     Many,
     Named,
     Place,
@@ -39,6 +40,7 @@ TEXT, FLAG, NUMBER = Plain(type="string"), Plain(type="boolean"), Plain(type="nu
 TEXTS = Plain(type="array", items=STRING)
 POSITIVE = Plain(type="number", exclusiveMinimum=0)
 COUNT = Plain(type="integer", minimum=1)
+RANGE = Plain(type=["array", "null"], items={"type": "number"}, minItems=2, maxItems=2)
 AT_LEAST_0 = "finite and at least 0"
 
 
@@ -60,6 +62,8 @@ def _places(axis: str) -> Field:
 def _check_similarity(similarity: Any, place: Place) -> None:
     if hasattr(similarity, "sparse"):
         place.require(similarity.sparse or similarity.scaling, "has no scaling")
+    if hasattr(similarity, "centre"):
+        place.require(similarity.sparse or similarity.centre is not None, "has no centre")
     if hasattr(similarity, "whitening"):
         parameters = place.axes["components"] * (2 * place.axes["features"] + 1)
         place.require(place.axes["parameters"] == parameters, "has a whitening of the wrong shape")
@@ -85,7 +89,9 @@ def _check_input(encoding: Encoding, place: Place) -> None:
 
 def _check_model(predictor: Predictor, place: Place) -> None:
     parts, rule, classes = predictor._parts, predictor._rule, len(predictor.classes)
-    place.require(len(np.unique(predictor.classes)) == classes, "has a class twice")
+    if predictor.classes.dtype.kind != "U":  # NumPy's text drops a final NUL, and so may repeat
+        are_distinct = len(np.unique(predictor.classes)) == classes
+        place.require(are_distinct and not np.isnan(predictor.classes).any(), "has wrong classes")
     place.require({part.input for part in parts} == set(predictor.inputs), "lacks an input")
     for number, part in enumerate(parts):
         fit = _are_rows_of(part.references, predictor._encodings[part.input])
@@ -134,7 +140,7 @@ MIXTURE = Record(
     means=Array("components", "features"),
     log_spreads=Array("components", "features"),
 )
-CONVERSION = Record("conversion", Conversion, name=Plain(enum=list(CONVERSIONS)), unit=POSITIVE)
+CONVERSION = Record("conversion", Conversion, name=Plain(enum=list(CONVERSIONS)), unit=Length())
 
 Keys = dict[str, Any]
 SCALED: Keys = {"scaling": or_null(SCALING), "sparse_scaling": ("sparse", or_null(SPARSE_SCALING))}
@@ -148,7 +154,7 @@ FITTED: dict[str, Keys] = {
     "square_root_on_features": IN_BALL,
     "distance_on_features": IN_BALL,
     "gaussian_on_features": SCALED
-    | {"centre": or_null(Array("features")), "length": POSITIVE, "is_narrow": FLAG},
+    | {"centre": or_null(Array("features")), "length": Length(), "is_narrow": FLAG},
     "fisher_on_features": {
         "scaling": SCALING,
         "mixture": ("model", MIXTURE),
@@ -286,7 +292,7 @@ INPUT = Record(
     matrix=or_null(MATRIX),
     missing_pairs=Plain(type=["string", "null"]),
     score_column=Plain(type=["string", "integer", "null"]),
-    row_sizes=("sizes", Plain(type=["array", "null"], items={"type": "number"}, maxItems=2)),
+    row_sizes=("sizes", RANGE),
 )
 MODEL = Record(
     "model",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from simgood.core.errors import InputError
 from simgood.core.types import Record, Solver
 from simgood.pipeline import store
 from simgood.solvers.solve import Solve
@@ -35,6 +36,8 @@ def _solve(
     data = case.distribution
     program = kernel_program(case.matrix, data)
     gammas = gammas or [case.dataset["margin"]]
+    if None in gammas:
+        raise InputError(f"{case.problem} needs kernel_margins, as its data has no margin built in")
 
     # By (9), the dual at C gives weights for the similarity margin 1/C.
     wanted: list[Record] = [{"role": "path", "C": 1 / g, "masses": data.p} for g in margins]

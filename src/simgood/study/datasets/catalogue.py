@@ -15,8 +15,15 @@ from typing import Annotated, Any, get_args, get_origin
 from numpy.random import Generator
 
 from simgood.core.errors import InputError
-from simgood.core.forms import listed
-from simgood.core.options import Options, Schema, defaults_of, lists_in, open_schema_of, schema_of
+from simgood.core.options import (
+    Options,
+    Schema,
+    defaults_of,
+    listed,
+    lists_in,
+    open_schema_of,
+    schema_of,
+)
 from simgood.core.user_code import UserCode, is_user_code
 from simgood.similarities.transforms import transforms_in
 from simgood.study.datasets.dataset import Dataset
