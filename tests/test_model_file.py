@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -128,20 +129,25 @@ def test_any_change_is_refused(contents, file):
         simgood.load(file(with_members(contents, **{"header.json": json.dumps(header)})))
 
 
+def test_classes_that_differ_in_a_final_nul_open(contents, file):
+    model = replace(simgood.load(file(contents)), classes=np.array(["a", "a\0"]))
+    assert simgood.load(file(model_bytes(model))).classes.tolist() == ["a", "a"]
+
+
 @pytest.mark.parametrize(
-    ("labels", "similarity"),
+    "similarity",
     [
-        (Y, {"name": "gaussian", "width": 1e308}),
-        (Y, {"name": "manhattan", "width": 1e308}),
-        (["a", "a\0"] * 9, "cosine"),
-        (Y, {"name": lambda A, B, table: A @ B.T, "table": np.zeros(2, "i4,f8")}),
+        {"name": "gaussian", "width": 1e308},
+        {"name": "manhattan", "width": 1e308},
+        {"name": lambda A, B, table: A @ B.T, "table": np.zeros(2, "i4,f8")},
     ],
 )
-def test_an_odd_model_that_is_saved_opens(labels, similarity, file):
-    model = simgood.assess(X, labels, similarity=similarity, margins=[1], repeats=1, jobs=1).model
+def test_an_odd_model_that_is_saved_opens(similarity, file):
+    model = simgood.assess(X, Y, similarity=similarity, margins=[1], repeats=1, jobs=1).model
     parts_of(contents := model_bytes(model))
-    code = similarity["name"] if isinstance(similarity, dict) else None
-    assert simgood.load(file(contents), code).predictions(X).equals(model.predictions(X))
+    assert (
+        simgood.load(file(contents), similarity["name"]).predictions(X).equals(model.predictions(X))
+    )
 
 
 @pytest.mark.parametrize(
