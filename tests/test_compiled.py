@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from running import run
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import simgood
 from simgood.numerics import cholesky, products, threads
-from simgood.solvers import bordered, scaled
+from simgood.solvers import bordered, scaled, svm_path
 
 PROGRAM = """
 import numpy as np
@@ -102,6 +102,7 @@ def test_the_number_of_cores_changes_no_bit(problem, largest_copy, monkeypatch):
     monkeypatch.setattr(products, "STRIP", 300)
     monkeypatch.setattr(cholesky, "STRIP", 96)
     monkeypatch.setattr(bordered, "ONE_CALL", 100)
+    monkeypatch.setattr(svm_path, "MANY_FREE", 100)
     pools, pool = [], threads.ThreadPoolExecutor
     monkeypatch.setattr(threads, "ThreadPoolExecutor", lambda n: pools.append(n) or pool(n))
 
@@ -114,6 +115,18 @@ def test_the_number_of_cores_changes_no_bit(problem, largest_copy, monkeypatch):
     assert not pools
     assert solved(3) == alone
     assert 3 in pools
+
+
+def test_the_threads_of_blas_change_no_bit_of_a_kernels_results(problem):
+    def solved(count):
+        with threadpool_limits(count):
+            before = [each["num_threads"] for each in threadpool_info()]
+            alpha = simgood.svm_path(*problem, [1e3, 1e7]).alpha
+            coefficients = simgood.kernel_goodness(*problem, [0.002]).coefficients
+            assert [each["num_threads"] for each in threadpool_info()][: len(before)] == before
+        return alpha.tobytes(), coefficients.tobytes()
+
+    assert solved(1) == solved(2)
 
 
 @pytest.mark.parametrize("order", "CF")

@@ -12,7 +12,7 @@ from simgood.core.distribution import Distribution
 from simgood.numerics import products
 from simgood.numerics.cholesky import is_positive_definite
 from simgood.similarities.vectors import Gaussian
-from simgood.solvers import bordered, newton, similarity_curve, simplex
+from simgood.solvers import bordered, similarity_curve, simplex, svm_path
 from simgood.solvers.bordered import BorderedCholesky
 from simgood.solvers.solve import Solve
 from simgood.study.datasets.generators import mixture
@@ -48,6 +48,48 @@ def against_the_oracle(K, y, p, seed):
 def test_ordinary_instances_need_no_hand_over(seed):
     K, y, p, _ = random_instance(seed, n=[None, 90][seed % 2])
     assert against_the_oracle(K, y, p, seed) == ALL_TUNED
+
+
+@pytest.fixture(params=["one at a time", "exchanges"])
+def svm_method(request, monkeypatch):
+    """Small instances take the way of large ones too."""
+    if request.param == "exchanges":
+        monkeypatch.setattr(svm_path, "MANY_FREE", 2)
+        monkeypatch.setattr(bordered, "WORTH_KEEPING", 4)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_svm_path_closes_its_gap_on_awkward_kernels(seed, svm_method):
+    rng = np.random.default_rng(seed)
+    n, d = rng.choice([3, 15, 120]), rng.choice([1, 5, 30])
+    X = rng.normal(size=(n, d))
+    y = np.r_[1, -1, np.sign(X[2:, 0] + rng.choice([0, 0.3, 3]) * rng.normal(size=n - 2))]
+    X = [X, X.round(), X + 100, X * 10 ** rng.uniform(-4, 0, (n, 1)), X[rng.integers(n, size=n)]]
+    X = X[seed % 5] * (rng.random((n, 1)) < 0.9)
+    squares = ((X[:, None] - X) ** 2).sum(axis=2) / d
+    K = [X @ X.T, np.exp(-squares), np.exp(-squares / 300), np.exp(-20 * squares)][seed % 4]
+    p = [None, 10 ** rng.uniform(-9, 0, n), np.r_[1, 1, rng.random(n - 2) > 0.3]][seed % 3]
+    found = simgood.svm_path(K / max(K.max(), 1), y, np.geomspace(0.1, 1e9, 8), p=p)
+    assert set(found.solver) == {"newton"}
+    assert set(found.basis) == {"certified"}
+
+
+def test_the_caller_may_vouch_for_a_kernel():
+    K, y, p, _ = random_instance(2)
+    K.flags.writeable = False
+    for solve, grid in [(simgood.svm_path, [1, 1e3]), (simgood.kernel_goodness, [0.1, 0.01])]:
+        checked, unchecked = (solve(K, y, grid, p=p, check_kernel=flag) for flag in (True, False))
+        assert checked.to_frame().equals(unchecked.to_frame())
+        with pytest.raises(ValueError, match="must lie in the range"):
+            solve(2 * np.eye(len(y)), y, grid, check_kernel=False)
+
+
+@pytest.mark.filterwarnings("ignore::simgood.core.errors.ToleranceWarning")
+def test_a_false_promise_of_a_kernel_still_ends(svm_method):
+    S = np.random.default_rng(0).uniform(-1, 1, (60, 60))
+    for matrix in (S, (S + S.T) / 2, -np.eye(60)):
+        found = simgood.svm_path(matrix, np.arange(60) % 2, [1, 1e4], check_kernel=False)
+        assert np.isfinite(found.alpha).all()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -118,7 +160,7 @@ def test_a_stall_hands_over_and_says_so(monkeypatch):
     expected = all_four(K, y, p, 0, "auto")
     monkeypatch.setattr(simplex, "MOST_ROUNDS", 0)
     monkeypatch.setattr(
-        newton.NewtonPath, "_solve", lambda self, start, C, tol: replace(start, C=C)
+        svm_path.Path, "_solve", lambda self, start, slope, C, tol: (replace(start, C=C), slope)
     )
     for stalled, right in zip(all_four(K, y, p, 0, "auto"), expected, strict=True):
         assert "cvxpy" in stalled.to_frame()["solver"].tolist()

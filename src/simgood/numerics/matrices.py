@@ -52,10 +52,15 @@ class Kernel:
     shift: float = 0.0
 
     @classmethod
+    def vouched_for(cls, K: ArrayLike, n: int) -> Self:
+        """Only the size and the range of K are checked."""
+        matrix = similarity_matrix(K, n, "K")
+        return cls(matrix.T if matrix.flags.f_contiguous else np.ascontiguousarray(matrix))
+
+    @classmethod
     def of(cls, K: ArrayLike, n: int) -> Self:
         """Check that K is a kernel, up to errors in its entries of √precision of their scale."""
-        matrix = similarity_matrix(K, n, "K")
-        matrix = matrix.T if matrix.flags.f_contiguous else np.ascontiguousarray(matrix)
+        matrix = cls.vouched_for(K, n).matrix
         scale = float(np.abs(matrix.diagonal()).max())
         allowed_error = np.sqrt(_precision(K)) * scale
         asymmetry = _asymmetry(matrix)

@@ -9,11 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from threading import Lock
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 Piece = TypeVar("Piece")
 
 _GIVEN: ContextVar[int | None] = ContextVar("cores", default=None)
+_CALLERS = SimpleNamespace(lock=Lock(), count=0, blas_threads=[])
 
 
 @contextmanager
@@ -24,6 +27,27 @@ def given_cores(count: int) -> Iterator[None]:
         yield
     finally:
         _GIVEN.reset(token)
+
+
+@contextmanager
+def same_on_any_cores() -> Iterator[None]:
+    """BLAS gets one thread, and `for_each` the cores that BLAS had.
+
+    BLAS has one setting for the whole process, so the last caller to leave restores it.
+    """
+    with _CALLERS.lock:
+        if not _CALLERS.count:
+            _CALLERS.blas_threads = [library.num_threads for library in _blas()]
+            _set_blas_threads([1] * len(_blas()))
+        _CALLERS.count += 1
+    try:
+        with given_cores(_GIVEN.get() or max(_CALLERS.blas_threads, default=1)):
+            yield
+    finally:
+        with _CALLERS.lock:
+            _CALLERS.count -= 1
+            if not _CALLERS.count:
+                _set_blas_threads(_CALLERS.blas_threads)
 
 
 def for_each(work: Callable[[Piece], object], pieces: Sequence[Piece], calls_blas: bool) -> None:
@@ -40,8 +64,14 @@ def for_each(work: Callable[[Piece], object], pieces: Sequence[Piece], calls_bla
         list(pool.map(work, pieces))
 
 
+def _set_blas_threads(counts: Sequence[int]) -> None:
+    for library, count in zip(_blas(), counts, strict=True):
+        library.set_num_threads(count)
+
+
 @cache
 def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (it has a BLAS of its own)
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas").lib_controllers

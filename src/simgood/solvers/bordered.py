@@ -25,7 +25,10 @@ MOST_BORDER = 0.25  # of the rows of the factor; a new one is cheaper than more
 class BorderedCholesky:
     def __init__(self, K: Matrix, ridge: Vector) -> None:
         self.K, self.ridge = K, ridge
-        self.base: Mask = np.zeros(len(K), dtype=bool)
+        self.forget()
+
+    def forget(self) -> None:
+        self.base: Mask = np.zeros(len(self.K), dtype=bool)
         self.L: Matrix = np.empty((0, 0))
         self.border: Indices = np.empty(0, np.intp)  # every row that has differed from the base
         self.Vt: Matrix = np.empty((0, 0))  # a row for each of those, and room for more
@@ -58,6 +61,7 @@ class BorderedCholesky:
         return d * rows
 
     def _factor(self, rows: Mask) -> None:
+        self.forget()
         places = rows.nonzero()[0]
         H, k = submatrix(self.K, places, places), len(places)
         H.flat[:: k + 1] += self.ridge[places]

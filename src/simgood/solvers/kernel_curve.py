@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from simgood.core.types import Vector
-from simgood.solvers.newton import LONGEST_STRIDE, NewtonPath, Point
-from simgood.solvers.programs import Bracket, KernelProgram
-from simgood.solvers.rounded import DenseGram
+from simgood.solvers.programs import Bracket, KernelProgram, Point
+from simgood.solvers.svm_path import LONGEST_STRIDE, Path
 
 OVERSHOOT = 1.02  # a point just past the margin is worth more than one just short of it
 LARGEST_C = 1e12  # beyond this, round-off in Qα is too large to certify anything
@@ -20,7 +19,7 @@ LARGEST_C = 1e12  # beyond this, round-off in Qα is too large to certify anythi
 class KernelCurve:
     def __init__(self, program: KernelProgram, tick: Callable[[], object]) -> None:
         self.program = program
-        self.path = NewtonPath(DenseGram(program.kernel.matrix), program.y, program.p, tick)
+        self.path = Path(program.kernel.matrix, program.y, program.p, tick)
 
     def svm(self, C: float, tol: float) -> Iterator[Bracket]:
         for accuracy in (tol, tol / 100):
@@ -36,7 +35,7 @@ class KernelCurve:
             points = sorted(self.path.points, key=lambda point: point.C)
             long = [point for point in points if _square(point) * gamma**2 >= 1]
             if long:
-                origin = Point(0.0, 0 * long[0].alpha, 0 * long[0].alpha)
+                origin = self.path.at(0.0, tol)
                 short = max([origin, *points], key=lambda point: point.C * (point.C < long[0].C))
                 C, alpha = _crossing(short, long[0], 1 / gamma)
                 yield self.program.hinge(gamma, gamma * self.program.y * alpha, alpha / C)

@@ -1,4 +1,4 @@
-"""The SVM dual (4) by proximal Newton steps, warm-started along C.
+"""The SVM dual (4) along C, for many rows of few features, where K is too large to form.
 
 Newton's method solves the primal with its hinge rounded off about some centre α. Then the centre
 moves to that solution and the rounded corner narrows, until the rounding has no effect.
@@ -7,12 +7,12 @@ Rows that are far from the margin stay at their bound, so the steps work on a sh
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from simgood.core.types import EPS, Vector
-from simgood.solvers.rounded import Gram, RoundedPrimal
+from simgood.solvers.programs import Point, is_solved
+from simgood.solvers.rounded import FactoredGram, RoundedPrimal
 
 LONGEST_STRIDE = 3.0  # the most that C changes between two solves
 FIRST_BAND = 0.2  # the width, in margin, of the rounded corner
@@ -21,17 +21,8 @@ LENIENCY = 0.3
 LONGEST_SHORTLIST = 0.4  # of the rows; gathering more costs what it saves
 
 
-@dataclass(frozen=True, eq=False)
-class Point:
-    """α at some C, with the margins Qα."""
-
-    C: float
-    alpha: Vector
-    margins: Vector
-
-
 class NewtonPath:
-    def __init__(self, K: Gram, y: Vector, p: Vector, tick: Callable[[], object]) -> None:
+    def __init__(self, K: FactoredGram, y: Vector, p: Vector, tick: Callable[[], object]) -> None:
         self.K, self.y, self.p, self.tick = K, y, p, tick
         # Until some margin reaches 1, every α is at its cap.
         margins = self._Q(self.p)
@@ -58,7 +49,7 @@ class NewtonPath:
         stride = abs(np.log(C / start.C))
         if not stride or EPS * a.sum() > 1e-4 * tol:
             m = self._Q(a)  # afresh, where the round-off of the updates could matter
-            if not stride and _is_solved(a, m, cap, tol):
+            if not stride and is_solved(a, m, cap, tol):
                 return Point(C, a, m)
         centre = np.where(a >= start.C * self.p, cap, np.minimum(a * C / start.C, cap))
         band, keep_free_rows = FIRST_BAND * np.clip(2 * stride, 1e-3, 1), stride < 0.1
@@ -73,7 +64,7 @@ class NewtonPath:
                 band *= 5
                 continue
             centre = np.clip(a, 0, cap)
-            if _is_solved(centre, margins := m + self._Q(centre - a), cap, tol):
+            if is_solved(centre, margins := m + self._Q(centre - a), cap, tol):
                 return Point(C, centre, margins)
             can_move = np.where(margins < 1, centre < cap, centre > 0)
             reach = np.abs((1 - margins) * can_move).max() / 2
@@ -106,11 +97,3 @@ class NewtonPath:
 
     def _Q(self, v: Vector) -> Vector:
         return self.y * self.K.times(self.y * v)
-
-
-def _is_solved(alpha: Vector, m: Vector, cap: Vector, tol: float) -> bool:
-    """The duality gap is small, and no single row is on the wrong side of the margin either."""
-    short, over = np.maximum(1 - m, 0) * (alpha < cap), np.maximum(m - 1, 0) * (alpha > 0)
-    worst, gap = max(short.max(), over.max()), (cap - alpha) @ short + alpha @ over
-    objective = alpha.sum() - alpha @ m / 2
-    return bool(worst <= EPS * alpha.sum() or (worst <= tol and gap <= tol / 2 * objective))

@@ -48,9 +48,27 @@ class Bracket:
         return {"value": value, "lower": self.lower, "upper": self.upper, "basis": basis}
 
 
+@dataclass(frozen=True, eq=False)
+class Point:
+    """The α of the SVM dual (4) at some C, with the margins Qα."""
+
+    C: float
+    alpha: Vector
+    margins: Vector
+
+
 def hinge_loss(margins: Vector, p: Vector, gamma: float) -> float:
     """Σ p_i [1 − margin_i/γ]₊"""
     return float(p @ np.maximum(1 - margins / gamma, 0))
+
+
+def is_solved(alpha: Vector, margins: Vector, cap: Vector, tol: float) -> bool:
+    """For the SVM dual (4): the gap is small, and no row is on the wrong side of the margin."""
+    short = np.maximum(1 - margins, 0) * (alpha < cap)
+    over = np.maximum(margins - 1, 0) * (alpha > 0)
+    worst, gap = max(short.max(), over.max()), (cap - alpha) @ short + alpha @ over
+    objective = alpha.sum() - alpha @ margins / 2
+    return bool(worst <= EPS * alpha.sum() or (worst <= tol and gap <= tol / 2 * objective))
 
 
 def hinge_margin(margins: Vector, p: Vector, epsilon: float) -> float:
@@ -170,8 +188,10 @@ class KernelProgram:
 
     def in_ball(self, c: Vector) -> Vector:
         """c, shrunk if need be so that ‖β‖ ≤ 1, whichever way K's entries were rounded."""
-        square = self.kernel.evaluate(c)[1] + self.kernel.noise(c)
-        return c / max(float(np.sqrt(square)), 1)
+        return c / self._norm_or_one(c, self.kernel.evaluate(c)[1])
+
+    def _norm_or_one(self, c: Vector, square: float) -> float:
+        return max(float(np.sqrt(square + self.kernel.noise(c))), 1)
 
     def length(self, u: Vector) -> float:
         """√(uᵀQu)"""
@@ -190,8 +210,10 @@ class KernelProgram:
 
     def hinge(self, gamma: float, c: Vector, u: Vector) -> Bracket:
         """min Σ p_i [1 − y_i⟨β, φ_i⟩/γ]₊ over ‖β‖ ≤ 1  ≥  Σu − √(uᵀQu)/γ,  for any 0 ≤ u ≤ p."""
-        c, u = self.in_ball(c), np.clip(u, 0, self.p)
-        value = hinge_loss(self.margins(c), self.p, gamma)
+        scores, square = self.kernel.evaluate(c)
+        norm = self._norm_or_one(c, square)
+        c, u = c / norm, np.clip(u, 0, self.p)
+        value = hinge_loss(self.y * scores / norm, self.p, gamma)
         length = self.length(u)
         lower = min(max(float(u.sum()) - length / gamma, 0.0), value)
         # The root turns an error of 1e-16 in K into 1e-8, which a small γ then magnifies.

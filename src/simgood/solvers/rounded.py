@@ -12,48 +12,48 @@ the bounds.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 
 from simgood.core.types import Indices, Mask, Matrix, Vector
-from simgood.numerics.products import combine_rows, submatrix
-from simgood.solvers.bordered import BorderedCholesky
+from simgood.numerics.products import combine_rows
 
 MOST_STEPS = 40
+CHUNK = 8192
 LENGTHS = np.r_[0, np.geomspace(1e-9, 1e-3, 8, endpoint=False), np.geomspace(1e-3, 0.95, 39)]
 
 
-class Gram(Protocol):
-    """What the method needs of K."""
+class FactoredGram:
+    """K = XXᵀ, which is never formed."""
+
+    def __init__(self, X: Matrix) -> None:
+        self.X = X
 
     def times(self, c: Vector) -> Vector:
-        """Kc"""
+        return self.X @ combine_rows(c, self.X) if c.any() else np.zeros(len(c))
 
-    def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
-        """A solver of (K + diag(ridge)) d = r on any set of rows, with d zero on the others."""
-
-    def among(self, rows: Indices) -> "Gram":
-        """K on these rows alone."""
-
-
-class DenseGram:
-    def __init__(self, K: Matrix) -> None:
-        self.K = K
-
-    def times(self, c: Vector) -> Vector:
-        return combine_rows(c, self.K)
-
-    def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
-        return BorderedCholesky(self.K, ridge).solve
-
-    def among(self, rows: Indices) -> Gram:
-        return DenseGram(submatrix(self.K, rows, rows))
+    def solve(self, ridge: Vector, free: Mask, r: Vector) -> Vector:
+        """(XXᵀ + diag(ridge)) d = r on the free rows; through Woodbury's identity if many."""
+        rows, d, width = np.flatnonzero(free), np.zeros(len(r)), self.X.shape[1]
+        if len(rows) <= width:
+            H = self.X[rows] @ self.X[rows].T + np.diag(ridge[rows])
+            d[rows] = cho_solve(cho_factor(H), r[rows]) if len(rows) else 0
+            return d
+        chunks, H = np.array_split(rows, 1 + len(rows) // CHUNK), np.eye(width)
+        for chunk in chunks:
+            scaled = self.X[chunk] / np.sqrt(ridge[chunk, None])
+            H += scaled.T @ scaled
+        d[rows] = r[rows] / ridge[rows]
+        beta = cho_solve(cho_factor(H), combine_rows(d, self.X))
+        for chunk in chunks:
+            d[chunk] -= self.X[chunk] @ beta / ridge[chunk]
+        return d
 
 
 @dataclass(frozen=True, eq=False)
 class RoundedPrimal:
-    K: Gram
+    K: FactoredGram
     y: Vector
     centre: Vector
     sigma: Vector
@@ -62,7 +62,7 @@ class RoundedPrimal:
     def among(self, rows: Indices) -> "RoundedPrimal":
         """With the α of every other row held where it is."""
         vectors = (v[rows] for v in (self.y, self.centre, self.sigma, self.cap))
-        return RoundedPrimal(self.K.among(rows), *vectors)
+        return RoundedPrimal(FactoredGram(self.K.X[rows]), *vectors)
 
     def minimise(
         self,
@@ -80,7 +80,6 @@ class RoundedPrimal:
         """
         K, y, centre, sigma, cap = self.K, self.y, self.centre, self.sigma, self.cap
         ridge = 1 / np.where(sigma > 0, sigma, np.inf)
-        solve = K.system(ridge)
         for step in range(MOST_STEPS):
             tick()
             forced = keep_free_rows and step == 0
@@ -91,7 +90,7 @@ class RoundedPrimal:
             Qd = y * K.times(y * (target - a))
             residual = 1 - m - Qd + (centre - a) * ridge
             try:  # (Q + 1/σ) move = residual, on the free rows
-                signed_move = solve(free, y * residual)
+                signed_move = K.solve(ridge, free, y * residual)
             except np.linalg.LinAlgError:
                 break
             target += y * signed_move

@@ -1,52 +1,16 @@
-"""Hinge-loss linear separators on many rows of few features, by the same two solvers."""
+"""Hinge-loss linear separators on many rows of few features."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 
-from simgood.core.types import Indices, Mask, Matrix, Vector
-from simgood.numerics.products import combine_rows
+from simgood.core.types import Matrix, Vector
 from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import hinge_loss
+from simgood.solvers.rounded import FactoredGram
 from simgood.solvers.simplex import Box, Simplex
 
 Tick = Callable[[], object]
-CHUNK = 8192
-
-
-class FactoredGram:
-    """K = XXᵀ, which is never formed."""
-
-    def __init__(self, X: Matrix) -> None:
-        self.X = X
-
-    def times(self, c: Vector) -> Vector:
-        return self.X @ combine_rows(c, self.X) if c.any() else np.zeros(len(c))
-
-    def among(self, rows: Indices) -> "FactoredGram":
-        return FactoredGram(self.X[rows])
-
-    def system(self, ridge: Vector) -> Callable[[Mask, Vector], Vector]:
-        """Solves (XXᵀ + diag(ridge)) d = r on some rows; through Woodbury's identity if many."""
-
-        def solve(mask: Mask, r: Vector) -> Vector:
-            rows, d, width = np.flatnonzero(mask), np.zeros(len(r)), self.X.shape[1]
-            if len(rows) <= width:
-                H = self.X[rows] @ self.X[rows].T + np.diag(ridge[rows])
-                d[rows] = cho_solve(cho_factor(H), r[rows]) if len(rows) else 0
-                return d
-            chunks, H = np.array_split(rows, 1 + len(rows) // CHUNK), np.eye(width)
-            for chunk in chunks:
-                scaled = self.X[chunk] / np.sqrt(ridge[chunk, None])
-                H += scaled.T @ scaled
-            d[rows] = r[rows] / ridge[rows]
-            beta = cho_solve(cho_factor(H), combine_rows(d, self.X))
-            for chunk in chunks:
-                d[chunk] -= self.X[chunk] @ beta / ridge[chunk]
-            return d
-
-        return solve
 
 
 def l2_separators(

@@ -11,6 +11,7 @@ from simgood.core.distribution import Distribution
 from simgood.core.errors import ToleranceWarning
 from simgood.core.types import AnyDefinition, Loss, Solver, Vector
 from simgood.numerics.matrices import Kernel, similarity_matrix
+from simgood.numerics.threads import same_on_any_cores
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 from simgood.solvers.solve import NEGLIGIBLE_MARGIN, Solve
 from simgood.theory import perturbed, violations
@@ -26,6 +27,7 @@ def svm_path(
     p: ArrayLike | None = None,
     tol: float = 1e-6,
     solver: Solver = "auto",
+    check_kernel: bool = True,
 ) -> SvmPath:
     """Solve the weighted SVM dual, which has no bias term, at each value of C.
 
@@ -59,8 +61,11 @@ def svm_path(
         The largest acceptable gap between `lower` and `upper`, as a fraction of `upper`. It must
         lie strictly between 0 and 1.
     solver : {"auto", "cvxpy"}, default "auto"
-        "auto" uses simgood's own Newton method, and hands over to cvxpy if that stalls. "cvxpy"
-        solves the plain formulation with cvxpy alone, which is slower.
+        "auto" uses simgood's own method, and hands over to cvxpy if that stalls. "cvxpy" solves
+        the plain formulation with cvxpy alone, which is slower.
+    check_kernel : bool, default True
+        Whether to check that K is symmetric and positive semi-definite, which can take longer than
+        the whole path. With False you vouch for it, and the bounds are false if it is not.
 
     Returns
     -------
@@ -91,8 +96,9 @@ def svm_path(
     [0.75, 1.0]
     """
     solve, grid = _solve(tol, solver), positive_grid(Cs, "Cs")
-    program = _kernel_program(K, Distribution.of(y, p))
-    with np.errstate(over="ignore", invalid="ignore"):  # at a huge C, the bracket shows it
+    data = Distribution.of(y, p)
+    with same_on_any_cores(), np.errstate(over="ignore", invalid="ignore"):  # the bracket shows it
+        program = _kernel_program(K, data, check_kernel)
         found = solve.svm_path(program, grid)
         if program.kernel.shift:
             found = perturbed.widened_path(program, grid, found)
@@ -113,6 +119,7 @@ def kernel_goodness(
     loss: Loss = "hinge",
     tol: float = 1e-6,
     solver: Solver = "auto",
+    check_kernel: bool = True,
 ) -> KernelGoodness:
     """Find the least loss ε for which K is an (ε, γ)-good kernel, at each margin γ.
 
@@ -147,9 +154,12 @@ def kernel_goodness(
         The largest acceptable gap between `lower` and `upper`, as an absolute difference. It must
         lie strictly between 0 and 1.
     solver : {"auto", "cvxpy"}, default "auto"
-        "auto" uses simgood's own Newton method, and hands over to cvxpy if that stalls. "cvxpy"
-        solves the plain formulation with cvxpy alone, which is slower. The exact search for
-        violations always uses cvxpy.
+        "auto" uses simgood's own method, and hands over to cvxpy if that stalls. "cvxpy" solves
+        the plain formulation with cvxpy alone, which is slower. The exact search for violations
+        always uses cvxpy.
+    check_kernel : bool, default True
+        Whether to check that K is symmetric and positive semi-definite. With False you vouch for
+        it, and the bounds are false if it is not.
 
     Returns
     -------
@@ -185,10 +195,11 @@ def kernel_goodness(
     """
     solve, grid = _solve(tol, solver, loss), positive_grid(margins, "margins")
     data = Distribution.of(y, p)
-    program = _kernel_program(K, data)
-    found = _loss_curve(program, grid, loss, solve)
-    if program.kernel.shift:
-        found = perturbed.widened_curve(program, grid, loss, found, solve.tol)
+    with same_on_any_cores():
+        program = _kernel_program(K, data, check_kernel)
+        found = _loss_curve(program, grid, loss, solve)
+        if program.kernel.shift:
+            found = perturbed.widened_curve(program, grid, loss, found, solve.tol)
     return KernelGoodness(
         **_brackets(found, solve, "at_most", _why_widened(program) + _why_wide(loss, data)),
         margins=grid,
@@ -440,8 +451,9 @@ def _solve(tol: float, solver: Solver, loss: Loss = "hinge") -> Solve:
     return Solve(fraction(tol, "tol", zero_allowed=False), solver)
 
 
-def _kernel_program(K: ArrayLike, data: Distribution) -> KernelProgram:
-    return KernelProgram(Kernel.of(K, len(data.y)), data.y, data.p)
+def _kernel_program(K: ArrayLike, data: Distribution, check_kernel: bool) -> KernelProgram:
+    kernel = Kernel.of(K, len(data.y)) if check_kernel else Kernel.vouched_for(K, len(data.y))
+    return KernelProgram(kernel, data.y, data.p)
 
 
 def _tau(tau: float | None, definition: AnyDefinition) -> float | None:

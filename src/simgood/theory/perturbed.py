@@ -9,14 +9,16 @@ longer under K′. Only the scores need care: K′c = Kc + e, where all we know 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from simgood.core.types import Loss, Vector
-from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import Bracket, KernelProgram, hinge_loss
-from simgood.solvers.rounded import DenseGram
 from simgood.theory.violations import violation_rate
+
+if TYPE_CHECKING:
+    from simgood.solvers.svm_path import Path
 
 
 def widened_path(program: KernelProgram, Cs: Vector, found: list[Bracket]) -> list[Bracket]:
@@ -34,7 +36,9 @@ def widened_curve(
     program: KernelProgram, margins: Vector, loss: Loss, found: list[Bracket], tol: float
 ) -> list[Bracket]:
     """The upper end becomes the least loss that some witness is sure of."""
-    path = NewtonPath(DenseGram(program.kernel.matrix), program.y, program.p, tick=lambda: None)
+    from simgood.solvers.svm_path import Path  # it loads numba
+
+    path = Path(program.kernel.matrix, program.y, program.p, tick=lambda: None)
     widened = []
     for gamma, bracket in zip(margins, found, strict=True):
         best = replace(bracket, upper=_sure_loss(program, bracket.witness, gamma, loss))
@@ -47,7 +51,7 @@ def widened_curve(
     return widened
 
 
-def _short_witnesses(program: KernelProgram, path: NewtonPath, gamma: float) -> Iterator[Vector]:
+def _short_witnesses(program: KernelProgram, path: "Path", gamma: float) -> Iterator[Vector]:
     """At a small margin the solved witness leans on δI, with large coefficients, and is sure of
     nothing. The SVM path offers shorter ones, for as long as their sure loss falls."""
     yield np.zeros(len(program.y))
