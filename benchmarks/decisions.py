@@ -12,6 +12,7 @@ import argparse
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -19,15 +20,14 @@ from joblib import cpu_count
 from scipy.special import stdtr
 
 from simgood.assessment.candidates import candidates_of
-from simgood.assessment.measure import Result, held_out_errors
-from simgood.assessment.options import Measuring
+from simgood.assessment.measure import Result, held_out_errors, kept_model
+from simgood.assessment.options import LearnerName, Measuring
 from simgood.assessment.protocol import read
 from simgood.assessment.ranking import Ranking
 from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
 from simgood.core.types import Indices, Matrix, Record, Vector
-from simgood.learning.evaluation import refit
 from simgood.learning.folds import splits
 from simgood.learning.intervals import ALPHA
 from simgood.learning.model import Model
@@ -35,7 +35,7 @@ from simgood.readers.options import Reading
 from simgood.readers.sample import Sample
 
 FRESH_ROWS = 5000
-OPTIONS = Measuring(similarity={"name": "gaussian", "width": 1}, standardize=False)
+OPTIONS = Measuring(similarity={"name": "gaussian", "width": 1}, standardize=False, curves=False)
 CS = (0.1, 1.0, 10.0)
 
 
@@ -71,12 +71,11 @@ def ranked_only(sample: Sample, options: Measuring) -> tuple[dict[str, Result], 
     alone, results, models = Workers(1), {}, {}
     found, _ = candidates_of(sample, sample.views, options)
     candidates = {name: prepared(each, alone) for name, each in found.items()}
-    for name, held_out in held_out_errors(candidates, alone).items():
-        protocol, setting = candidates[name].protocol, candidates[name].settings[held_out.setting]
-        models[name] = refit(
-            protocol.target, setting, protocol.learner, held_out.place, protocol.final
-        )
-        results[name] = Result(candidates[name].view.name, held_out, "", np.nan, None, ())
+    for name, held_out in held_out_errors(candidates, alone)[0].items():
+        candidate = candidates[name]
+        setting = candidate.settings[held_out.choice.setting]
+        models[name] = kept_model(setting, held_out, candidate.ranking)
+        results[name] = Result(candidate.view.name, held_out, "", "", None, ())
     return results, models
 
 
@@ -89,7 +88,9 @@ def cloud(codes: Indices, distance: float, scenario: Scenario, rng: np.random.Ge
     return np.asarray(noise + np.eye(features)[codes] * distance / np.sqrt(2))
 
 
-def draw(name: str, number: int) -> tuple[Sample, dict[str, Result], dict[str, float]]:
+def draw(
+    name: str, number: int, learner: LearnerName = "auto"
+) -> tuple[Sample, dict[str, Result], dict[str, float]]:
     """A sample, its candidates, and the true error of each one's model."""
     scenario, rng = SCENARIOS[name], random_stream(number, "decisions", name)
     classes, size = np.arange(len(scenario.sizes)), scenario.group_size
@@ -103,7 +104,7 @@ def draw(name: str, number: int) -> tuple[Sample, dict[str, Result], dict[str, f
     if scenario.has_test_rows:
         test = {view: cloud(codes, distance, scenario, rng) for view, distance in distances.items()}
         reading = replace(reading, test=test, test_labels=codes)
-    options = replace(OPTIONS, seed=number)
+    options = replace(OPTIONS, seed=number, learner=learner)
     sample = read(views, reading, options)
     results, models = ranked_only(sample, options)
     truth = {}
@@ -175,11 +176,11 @@ def _corrected_t_test(gaps: Vector) -> float:
     return float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) / spread)) if spread else 1.0
 
 
-def one_row(name: str, number: int) -> Record:
-    sample, results, truth = draw(name, number)
+def one_row(name: str, number: int, learner: LearnerName, with_peer: bool) -> Record:
+    sample, results, truth = draw(name, number, learner)
     row = {"scenario": name, "draw": number} | judged(sample, results, truth)
     has_peer = not SCENARIOS[name].has_test_rows and SCENARIOS[name].good_views == 2
-    return row | peer(sample, number) if has_peer else row
+    return row | peer(sample, number) if with_peer and has_peer else row
 
 
 def main() -> None:
@@ -187,8 +188,11 @@ def main() -> None:
     parser.add_argument("table", type=Path)
     parser.add_argument("--draws", type=int, default=300)
     parser.add_argument("--jobs", type=int, default=cpu_count())
+    parser.add_argument("--learner", choices=get_args(LearnerName), default="auto")
+    parser.add_argument("--peer", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
-    calls = {(n, i): partial(one_row, n, i) for n in SCENARIOS for i in range(options.draws)}
+    row_of = partial(one_row, learner=options.learner, with_peer=options.peer)
+    calls = {(n, i): partial(row_of, n, i) for n in SCENARIOS for i in range(options.draws)}
     table = pd.DataFrame(row for _, row in Workers(options.jobs).run("decisions", calls))
     table.to_csv(options.table, index=False, float_format="%.4g")
     rates = table.set_index("scenario").drop(columns="draw").astype(float)

@@ -21,7 +21,7 @@ def shuffled(rows: Rows, y: Vector, seed: int) -> pd.DataFrame:
     """The ranking of the default candidates. The curves play no part in it, and are left out."""
     labels = np.random.default_rng(seed).permutation(y)
     sample = read_sample(rows, Reading(labels=labels), to_compare=True)
-    results, _ = ranked_only(sample, Measuring())
+    results, _ = ranked_only(sample, Measuring(curves=False))
     summary, _ = Ranking(sample, results).standings()
     return summary.assign(shuffle=seed)
 

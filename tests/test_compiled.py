@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import simgood
 from simgood.numerics import cholesky, products, threads
-from simgood.solvers import bordered, scaled, svm_path
+from simgood.solvers import scaled, svm_path
 
 PROGRAM = """
 import numpy as np
@@ -101,7 +101,7 @@ def test_the_number_of_cores_changes_no_bit(problem, largest_copy, monkeypatch):
     monkeypatch.setattr(products, "WORTH_SHARING", 0)
     monkeypatch.setattr(products, "STRIP", 300)
     monkeypatch.setattr(cholesky, "STRIP", 96)
-    monkeypatch.setattr(bordered, "ONE_CALL", 100)
+    monkeypatch.setattr(cholesky, "ONE_CALL", 100)
     monkeypatch.setattr(svm_path, "MANY_FREE", 100)
     pools, pool = [], threads.ThreadPoolExecutor
     monkeypatch.setattr(threads, "ThreadPoolExecutor", lambda n: pools.append(n) or pool(n))

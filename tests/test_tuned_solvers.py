@@ -9,7 +9,7 @@ from instances import DEFINITIONS, random_instance
 
 import simgood
 from simgood.core.distribution import Distribution
-from simgood.numerics import products
+from simgood.numerics import cholesky, products
 from simgood.numerics.cholesky import is_positive_definite
 from simgood.similarities.vectors import Gaussian
 from simgood.solvers import bordered, similarity_curve, simplex, svm_path
@@ -182,7 +182,7 @@ def test_a_bordered_factor_solves_the_changed_system():
 def test_cholesky_in_panels(rows, monkeypatch):
     X = np.random.default_rng(0).normal(size=(rows, 30))
     K, r = X @ X.T, X[:, 0]
-    monkeypatch.setattr(bordered, "ONE_CALL", 0)
+    monkeypatch.setattr(cholesky, "ONE_CALL", 0)
     found = BorderedCholesky(K, np.full(rows, 0.1)).solve(np.ones(rows, dtype=bool), r)
     assert found == pytest.approx(np.linalg.solve(K + 0.1 * np.eye(rows), r))
     K[-1, -1] -= 1

@@ -12,7 +12,7 @@ from simgood.assessment.combination import combined
 from simgood.assessment.entries import Wanted
 from simgood.assessment.forks import MAY_FORK
 from simgood.assessment.measure import measure
-from simgood.assessment.options import Measuring
+from simgood.assessment.options import LearnerName, Measuring
 from simgood.assessment.protocol import plan, read
 from simgood.assessment.result import Assessment, gathered
 from simgood.assessment.settings import prepared
@@ -53,10 +53,12 @@ def assess(
     baselines: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    learner: LearnerName = "auto",
+    curves: bool = True,
 ) -> Assessment:
     """Rank similarities by how well they predict these labels on held-out rows.
 
-    Each candidate's setting and margin are chosen inside the training rows of each fold. The
+    Each candidate's setting and learner are chosen inside the training rows of each fold. The
     options are those of the command `simgood assess`.
 
     Parameters
@@ -111,7 +113,7 @@ def assess(
         How often the folds are drawn. By default that is 3 times up to 220 rows, twice up to 500,
         and otherwise once.
     definition : "balanced", "unweighted" or "signed", default "balanced"
-        The definition of the margin: the paper's (1), (19) or (28).
+        The definition of the margin in the vote and the curves: the paper's (1), (19) or (28).
     margins : sequence of float or None, default None
         The margins of the curves. By default they follow the scale of each similarity.
     landmarks : int or None, default None
@@ -128,6 +130,12 @@ def assess(
     jobs : int or None, default None
         The number of processes, which does not change the result. By default there is one per
         core, up to 8.
+    learner : str, default "auto"
+        What each candidate is ranked under, and kept as. "auto" is the better of "svm" and "ridge"
+        for it. The others are "neighbours", "landmarks", and the paper's "vote".
+    curves : bool, default True
+        Whether to measure the paper's goodness curves and its vote. Leaving them out is several
+        times quicker, and changes neither the ranking nor the model.
 
     Returns
     -------
@@ -167,6 +175,8 @@ def assess(
     )
     options = Measuring(
         similarity=similarity,
+        learner=learner,
+        curves=curves,
         standardize=standardize,
         combine=combine,
         folds=folds,

@@ -1,4 +1,4 @@
-"""Each candidate under other learners, on the same folds and with the same tuning."""
+"""Each candidate under other learners, on the same folds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,18 +8,20 @@ from typing import get_args
 import numpy as np
 
 from simgood.assessment.candidates import Candidate
+from simgood.assessment.held_out import FoldResult, error_columns
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
 from simgood.core.types import Record, Vector
 from simgood.learning.evaluation import Evaluation, evaluate
 from simgood.learning.folds import Fold
-from simgood.learning.learners import KernelSvm, Landmarks, Learner, Neighbours
+from simgood.learning.kernel_learners import Svm
+from simgood.learning.learners import Landmarks, Neighbours
 from simgood.learning.settings import Setting, given
 from simgood.similarities.definiteness import Adjustment, Repair
 from simgood.theory.landmarks import draw_by_class
 
-REFERENCES = 1000  # the most training rows that the SVM and the neighbours get
+REFERENCES = 1000  # the most training rows that the landmarks and the neighbours come from
 COUNTS = (4, 8, 16, 32, 64, 128, 256, 500)
 NO_BETTER = 0.01  # more landmarks have stopped helping once they gain less than this
 
@@ -33,10 +35,11 @@ class FoldMistakes:
 
 
 def baseline_rows(candidate: Candidate, is_kernel: bool, workers: Workers) -> list[Record]:
-    """One for each method. Each interval stands alone, at 95%."""
+    """One for each method."""
     protocol = candidate.protocol
+    wide = protocol.widened(candidate.has_dear_scores, is_kernel=False)
     calls = {
-        key: partial(_fold_mistakes, candidate, is_kernel, _with_own_references(fold, protocol))
+        key: partial(_fold_mistakes, candidate, is_kernel, fold, wide.folds[key])
         for key, fold in protocol.folds.items()
     }
     return _rows(dict(workers.run(f"baselines for {candidate.title}", calls)), protocol)
@@ -50,29 +53,27 @@ def _with_own_references(fold: Fold, protocol: Protocol) -> Fold:
     return replace(fold, references=usable[drawn])
 
 
-def _methods(candidate: Candidate, is_kernel: bool) -> dict[str, tuple[Sequence[Setting], Learner]]:
-    """An SVM needs a kernel, so any other similarity is repaired for it, in two ways."""
-    settings = candidate.settings
-    methods: dict[str, tuple[Sequence[Setting], Learner]] = {"landmarks": (settings, Landmarks())}
+def _for_svms(candidate: Candidate, is_kernel: bool) -> dict[str, Sequence[Setting]]:
+    """A similarity that is no kernel is repaired, in two ways."""
     if is_kernel:
-        methods["svm"] = settings, KernelSvm()
-    else:
-        for repair in get_args(Repair):
-            adjustment = partial(Adjustment, center=False, repair=repair)
-            methods[f"svm_{repair}"] = [each.adjusted(adjustment) for each in settings], KernelSvm()
-    methods["neighbours"] = settings, Neighbours()
+        return {"svm": candidate.settings}
+    methods: dict[str, Sequence[Setting]] = {}
+    for repair in get_args(Repair):
+        adjustment = partial(Adjustment, center=False, repair=repair)
+        methods[f"svm_{repair}"] = [each.adjusted(adjustment) for each in candidate.settings]
     return methods
 
 
-def _fold_mistakes(candidate: Candidate, is_kernel: bool, fold: Fold) -> FoldMistakes:
-    found = {
-        name: evaluate(candidate.protocol.target, settings, learner, fold)
-        for name, (settings, learner) in _methods(candidate, is_kernel).items()
-    }
-    return FoldMistakes(
-        {name: evaluation.mistakes for name, evaluation in found.items()},
-        {count: _with_fewer(found["landmarks"], count, fold).mistakes for count in COUNTS},
-    )
+def _fold_mistakes(candidate: Candidate, is_kernel: bool, fold: Fold, wide: Fold) -> FoldMistakes:
+    target, settings = candidate.protocol.target, candidate.settings[: candidate.voting]
+    fold = _with_own_references(fold, candidate.protocol)
+    landmarks = evaluate(target, settings, Landmarks(), fold)
+    by_method = {"landmarks": landmarks.mistakes}
+    for name, repaired in _for_svms(candidate, is_kernel).items():
+        scores = FoldResult.of(repaired, [Svm()], target, wide).scores
+        by_method[name] = target.losses(scores, fold.test)
+    by_method["neighbours"] = evaluate(target, settings, Neighbours(), fold).mistakes
+    return FoldMistakes(by_method, {n: _with_fewer(landmarks, n, fold).mistakes for n in COUNTS})
 
 
 def _with_fewer(tuned: Evaluation, count: int, fold: Fold) -> Evaluation:
@@ -84,19 +85,10 @@ def _with_fewer(tuned: Evaluation, count: int, fold: Fold) -> Evaluation:
 
 
 def _rows(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> list[Record]:
-    scoring = protocol.scoring(protocol.scored)
-    p = protocol.target.p[protocol.scored]
     rows = []
     for method in next(iter(results.values())).by_method:
         errors = protocol.row_means({key: r.by_method[method] for key, r in results.items()})
-        low, high = scoring.interval(errors)
-        row = {
-            "method": method,
-            "balanced_error": float(scoring.masses @ errors),
-            "balanced_error_low": low,
-            "balanced_error_high": high,
-            "error": float(p @ errors / p.sum()),
-        }
+        row = {"method": method} | error_columns(errors, protocol)
         if method == "landmarks":
             row |= _landmark_counts(results, protocol)
         rows.append(row)

@@ -1,12 +1,14 @@
 """Which candidates there are: one for each matrix file, and otherwise one for each similarity."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from simgood.assessment.entries import Entry, at_each_setting, check_suited
 from simgood.assessment.options import Measuring
 from simgood.assessment.protocol import Protocol, plan
 from simgood.core.errors import InputError
+from simgood.core.options import Options
 from simgood.core.types import MATRIX_KINDS
 from simgood.learning.settings import Setting
 from simgood.readers.sample import Sample, View
@@ -26,12 +28,25 @@ class Candidate:
     view: View
     protocol: Protocol
     similarities: list[Similarity]  # one for each setting
+    voting: int  # the paper's vote chooses among so many of the first settings
     entries: Sequence[Entry] = ()  # that asked for it; none if it is one of the usual ones
     said_to_be_kernel: bool = False  # by the user
 
     # `prepared` adds these, because they may take long.
     settings: Sequence[Setting] = ()
     remarks: Sequence[str] = ()  # what was done to its scores, for the user to read
+
+    @cached_property
+    def ranking(self) -> Protocol:
+        """How the learner that ranks it is fitted."""
+        is_kernel = all(each.is_sure_kernel for each in self.similarities)
+        is_adjusted = self.protocol.options.center
+        return self.protocol.for_ranking(self.has_dear_scores, is_kernel and not is_adjusted)
+
+    @property
+    def has_dear_scores(self) -> bool:
+        """In landmark mode, such scores exist only against the landmarks."""
+        return self.view.kind not in MATRIX_KINDS and self.similarities[0].computed_once
 
     @property
     def runs_own_code(self) -> bool:
@@ -78,14 +93,15 @@ def _on_input(view: View, protocol: Protocol) -> list[Candidate]:
     found = [_asked_for(entry, view, protocol, bool(standardize)) for entry in entries]
     if not entries:
         found = [
-            Candidate(name, view, protocol, at_each_setting(similarity, {}, bool(standardize)))
+            Candidate(name, view, protocol, *_settings(similarity, {}, protocol, bool(standardize)))
             for name, similarity in similarities_for(view.kind).items()
             if similarity.is_usual_for(view.values)
         ]
     if view.kind not in MATRIX_KINDS:
         return found
     similarities = [each for candidate in found for each in candidate.similarities]
-    return [replace(found[0], title=view.name, similarities=similarities, entries=entries)]
+    said = found[0].said_to_be_kernel
+    return [Candidate(view.name, view, protocol, similarities, len(similarities), entries, said)]
 
 
 def _asked_for(entry: Entry, view: View, protocol: Protocol, standardize: bool) -> Candidate:
@@ -99,10 +115,21 @@ def _asked_for(entry: Entry, view: View, protocol: Protocol, standardize: bool) 
         entry.title or similarity.name,
         view,
         protocol,
-        at_each_setting(similarity, options, standardize),
+        *_settings(similarity, options, protocol, standardize),
         [entry],
         said_to_be_kernel=bool(entry.options.get("kernel", declares_kernel)),
     )
+
+
+def _settings(
+    similarity: Similarity, given: Options, protocol: Protocol, standardize: bool
+) -> tuple[list[Similarity], int]:
+    """All that are tried, and how many of them are for the vote."""
+    voting = at_each_setting(similarity, similarity.settings, given, standardize)
+    if protocol.options.ranks_by_vote:
+        return voting, len(voting)
+    every = [*similarity.settings, *similarity.more_settings]
+    return at_each_setting(similarity, every, given, standardize), len(voting)
 
 
 def _unique(name: str, taken: list[str]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simgood.assessment.diagnosis import diagnose
 from simgood.assessment.held_out import HeldOut
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.core.distribution import Distribution
@@ -15,12 +14,8 @@ from simgood.core.types import Definition, Indices, Matrix, Record, Vector
 from simgood.learning.evaluation import held_out_scores
 from simgood.learning.folds import Fold
 from simgood.learning.learners import spread
-from simgood.learning.settings import Block, ComputedOnce, Setting
+from simgood.learning.settings import Block, Setting
 from simgood.numerics.matrices import Kernel
-from simgood.numerics.neighbours import kind_by_labels
-from simgood.numerics.precision import entry_error
-from simgood.similarities.definiteness import as_kernel
-from simgood.similarities.own import Own
 from simgood.solvers.programs import Bracket, KernelProgram
 from simgood.solvers.solve import Solve
 from simgood.theory import formulas
@@ -37,9 +32,6 @@ Pair = tuple[int, int]  # two classes, of which the second is the positive one
 class InSample:
     grid: Vector
     goodness: dict[Pair, list[Record]]
-    diagnosis: Record
-    is_reversed: bool  # whether the user's own function looks like a distance
-    mended: bool  # whether the kernel curve is that of the nearest kernel
 
 
 def pair_of(code: int, rival: int) -> Pair:
@@ -58,34 +50,22 @@ def rivals(held_out: HeldOut, protocol: Protocol) -> dict[int, int]:
     return found
 
 
-def in_sample(setting: Setting, pairs: list[Pair], chosen: float, protocol: Protocol) -> InSample:
-    """Definition 4 for the matrix and masses as given; and for a kernel, Definition 2.
+def in_sample(
+    block: Block, K: Matrix | None, pairs: list[Pair], chosen: float, protocol: Protocol
+) -> InSample:
+    """Definition 4 for the matrix and masses as given; and for its kernel K, Definition 2.
 
     The default grid reaches down to the margin that was `chosen`.
     """
-    known, columns = protocol.known, protocol.columns
-    _, block = setting.fit(known, known, columns)
     unit = spread(block)
     lowest = min(unit * SIMILARITY_MARGINS[-1], chosen)
     grid = _two_digits(np.geomspace(unit * SIMILARITY_MARGINS[0], lowest, len(SIMILARITY_MARGINS)))
     gammas = _two_digits(np.sqrt(unit) * KERNEL_MARGINS)
     if protocol.options.margin_grid is not None:
         grid = gammas = protocol.options.margin_grid
-
-    among = block.part(columns, columns) if protocol.landmark_mode else block.S
-    raw = _before_scaling(setting, among)
-    error = entry_error(raw) * np.abs(among).max() / (np.abs(raw).max() or 1)
-    K = as_kernel(among, error)
-    whole = None if K is None or protocol.landmark_mode else Block(K, known, known)
-    codes = protocol.target.codes[columns]
-    is_own = isinstance(setting.similarity, Own)
-    return InSample(
-        grid=grid,
-        goodness={pair: _curves(pair, block, whole, grid, gammas, protocol) for pair in pairs},
-        diagnosis=diagnose(among, raw, K is not None, error, codes, protocol),
-        is_reversed=is_own and kind_by_labels(among, codes) == "distance",
-        mended=whole is not None and K is not among,
-    )
+    kernel = None if K is None else Block(K, protocol.known, protocol.known)
+    curves = {pair: _curves(pair, block, kernel, grid, gammas, protocol) for pair in pairs}
+    return InSample(grid, curves)
 
 
 def fold_losses(
@@ -102,7 +82,7 @@ def fold_losses(
         classes = [target.classes[code] for code in pair]
         two = replace(target, classes=classes, codes=1 * (target.codes == pair[1]))
         train, test = _of(pair, fold.train, protocol), _of(pair, fold.test, protocol)
-        found = held_out_scores(two, block, protocol.learner, (train, test), grid)
+        found = held_out_scores(two, block, protocol.vote, (train, test), grid)
         margins = np.transpose([two.margins(S, test) * unit for S, unit in found])
         losses[pair][np.isin(fold.test, test)] = np.maximum(1 - margins / grid, 0)
     return losses
@@ -136,7 +116,8 @@ def _curves(
     if kernel is None:
         return rows
 
-    as_a_kernel = KernelProgram(Kernel.of(_part(kernel, known, known), len(known)), data.y, data.p)
+    K = Kernel.vouched_for(_part(kernel, known, known), len(known))  # the diagnosis has checked it
+    as_a_kernel = KernelProgram(K, data.y, data.p)
     kernel_curve = dict(zip(gammas, SOLVE.hinge_curve(as_a_kernel, gammas), strict=True))
     if theorems_apply(data, definition):
         for row in rows:
@@ -151,13 +132,6 @@ def _of(pair: Pair, rows: Indices, protocol: Protocol) -> Indices:
 def _part(block: Block, rows: Indices, columns: Indices) -> Matrix:
     """The whole is not copied."""
     return block.S if len(rows) == len(block.rows) else block.part(rows, columns)
-
-
-def _before_scaling(setting: Setting, among: Matrix) -> Matrix:
-    """The scores whose digits show how they were rounded."""
-    if isinstance(setting, ComputedOnce) and not setting.similarity.is_distance:
-        return setting.scores.S
-    return among
 
 
 def _guarantee(

@@ -1,15 +1,59 @@
 """Plain facts about a similarity matrix and its labels."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
 from simgood.assessment.protocol import Protocol
+from simgood.assessment.settings import described
+from simgood.core.errors import WARNING
 from simgood.core.types import Indices, Matrix, Record
-from simgood.similarities.definiteness import eigenvalue_slack
+from simgood.learning.settings import Block, ComputedOnce, Setting
+from simgood.numerics.neighbours import kind_by_labels
+from simgood.numerics.precision import entry_error
+from simgood.similarities.definiteness import NEAREST_KERNEL, as_kernel, eigenvalue_slack
+from simgood.similarities.own import LIKE_A_DISTANCE, Own
 
 SPECTRUM_ROWS = 2000  # a larger matrix has its eigenvalues taken on an even sample of this many
 
 
-def diagnose(
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    row: Record
+    remarks: list[str]
+
+    @classmethod
+    def of(
+        cls, name: str, setting: Setting, block: Block, protocol: Protocol
+    ) -> tuple[Self, Matrix | None]:
+        """And the kernel for the curves: the whole matrix, or the nearest kernel if rounding alone
+        keeps it from being one."""
+        columns = protocol.columns
+        among = block.part(columns, columns) if protocol.landmark_mode else block.S
+        raw = _before_scaling(setting, among)
+        error = entry_error(raw) * np.abs(among).max() / (np.abs(raw).max() or 1)
+        K = among if block.is_kernel else as_kernel(among, error)
+        codes = protocol.target.codes[columns]
+        row = _facts(among, raw, K is not None, error, codes, protocol)
+
+        for_curves = K if protocol.options.curves and not protocol.landmark_mode else None
+        remarks = []
+        if for_curves is not None and K is not among:
+            remarks.append(NEAREST_KERNEL.format(name=name))
+        if isinstance(setting.similarity, Own) and kind_by_labels(among, codes) == "distance":
+            remarks.append(WARNING + LIKE_A_DISTANCE.format(name=name))
+        return cls(row | {"setting": described(setting, protocol.options)}, remarks), for_curves
+
+
+def _before_scaling(setting: Setting, among: Matrix) -> Matrix:
+    """The scores whose digits show how they were rounded."""
+    if isinstance(setting, ComputedOnce) and not setting.similarity.is_distance:
+        return setting.scores.S
+    return among
+
+
+def _facts(
     S: Matrix, raw: Matrix, is_kernel: bool, error: float, codes: Indices, protocol: Protocol
 ) -> Record:
     """S is square, with these classes. It was `raw` before scaling, and `error` is its rounding."""

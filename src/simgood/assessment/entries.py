@@ -66,11 +66,13 @@ def check_suited(entry: Entry, kinds: Sequence[str]) -> None:
     raise InputError(f"there is no similarity {entry.choice!r} for this kind of data; {offer}")
 
 
-def at_each_setting(similarity: Similarity, given: Options, standardize: bool) -> list[Similarity]:
-    """Its usual settings, with the given options in their place. A list gives the values to try."""
+def at_each_setting(
+    similarity: Similarity, usual_settings: Sequence[Options], given: Options, standardize: bool
+) -> list[Similarity]:
+    """The usual settings, with the given options in their place. A list gives the values to try."""
     standardized = {"standardize": standardize} if similarity.wants_standardized else {}
     settings = {}
-    for usual in similarity.settings:
+    for usual in usual_settings:
         options = standardized | usual | given
         options = checked_options(options, similarity.schema, similarity.name, lists_in(options))
         for values in combinations(lists_in(options)):

@@ -24,6 +24,7 @@ TABLES = (
     "goodness",
     "weights",
     "diagnosis",
+    "learners",
 )
 ALWAYS = (*(f"{name}.csv" for name in TABLES), "model.npz", "report.html")
 ON_REQUEST = {"baselines": "baselines.csv", "combine": "members.csv"}

@@ -40,10 +40,13 @@ def _load_libraries() -> None:
     import numpy as np
     import sklearn.mixture  # noqa: F401
 
+    from simgood.solvers.biased import svms_with_bias
     from simgood.solvers.programs import BoxProgram
     from simgood.solvers.solve import Solve
 
     Solve().hinge_curve(BoxProgram(np.eye(2), np.full(2, 0.5), low=0.0), [0.5])
+    y = np.array([-1.0, 1.0])
+    svms_with_bias(np.eye(2), 1.0, np.arange(2), y, np.ones(2), np.ones(1), tick=lambda: None)
 
 
 def _begin(calls: Sequence[Callable[[], Any]]) -> None:

@@ -6,23 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from simgood.assessment import curves
 from simgood.assessment.baselines import baseline_rows
 from simgood.assessment.candidates import Candidate
-from simgood.assessment.held_out import HeldOut, score_fold
-from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.assessment.diagnosis import Diagnosis
+from simgood.assessment.goodness import Goodness, goodness_of, margin_of
+from simgood.assessment.held_out import FoldResult, HeldOut, error_columns
+from simgood.assessment.protocol import DENSE_ROWS, FoldKey, Protocol
 from simgood.assessment.settings import described
 from simgood.assessment.workers import Workers
-from simgood.core.errors import WARNING
-from simgood.core.types import MATRIX_KINDS, Matrix, Record, Vector
+from simgood.core.types import MATRIX_KINDS, Record, Vector
 from simgood.learning.evaluation import refit
-from simgood.learning.model import OneAgainstRest, Part, ReferenceMap, Rule, WeightedVote
+from simgood.learning.model import Model, Part, ReferenceMap, Rule
+from simgood.learning.settings import Fittable, Setting
 from simgood.prediction.predictor import Predictor
-from simgood.similarities.definiteness import NEAREST_KERNEL
-from simgood.similarities.own import LIKE_A_DISTANCE
 from simgood.similarities.transformed import Transformed
-
-FoldLosses = dict[FoldKey, dict[curves.Pair, Matrix]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +28,13 @@ class Result:
 
     input: str
     held_out: HeldOut
+    learner: str
     setting: str
-    margin: float
     model: Predictor | None  # refitted on all the training rows; None if it cannot take new ones
     notes: Sequence[str]  # on the folds
+    learners: list[Record] = field(default_factory=list)
     remarks: Sequence[str] = ()  # on the candidate itself
+    margin: float = np.nan  # the vote's, as are the weights
     weights: Vector | None = None
     goodness: list[Record] = field(default_factory=list)
     diagnosis: Record | None = None
@@ -45,32 +44,48 @@ class Result:
 
 def measure(candidates: Mapping[str, Candidate], workers: Workers) -> dict[str, Result]:
     """For prepared candidates. Each step takes them all at once, to keep the workers busy."""
-    scored = held_out_errors(candidates, workers)
-    calls = {name: partial(_on_the_sample, each, scored[name]) for name, each in candidates.items()}
-    fits = dict(workers.run("curves", calls))
-    losses = _held_out_losses(candidates, fits, workers)
-    results = {}
-    for name, (result, fit) in fits.items():
-        candidate = candidates[name]
-        goodness = _goodness(candidate.protocol, result.held_out, fit, losses[name])
-        baselines = []
+    ranked, votes = held_out_errors(candidates, workers)
+    goodness = goodness_of(candidates, votes, workers)
+    calls = {
+        name: partial(_result, each, ranked[name], votes.get(name), goodness.get(name))
+        for name, each in candidates.items()
+    }
+    is_large = any(len(each.ranking.final.references) > DENSE_ROWS for each in candidates.values())
+    results = dict((Workers(1) if is_large else workers).run("models", calls))
+    for name, candidate in candidates.items():
         if candidate.protocol.options.baselines:
-            baselines = baseline_rows(candidate, fit.diagnosis["kernel"], workers)
-        results[name] = replace(result, goodness=goodness, baselines=baselines)
+            facts = results[name].diagnosis or {}
+            rows = baseline_rows(candidate, facts["kernel"], workers)
+            results[name] = replace(results[name], baselines=rows)
     return results
 
 
-def held_out_errors(candidates: Mapping[str, Candidate], workers: Workers) -> dict[str, HeldOut]:
+def held_out_errors(
+    candidates: Mapping[str, Candidate], workers: Workers
+) -> tuple[dict[str, HeldOut], dict[str, HeldOut]]:
+    """Under the learner that ranks them; and under the vote, if that is wanted."""
     calls = {
-        (name, key): partial(score_fold, each.settings, each.protocol, fold)
+        (name, key): partial(_fold, each, key)
         for name, each in candidates.items()
-        for key, fold in each.protocol.folds.items()
+        for key in each.ranking.folds
     }
-    results = dict(workers.run("held-out errors", calls))
-    return {
-        name: HeldOut.of({key: results[name, key] for key in each.protocol.folds}, each.protocol)
-        for name, each in candidates.items()
-    }
+    found: dict[FoldKey, list[FoldResult]] = {}
+    ranked, votes = {}, {}
+    for (name, key), results in workers.run("held-out errors", calls):
+        found[key], candidate = results, candidates[name]
+        if len(found) == len(candidate.ranking.folds):  # the trials are large, so none is kept
+            ranked[name] = HeldOut.of({key: r[0] for key, r in found.items()}, candidate.ranking)
+            if results[-1].is_vote:
+                votes[name] = HeldOut.of(
+                    {key: r[-1] for key, r in found.items()}, candidate.ranking
+                )
+            found = {}
+    return ranked, votes
+
+
+def kept_model(setting: Fittable, held_out: HeldOut, ranking: Protocol) -> Model:
+    _, learner, place = held_out.choice
+    return refit(ranking.target, setting, ranking.learners[learner], place, ranking.final)
 
 
 def takes_new_rows(candidate: Candidate, setting: int) -> bool:
@@ -79,93 +94,68 @@ def takes_new_rows(candidate: Candidate, setting: int) -> bool:
     return not (is_transformed and candidate.view.kind in MATRIX_KINDS)
 
 
-def predictor_of(candidates: Sequence[Candidate], parts: Sequence[Part], rule: Rule) -> Predictor:
+def predictor_of(
+    candidates: Sequence[Candidate], parts: Sequence[Part], rule: Rule, held_out: HeldOut
+) -> Predictor:
     """With one part for each of the candidates. It gets its name if it wins."""
     encodings = {each.view.name: each.view.encoding for each in candidates}
     classes = np.array(candidates[0].protocol.target.classes)
-    return Predictor("", classes, parts, rule, encodings, list(encodings))
+    return Predictor("", classes, parts, rule, encodings, list(encodings), held_out.temperature)
 
 
-def margin_of(rule: Rule) -> float:
-    """Of many classes, the least. A class that has no loss at a larger margin keeps that one."""
-    if isinstance(rule, OneAgainstRest):
-        return min(each.margin for each in rule.rules)
-    return rule.margin
+def learner_row(learner: str, setting: str, held_out: HeldOut, protocol: Protocol) -> Record:
+    return {"learner": learner} | error_columns(held_out.errors, protocol) | {"setting": setting}
 
 
-def _on_the_sample(candidate: Candidate, held_out: HeldOut) -> tuple[Result, curves.InSample]:
-    protocol = candidate.protocol
-    setting = candidate.settings[held_out.setting]
-    model = refit(protocol.target, setting, protocol.learner, held_out.place, protocol.final)
-    pairs = {curves.pair_of(*rivals) for rivals in curves.rivals(held_out, protocol).items()}
-    fit = curves.in_sample(setting, sorted(pairs), margin_of(model.rule), protocol)
+def _fold(candidate: Candidate, key: FoldKey) -> list[FoldResult]:
+    """The first ranks the candidate. The vote comes last, if at all."""
+    ranking, protocol, settings = candidate.ranking, candidate.protocol, candidate.settings
+    results = [FoldResult.of(settings, ranking.learners, ranking.target, ranking.folds[key])]
+    if protocol.options.has_vote_beside:
+        voting = settings[: candidate.voting]
+        results.append(FoldResult.of(voting, [protocol.vote], protocol.target, protocol.folds[key]))
+    return results
 
-    remarks = list(candidate.remarks)
-    if fit.mended:
-        remarks.append(NEAREST_KERNEL.format(name=candidate.title))
-    if fit.is_reversed:
-        remarks.append(WARNING + LIKE_A_DISTANCE.format(name=candidate.title))
+
+def _result(
+    candidate: Candidate, held_out: HeldOut, vote: HeldOut | None, goodness: Goodness | None
+) -> Result:
+    ranking, options = candidate.ranking, candidate.protocol.options
+    setting = candidate.settings[held_out.choice.setting]
+    diagnosis = goodness.diagnosis if goodness else _diagnosis(candidate.title, setting, ranking)
+
     predictor = None
-    if takes_new_rows(candidate, held_out.setting):
+    if takes_new_rows(candidate, held_out.choice.setting):
+        if goodness and options.ranks_by_vote:
+            model = goodness.model
+        else:
+            model = kept_model(setting, held_out, ranking)
         assert isinstance(model.similarities, ReferenceMap)
         part = Part.of(model.similarities, candidate.view.name, factor=1.0)
-        predictor = predictor_of([candidate], [part], model.rule)
+        predictor = predictor_of([candidate], [part], model.rule, held_out)
+
+    learner, text = ranking.learners[held_out.choice.learner].name, described(setting, options)
+    learners = [learner_row(learner, text, held_out, ranking)]
+    if vote and options.has_vote_beside:
+        learners.append(learner_row("vote", diagnosis.row["setting"], vote, ranking))
     result = Result(
         input=candidate.view.name,
         held_out=held_out,
-        setting=described(setting, protocol.options),
-        margin=margin_of(model.rule),
+        learner=learner,
+        setting=text,
         model=predictor,
-        notes=protocol.notes,
-        remarks=remarks,
-        weights=_weights(model.rule, protocol),
-        diagnosis=fit.diagnosis,
+        notes=ranking.notes,
+        learners=learners,
+        remarks=[*candidate.remarks, *diagnosis.remarks],
+        weights=np.full(len(ranking.target), np.nan),
+        diagnosis=diagnosis.row,
     )
-    return result, fit
+    if not goodness:
+        return result
+    margin = margin_of(goodness.model.rule)
+    return replace(result, margin=margin, weights=goodness.weights, goodness=goodness.rows)
 
 
-def _held_out_losses(
-    candidates: Mapping[str, Candidate],
-    fits: Mapping[str, tuple[Result, curves.InSample]],
-    workers: Workers,
-) -> dict[str, FoldLosses]:
-    """At each candidate's usual setting, on the folds of the first repeat."""
-    calls = {}
-    for name, (result, fit) in fits.items():
-        protocol = candidates[name].protocol
-        setting = candidates[name].settings[result.held_out.setting]
-        of_fold = partial(curves.fold_losses, setting, list(fit.goodness), fit.grid, protocol)
-        for key, fold in protocol.folds.items():
-            if key.repeat == 0:
-                calls[name, key] = partial(of_fold, fold)
-    losses: dict[str, FoldLosses] = {name: {} for name in fits}
-    for (name, key), found in workers.run("held-out curves", calls):
-        losses[name][key] = found
-    return losses
-
-
-def _goodness(
-    protocol: Protocol, held_out: HeldOut, fit: curves.InSample, losses: FoldLosses
-) -> list[Record]:
-    goodness, classes = [], protocol.target.classes
-    for code, rival in curves.rivals(held_out, protocol).items():
-        pair = curves.pair_of(code, rival)
-        of_pair = {key: by_pair[pair] for key, by_pair in losses.items()}
-        rows = fit.goodness[pair] + curves.held_out_rows(pair, fit.grid, of_pair, protocol)
-        about = {"label": classes[code], "against": classes[rival]}
-        about |= {"definition": protocol.options.definition, "loss": "hinge"}
-        goodness += [row | about for row in rows]
-    return goodness
-
-
-def _weights(rule: Rule, protocol: Protocol) -> Vector:
-    """Of many classes, each reference's weight in the vote for its own."""
-    references, codes = protocol.final.references, protocol.target.codes
-    weights = np.zeros(len(codes))
-    if isinstance(rule, WeightedVote):
-        weights[references] = rule.weights
-    elif isinstance(rule, OneAgainstRest):
-        for code, vote in zip(rule.codes, rule.rules, strict=True):
-            assert isinstance(vote, WeightedVote)
-            weights[references] += vote.weights * (codes[references] == code)
-    return weights
+def _diagnosis(name: str, setting: Setting, protocol: Protocol) -> Diagnosis:
+    _, block = setting.fit(protocol.known, protocol.columns, protocol.columns)
+    return Diagnosis.of(name, setting, block, protocol)[0]

@@ -3,13 +3,14 @@
 import argparse
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import yaml
 
 from simgood.assessment.entries import Entry, entries_of
 from simgood.core.arguments import positive_grid
+from simgood.core.errors import InputError
 from simgood.core.forms import (
     Form,
     OptionGroup,
@@ -23,6 +24,8 @@ from simgood.core.options import listed
 from simgood.core.types import Definition, Vector
 from simgood.core.validation import guess_types
 from simgood.similarities.definiteness import Repair
+
+LearnerName = Literal["auto", "svm", "ridge", "neighbours", "landmarks", "vote"]
 
 
 def _similarity_of_flag(text: str) -> object:
@@ -60,6 +63,12 @@ SIMILARITY = Form(
 STANDARDIZE = yes_or_no(
     "the features; by default yes, unless they are sparse, binary or unit vectors"
 )
+LEARNER = one_of(
+    "under which the candidates are ranked; auto chooses between svm and ridge, and vote is the "
+    "paper's classifier",
+    LearnerName,
+)
+CURVES = yes_or_no("the paper's goodness curves and its vote; --no-curves is quicker")
 FOLDS = Form(
     "how many, or a column with your own",
     schema={"type": ["string", "integer"]},
@@ -82,6 +91,8 @@ MARGINS = Form(
 @dataclass(frozen=True, eq=False)
 class Measuring(OptionGroup):
     similarity: Annotated[Any, SIMILARITY] = None
+    learner: Annotated[LearnerName, LEARNER] = "auto"
+    curves: Annotated[bool, CURVES] = True
     standardize: Annotated[bool | None, STANDARDIZE] = None
     combine: Annotated[bool, switch("add the combination of the files as a candidate")] = False
     folds: Annotated[Any, FOLDS] = None
@@ -98,6 +109,19 @@ class Measuring(OptionGroup):
         super().__post_init__()
         check_whole_number(self.fold_count, "folds", 2, 1000)
         _ = self.entries, self.margin_grid  # making them finds any fault
+        if self.curves not in (True, False):
+            raise InputError(f"curves must be True or False, not {self.curves!r}")
+        if self.margins is not None and not self.curves:
+            raise InputError("--margins is for the curves; leave it out, or --no-curves")
+
+    @property
+    def ranks_by_vote(self) -> bool:
+        return self.learner == "vote"
+
+    @property
+    def has_vote_beside(self) -> bool:
+        """Whether the vote is measured too, beside the learner that ranks."""
+        return self.curves and not self.ranks_by_vote
 
     @property
     def entries(self) -> list[Entry]:

@@ -6,7 +6,8 @@ own, and only through its copies, so no candidate's score depends on which other
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -25,7 +26,8 @@ from simgood.learning.folds import (
     splits_by,
 )
 from simgood.learning.intervals import Scoring
-from simgood.learning.learners import BestWeights
+from simgood.learning.kernel_learners import Ridge, Svm
+from simgood.learning.learners import BestWeights, Landmarks, Learner, Neighbours
 from simgood.readers.options import Reading
 from simgood.readers.sample import Sample, View, read_sample
 from simgood.theory.landmarks import draw_by_class
@@ -38,6 +40,8 @@ DENSE_ROWS = 5000  # above this: landmark mode
 LANDMARKS = 500
 PER_CLASS, LARGEST_POOL = 12, 2000  # many classes get a larger pool, or more landmarks
 TUNING_ROWS, FITTING_ROWS = 3000, 20_000  # the most training rows that each step uses
+KERNEL_ROWS = 10_000  # the most that a model on one of our own kernels is fitted on
+MOST_PAIRED = 200  # with more classes, an SVM for each pair takes too long to be tried unasked
 FEW_COPIES = 0.1  # up to this share of the rows can join their copies without upsetting the folds
 
 
@@ -62,21 +66,72 @@ class Protocol:
     notes: tuple[str, ...]
 
     @property
-    def learner(self) -> BestWeights:
+    def vote(self) -> BestWeights:
         return BestWeights(self.options.definition, hides_selves=True)
+
+    @property
+    def learners(self) -> list[Learner]:
+        """Those that the ranking chooses among."""
+        if self.options.learner == "auto":
+            return [Svm(), Ridge()] if self.target.count <= MOST_PAIRED else [Ridge()]
+        every = (Svm(), Ridge(), Neighbours(), Landmarks(seed=self.options.seed), self.vote)
+        return [learner for learner in every if learner.name == self.options.learner]
+
+    @property
+    def has_test_rows(self) -> bool:
+        return len(self.known) < len(self.groups)
+
+    def for_ranking(self, is_dear: bool, is_kernel: bool) -> Self:
+        """The vote and the landmark learner need few references, and the others need them all."""
+        if self.options.learner in ("vote", "landmarks"):
+            return replace(self, notes=(*self.notes, *_about_the_pool(self)))
+        return self.widened(is_dear, is_kernel)
+
+    def widened(self, is_dear: bool, is_kernel: bool) -> Self:
+        """With the same held-out rows, and with every training row as a reference if it can be."""
+        keeps_pool = self.landmark_mode and (is_dear or self.options.landmarks is not None)
+        most = KERNEL_ROWS if is_kernel and not keeps_pool else DENSE_ROWS
+        folds = {}
+        for key, fold in self.folds.items():
+            rng = random_stream(self.options.seed, "learner", *map(str, key))
+            wide = self._wide(fold, most if self.has_test_rows else DENSE_ROWS, keeps_pool, rng)
+            inner = fold.inner
+            if self.has_test_rows or len(wide.train) < len(fold.train):
+                tuning = _thinned(wide.train, fold.references, TUNING_ROWS, rng)
+                count = FOLDS if self.has_test_rows else INNER_FOLDS
+                inner = splits(tuning, self.target.strata, self.groups, count, rng)
+            # The model's choice pools the inner splits of all the folds, so one fold needs more.
+            folds[key] = replace(
+                wide, inner=inner if self.has_test_rows else inner[: len(fold.inner)]
+            )
+        final = folds[FoldKey(0, 0)]
+        if not self.has_test_rows:
+            final = self._wide(
+                self.final, most, keeps_pool, random_stream(self.options.seed, "kept")
+            )
+        wide_protocol = replace(self, folds=folds, final=final)
+        return replace(wide_protocol, notes=(*self.notes, *_about_the_learners(wide_protocol)))
+
+    def _wide(self, fold: Fold, most: int, keeps_pool: bool, rng: np.random.Generator) -> Fold:
+        """If rows must be left out, the largest classes lose them."""
+        train = fold.train
+        if len(train) > most:
+            train = train[draw_by_class(self.target.strata[train], np.ones(len(train)), most, rng)]
+        if keeps_pool:
+            return Fold(np.union1d(train, fold.references), fold.test, fold.references)
+        return Fold(train, fold.test, train)
 
     @property
     def columns(self) -> Indices:
         """The references of the in-sample curves."""
         return self.pool if self.landmark_mode else self.known
 
-    @property
+    @cached_property
     def scored(self) -> Indices:
         return np.unique(np.concatenate([fold.test for fold in self.folds.values()]))
 
     def scoring(self, rows: Indices) -> Scoring:
-        has_no_test_rows = len(self.known) == len(self.groups)
-        return Scoring.of(self.target, rows, self.groups[rows], cross_validated=has_no_test_rows)
+        return Scoring.of(self.target, rows, self.groups[rows], not self.has_test_rows)
 
     def row_means(self, values: Mapping[FoldKey, Vector]) -> Vector:
         """From the values of each fold's held-out rows, each scored row's mean over the repeats."""
@@ -114,7 +169,11 @@ def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
 
     landmark_mode = options.landmarks is not None or len(known) > DENSE_ROWS
     pool = _pool(sample, known, landmark_mode, options)
-    notes += _about_sampling(len(known), len(pool), landmark_mode)
+    if landmark_mode and (options.curves or options.ranks_by_vote):
+        notes.append(
+            f"Landmark mode: the vote compares rows with {len(pool)} sampled ones, so all its "
+            "losses are estimates."
+        )
     folds = {}
     for key, (train, test) in outer.items():
         rng = random_stream(options.seed, "inner folds", *map(str, key))
@@ -238,12 +297,20 @@ def _about_folds(
     yield f"{sentence}."
 
 
-def _about_sampling(rows: int, pool: int, landmark_mode: bool) -> Iterator[str]:
-    if landmark_mode:
-        yield (
-            f"Landmark mode: rows are compared with {pool} sampled ones, so all losses are "
-            "estimates."
-        )
+def _about_the_learners(protocol: Protocol) -> Iterator[str]:
+    rows, final = len(protocol.known), protocol.final
+    if len(protocol.learners) == 1 and protocol.options.learner == "auto":
+        yield f"With over {MOST_PAIRED} classes only ridge was tried; --learner svm takes longer."
+    if len(final.references) < len(final.train):
+        yield f"The learners compare each row with {len(final.references)} sampled landmarks."
+    if len(final.train) < rows:
+        yield f"A model takes at most {len(final.train):,} of the {rows:,} rows, which are sampled."
+    if not protocol.has_test_rows and rows * (1 - 1 / FOLDS) > DENSE_ROWS:
+        yield f"The folds learn from about {DENSE_ROWS:,} rows, so their errors may be too high."
+
+
+def _about_the_pool(protocol: Protocol) -> Iterator[str]:
+    rows, pool = len(protocol.known), len(protocol.pool)
     if rows > NESTED_ROWS:
         sentence = f"With over {NESTED_ROWS} rows, settings are chosen on one inner split"
         if pool < rows:

@@ -16,7 +16,7 @@ from simgood.readers.sample import Sample
 COMPARISONS = ["better", "worse", "difference", "low", "high", "p_value", "rows_needed"]
 GOODNESS = [
     *("similarity", "view", "definition", "loss", "split", "margin"),
-    *("value", "lower", "upper", "basis", "guarantee", "label", "against"),
+    *("value", "lower", "upper", "basis", "guarantee", "label", "against", "setting"),
 ]
 
 
@@ -43,11 +43,12 @@ class Ranking:
         return Scoring.of(self.target, self.scored, groups, self.is_cross_validated)
 
     def tables(self) -> Tables:
-        goodness, diagnosis, baselines, members = [], [], [], []
+        goodness, diagnosis, baselines, members, learners = [], [], [], [], []
         for name, each in self.ranked.items():
             named = {"similarity": name}
             goodness += [named | row for row in each.goodness]
             baselines += [named | row for row in each.baselines]
+            learners += [named | row for row in each.learners]
             members += each.members
             if each.diagnosis:
                 diagnosis.append(named | each.diagnosis)
@@ -64,6 +65,7 @@ class Ranking:
             confusion=pd.DataFrame(self._confusion()),
             rows=pd.concat(self._rows(), ignore_index=True),
             members=pd.DataFrame(members) if members else None,
+            learners=pd.DataFrame(learners),
         )
 
     def standings(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -104,6 +106,7 @@ class Ranking:
                 "auc": each.held_out.auc,
                 "chance": scoring.chance,
                 "input": each.input,
+                "learner": each.learner,
             }
 
     def _classes(self) -> Iterator[Record]:
@@ -136,13 +139,15 @@ class Ranking:
         codes, origin = self.target.codes[self.scored], sample.origin[self.scored]
         for name, each in self.ranked.items():
             scores = each.held_out.scores
+            predicted = scores.argmax(axis=1)
             columns = {
                 "id": np.array(sample.ids)[origin],
                 "label": classes[codes],
                 "similarity": name,
-                "predicted": classes[scores.argmax(axis=1)],
+                "predicted": classes[predicted],
                 "margin": self.target.margins(scores, self.scored),
                 "error": each.held_out.errors,
+                "probability": each.held_out.probabilities[np.arange(len(codes)), predicted],
             }
             yield pd.DataFrame(columns).iloc[np.argsort(origin)]
 

@@ -17,7 +17,7 @@ from simgood.assessment.options import Measuring
 from simgood.assessment.ranking import Ranking
 from simgood.assessment.report.findings import findings, next_steps
 from simgood.assessment.report.tables import leaders, ranking_table
-from simgood.assessment.report.verdict import who_wins
+from simgood.assessment.report.verdict import answer, evidence
 from simgood.assessment.tables import Tables
 from simgood.core.errors import WARNING
 from simgood.prediction.archive import NotStorableError
@@ -36,13 +36,15 @@ NO_MODEL = "No model was kept: a transformed matrix needs each new row's similar
 class Assessment(Tables):
     """What `assess` found. docs/assess.md describes the columns of each table.
 
-    A notebook shows its verdict and its ranking.
+    A notebook shows its answer and its ranking.
 
     Attributes
     ----------
     summary : DataFrame
         The ranking, with one row per candidate: its held-out errors with their intervals, and the
-        setting and the margin that the folds chose most often.
+        setting and the learner that the folds chose.
+    learners : DataFrame
+        Each candidate's error under that learner, and under the paper's vote.
     comparisons : DataFrame
         For each pair of candidates, the difference between their errors, with its interval.
     classes : DataFrame
@@ -50,12 +52,12 @@ class Assessment(Tables):
     confusion : DataFrame
         For each candidate, the share of each class that is taken for each class.
     rows : DataFrame
-        For each candidate and row, the held-out prediction and its margin.
+        For each candidate and row, the held-out prediction with its margin and probability.
     goodness : DataFrame
-        Hinge loss against margin at that setting: certified on the sample, and estimated on
-        held-out rows.
+        Hinge loss against margin at the vote's setting: certified on the sample, and estimated on
+        held-out rows. It is empty if the curves were left out.
     weights : DataFrame
-        For each row and candidate, the row's weight and its held-out error.
+        For each row and candidate, the row's weight in the vote, and its held-out error.
     diagnosis : DataFrame
         For each candidate, whether it is a kernel, and other facts about its matrix.
     baselines : DataFrame or None
@@ -67,8 +69,9 @@ class Assessment(Tables):
         of a matrix, which cannot take new rows.
     notes : tuple of str
         What was read, and what was decided.
-    verdict, next_steps : tuple of str
-        The result in plain sentences, and what to do about it.
+    answer, verdict, next_steps : tuple of str
+        Any warnings and the result, in two or three sentences; the same with all the evidence
+        after it; and what to do about it.
     command, seed : str and int
         How the assessment was asked for.
     """
@@ -77,6 +80,7 @@ class Assessment(Tables):
     verdict: tuple[str, ...]
     _: KW_ONLY
     model: Predictor | None
+    answer: tuple[str, ...]
     next_steps: tuple[str, ...]
     command: str
     seed: int
@@ -112,9 +116,9 @@ class Assessment(Tables):
 
         Parameters
         ----------
-        what : "errors", "confusion" or "curves", default "errors"
-            The held-out errors with their intervals, the classes that are taken for each other, or
-            hinge loss against margin.
+        what : "errors", "learners", "confusion" or "curves", default "errors"
+            The held-out errors with their intervals; the same under the vote and under the learner
+            that won; the classes that are taken for each other; or hinge loss against margin.
 
         Returns
         -------
@@ -127,14 +131,14 @@ class Assessment(Tables):
 
     def __repr__(self) -> str:
         ranking = ranking_table(leaders(self.summary)).to_string(index=False)
-        return "\n".join([*self.verdict, "", ranking])
+        return "\n".join([*self.answer, "", ranking])
 
     def _repr_html_(self) -> str:
         from simgood.assessment.report.page import TEMPLATES
         from simgood.reporting.page import render_page
 
         ranking = ranking_table(self.summary)
-        return render_page(TEMPLATES / "notebook.html", verdict=self.verdict, ranking=ranking)
+        return render_page(TEMPLATES / "notebook.html", answer=self.answer, ranking=ranking)
 
 
 def gathered(
@@ -160,11 +164,13 @@ def gathered(
 
     notes = list(dict.fromkeys(notes))
     warned = [note for note in notes if note.startswith(WARNING)]
+    opening = (*warned, *answer(ranking, tables.summary))
     has_groups = sample.groups is not None or sample.folds is not None or sample.is_test.any()
     return Assessment(
         **tables._by_name(),
         notes=tuple(notes),
-        verdict=(*warned, *who_wins(ranking, tables), *findings(tables, options)),
+        answer=opening,
+        verdict=(*opening, *evidence(ranking, tables), *findings(tables, options)),
         next_steps=tuple(next_steps(tables, options, bool(has_groups))),
         model=model,
         command=command,

@@ -19,6 +19,7 @@ class Tables:
     confusion: pd.DataFrame
     rows: pd.DataFrame
     members: pd.DataFrame | None
+    learners: pd.DataFrame
 
     def _by_name(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Tables)}

@@ -11,6 +11,7 @@ import simgood
 from simgood.assessment.forks import MAY_FORK
 from simgood.cli import assess, predict, study
 from simgood.core.errors import InputError
+from simgood.core.progress import silence
 
 
 def command() -> int:
@@ -51,6 +52,9 @@ def main(arguments: list[str] | None = None) -> int:
             return study.run(arguments[1:])
         options = parser.parse_args(arguments, argparse.Namespace(words=arguments))
         options.action(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`; the files are written before anything is printed
+        silence(sys.stdout)
     except (InputError, OSError) as error:
         print(f"simgood: {error}", file=sys.stderr)
         return 2

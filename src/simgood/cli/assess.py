@@ -2,12 +2,14 @@
 
 import argparse
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from simgood.assessment.folder import EVERY_FILE, check_folder, files_for
 from simgood.assessment.options import Measuring
 from simgood.cli.terminal import say, show
 from simgood.core.errors import InputError
+from simgood.core.progress import in_lines_when_piped
 from simgood.readers.options import Reading
 
 
@@ -30,21 +32,29 @@ def run(parsed: argparse.Namespace) -> None:
     from simgood.assessment.report.tables import baseline_table, leaders, ranking_table
 
     command = shlex.join(["simgood", *parsed.words])
-    result = assess_with(parsed.data, reading, options, parsed.jobs, command)
+    with in_lines_when_piped():
+        result = assess_with(parsed.data, reading, options, parsed.jobs, command)
     result.save(out)
-    say(result.notes)
+
+    say(result.answer)
     show(ranking_table(firsts := leaders(result.summary)))
     if len(firsts) < len(result.summary):
         say([f"These are each input's best. summary.csv has all {len(result.summary)}.", ""])
     if result.baselines is not None:
         show(baseline_table(result.baselines))
-    say(result.verdict)
+    _section("The evidence", result.verdict[len(result.answer) :])
+    _section("What was read and decided", [n for n in result.notes if n not in result.answer])
     if result.model and result.summary["beats_chance"].any():
         files = " ".join("FILE" for _ in result.model.inputs)
         command = f"simgood predict {shlex.quote(str(out))} {files} --out predictions.csv"
         inputs = " and of ".join(result.model.inputs)
-        say(["", f"To use the winner on new rows of {inputs}: {command}"])
-    print(f"\nThe report is {out / 'report.html'}")
+        say([f"To use the winner on new rows of {inputs}: {command}"])
+    print(f"The report is {out / 'report.html'}")
+
+
+def _section(title: str, sentences: Sequence[str]) -> None:
+    if sentences:
+        say([f"{title}:", *(f"- {sentence}" for sentence in sentences), ""])
 
 
 def _check_inputs(inputs: list[Path], out: Path) -> None:

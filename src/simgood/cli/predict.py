@@ -7,7 +7,7 @@ from pathlib import Path
 from simgood.cli.terminal import say
 from simgood.core.errors import InputError
 
-HEADER = b"id,predicted,margin\n"
+HEADERS = (b"id,predicted,margin,probability\n", b"id,predicted,margin\n")  # now, and earlier
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def _check_out(path: Path) -> None:
         raise InputError(f"{path} is a folder; give --out the name of a file")
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
-            if file.readline(len(HEADER)) != HEADER:
+            if file.readline(len(HEADERS[0])) not in HEADERS:
                 raise InputError(
                     f"{path} holds no earlier predictions, and would be lost; change --out"
                 )

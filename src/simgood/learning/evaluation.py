@@ -1,4 +1,4 @@
-"""The one loop that tunes, fits and scores. Whatever it chooses, it chooses on training rows."""
+"""Tuning, fitting and scoring one learner. Whatever it chooses, it chooses on training rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.target import Target, by_class
+from simgood.core.target import Target
 from simgood.core.types import Indices, Matrix, Vector
 from simgood.learning.folds import Fold, Split
 from simgood.learning.learners import Learner
-from simgood.learning.model import Model, OneAgainstRest, Rule, Similarities
+from simgood.learning.model import Model, Similarities, class_scores
 from simgood.learning.settings import Block, Fittable
-from simgood.learning.tasks import tasks
+from simgood.learning.tasks import Training
 
 SIGNS = np.array([-1, 1])
 UNTUNED = (0.5, 1.0)  # the error and the hinge loss of a score of 0
@@ -28,6 +28,7 @@ class Tuning:
     grid: Vector
     place: int
     error_and_loss: tuple[float, float]  # on the inner folds
+    scores: Matrix  # of the rows that those held out, at that value
 
     @property
     def parameter(self) -> float:
@@ -68,7 +69,7 @@ def evaluate(
     best = tune(target, settings, learner, fold)
     needed = learner.needed_for(best.grid, best.place)
     model = _fitted(target, best.similarities, best.block, learner, needed, fold.train)
-    scores = _scores(model.rule, best.block.part(fold.test, fold.references))
+    scores = class_scores(model.rule, best.block.part(fold.test, fold.references))
     return Evaluation(target, fold.test, scores, best, model)
 
 
@@ -94,7 +95,8 @@ def held_out_scores(
     if not target.varies_among(references):
         return [(target.no_scores(test), 1.0)] * len(grid)
     S = block.part(test, references)
-    return [(_scores(rule, S), rule.margin) for rule in _rules(target, block, learner, train, grid)]
+    rules = learner.rules(Training(block, target, train), grid)
+    return [(class_scores(rule, S), rule.margin) for rule in rules]
 
 
 def _tune(
@@ -103,17 +105,19 @@ def _tune(
     similarities, block = settings[setting].fit(fold.train, fold.rows, fold.references)
     grid = learner.grid(block)
     if not fold.inner:  # with nothing to go by, take a value from the cautious end
-        return Tuning(setting, similarities, block, grid, len(grid) // 3, UNTUNED)
+        nothing = target.no_scores(fold.tested_inside)
+        return Tuning(setting, similarities, block, grid, len(grid) // 3, UNTUNED, nothing)
 
     found = [held_out_scores(target, block, learner, split, grid) for split in fold.inner]
-    tested = np.concatenate([test for _, test in fold.inner])
+    tested = fold.tested_inside
     masses = target.masses(tested)
     by_value = [np.vstack([own for own, _ in splits]) for splits in zip(*found, strict=True)]
     margins = [target.margins(scores, tested) for scores in by_value]
     errors = np.round([target.losses(scores, tested) @ masses for scores in by_value], 9)
     losses = np.round([np.maximum(1 - each, 0) @ masses for each in margins], 9)
     place = learner.choose(grid, errors, losses)
-    return Tuning(setting, similarities, block, grid, place, (errors[place], losses[place]))
+    merit = errors[place], losses[place]
+    return Tuning(setting, similarities, block, grid, place, merit, by_value[place])
 
 
 def _fitted(
@@ -124,23 +128,5 @@ def _fitted(
     needed: Vector,
     train: Indices,
 ) -> Model:
-    rule = _rules(target, block, learner, train, needed)[-1]
+    rule = learner.rules(Training(block, target, train), needed)[-1]
     return Model(similarities, rule, SIGNS if target.count == 2 else np.arange(target.count))
-
-
-def _rules(
-    target: Target, block: Block, learner: Learner, train: Indices, grid: Vector
-) -> list[Rule]:
-    """One rule for each value of the grid. Many classes are learnt one against the rest."""
-    each = tasks(block, target, train, learner.hides_selves)
-    fits = {code: learner.fit(task, grid) for code, task in each}
-    if target.count == 2:
-        return fits[1]  # those of the positive class
-    return [
-        OneAgainstRest(list(fits), list(rules), target.count)
-        for rules in zip(*fits.values(), strict=True)
-    ]
-
-
-def _scores(rule: Rule, S: Matrix) -> Matrix:
-    return by_class(rule(S) / rule.margin)

@@ -24,6 +24,11 @@ class Fold:
     def rows(self) -> Indices:
         return np.union1d(self.train, self.test)
 
+    @property
+    def tested_inside(self) -> Indices:
+        """The rows that the inner splits hold out, one split after another."""
+        return np.concatenate([self.train[:0], *(test for _, test in self.inner)])
+
 
 def joined(*groupings: Indices) -> Indices:
     """The finest groups that no grouping cuts."""

@@ -1,14 +1,15 @@
 """Learners. Each sees only a block of similarities, and has one parameter to tune."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 
 from simgood.core.types import AnyDefinition, Matrix, Vector
 from simgood.learning.landmark_space import LandmarkSpace
-from simgood.learning.model import Rule, Separator, WeightedVote
+from simgood.learning.model import Nearest, OneAgainstRest, Rule, Separator, WeightedVote
 from simgood.learning.settings import Block
-from simgood.learning.tasks import Task
+from simgood.learning.tasks import Task, Training
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import factors_of, margin_program, row_weights
 from simgood.theory.landmarks import draw_by_class
@@ -21,14 +22,14 @@ SOLVE = Solve(tol=1e-5)
 
 
 class Learner:
-    hides_selves = False  # whether a training row's similarity to itself is kept from it
+    name: ClassVar[str]
 
     def grid(self, block: Block) -> Vector:
         """The values of its parameter, in the order in which they are fitted."""
         raise NotImplementedError
 
-    def fit(self, task: Task, grid: Vector) -> list[Rule]:
-        """One rule for each value."""
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        """One for each value."""
         raise NotImplementedError
 
     def choose(self, grid: Vector, errors: Vector, losses: Vector) -> int:
@@ -40,9 +41,29 @@ class Learner:
         return grid[place : place + 1]
 
 
+class OfTwoClasses(Learner):
+    """It learns more than two classes one against the rest."""
+
+    hides_selves = False  # whether a training row's similarity to itself is kept from it
+
+    def fit(self, task: Task, grid: Vector) -> list[Rule]:
+        raise NotImplementedError
+
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        fits = {code: self.fit(task, grid) for code, task in training.tasks(self.hides_selves)}
+        if training.target.count == 2:
+            return fits[1]  # those of the positive class
+        return [
+            OneAgainstRest(list(fits), list(rules), training.target.count)
+            for rules in zip(*fits.values(), strict=True)
+        ]
+
+
 @dataclass(frozen=True)
-class BestWeights(Learner):
+class BestWeights(OfTwoClasses):
     """The paper's classifier: the weights of least hinge loss at a margin (Definition 4)."""
+
+    name = "vote"
 
     definition: AnyDefinition = "balanced"
     tau: float | None = None
@@ -78,7 +99,7 @@ class BestWeights(Learner):
 
 
 @dataclass(frozen=True, eq=False)
-class WithPrice(Learner):
+class WithPrice(OfTwoClasses):
     """Its parameter is C, the price of hinge loss.
 
     Very few rows give equal errors at many values, and the least hinge loss at an extreme one.
@@ -101,6 +122,8 @@ class WithPrice(Learner):
 class Landmarks(WithPrice):
     """Balcan and Blum's learner, with `count` landmarks drawn among the references."""
 
+    name = "landmarks"
+
     count: int = 500
     seed: int = 0
 
@@ -117,7 +140,7 @@ class Landmarks(WithPrice):
 
 
 class KernelSvm(WithPrice):
-    """LIBSVM's, which has a bias term, on the references."""
+    """LIBSVM's, on the references. The study compares the paper's learner with it."""
 
     def fit(self, task: Task, grid: Vector) -> list[Rule]:
         """The kernel is scaled like the landmark space: to mean square length 1 about the mean."""
@@ -137,25 +160,15 @@ def libsvm(K: Matrix, y: Vector, C: float, weights: Vector | None = None) -> Sep
 
 
 class Neighbours(Learner):
+    name = "neighbours"
+
     def grid(self, block: Block) -> Vector:
         return NEIGHBOURS
 
-    def fit(self, task: Task, grid: Vector) -> list[Rule]:
-        return [Vote(int(k), task.columns.y, task.weights[task.references]) for k in grid]
-
-
-@dataclass(frozen=True, eq=False)
-class Vote:
-    """The weighted mean of the labels of the k most similar references."""
-
-    k: int
-    y: Vector
-    weights: Vector
-    margin: float = 1.0
-
-    def __call__(self, S: Matrix) -> Vector:
-        nearest = np.argsort(-S, axis=1, kind="stable")[:, : self.k]
-        return np.asarray(np.average(self.y[nearest], axis=1, weights=self.weights[nearest]))
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        places = np.searchsorted(training.rows, training.references)
+        codes, weights = training.codes[places], training.weights[places]
+        return [Nearest(int(k), codes, weights, training.target.count) for k in grid]
 
 
 def spread(block: Block, without_diagonal: bool = False) -> float:

@@ -7,8 +7,9 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from simgood.core.target import by_class
 from simgood.core.types import Indices, Matrix, Rows, Vector
-from simgood.similarities.base import Compare, Similarity, Step, in_blocks
+from simgood.similarities.base import BLOCK_ENTRIES, Compare, Similarity, Step, in_blocks
 
 Similarities = Callable[[Any], Matrix]  # from rows to their similarities to the references
 
@@ -24,7 +25,9 @@ class ReferenceMap:
     def __call__(self, rows: Rows) -> Matrix:
         if not self.references.shape[0]:
             return np.empty((rows.shape[0], 0))
-        S = in_blocks(self.compare, rows, self.references)
+        return self.adjusted(in_blocks(self.compare, rows, self.references))
+
+    def adjusted(self, S: Matrix) -> Matrix:
         for step in self.steps:
             S = step(S)
         return S
@@ -111,9 +114,77 @@ class OneAgainstRest:
 
     def __call__(self, S: Matrix) -> Matrix:
         found = np.column_stack([rule(S) / rule.margin for rule in self.rules])
-        scores = np.repeat(found.min(axis=1, keepdims=True) - 1, self.count, axis=1)
-        scores[:, self.codes] = found
-        return scores
+        return _among(found, self.codes, self.count)
+
+
+class ByClass(Separator):
+    """It has a column of coefficients, and an intercept, for each class."""
+
+
+@dataclass(frozen=True, eq=False)
+class OneAgainstOne:
+    """A separator for each pair of the classes `codes`, in the order of `combinations`, which is
+    positive for the second. A class's score is its worst result against any other."""
+
+    coefficients: Any  # a column for each pair, in a dense or a sparse matrix
+    intercepts: Vector
+    codes: list[int]
+    count: int
+    margin: float = 1.0
+
+    def __call__(self, S: Matrix) -> Matrix:
+        step = max(BLOCK_ENTRIES // len(self.intercepts), 1)
+        found = np.empty((len(S), len(self.codes)))
+        for start in range(0, len(S), step):
+            found[start : start + step] = self._worst_results(S[start : start + step]).T
+        return _among(found, self.codes, self.count)
+
+    def _worst_results(self, S: Matrix) -> Matrix:
+        by_pair = self.coefficients.T @ S.T + self.intercepts[:, None]
+        worst, done = np.full((len(self.codes), len(S)), np.inf), 0
+        for first in range(len(self.codes) - 1):
+            later = worst[first + 1 :]
+            against_it = by_pair[done : done + len(later)]
+            np.minimum(later, against_it, out=later)
+            np.minimum(worst[first], -against_it.max(axis=0), out=worst[first])
+            done += len(later)
+        return worst
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest:
+    """The k most similar references vote for their class `codes`, each with its weight.
+
+    A class's score is its lead over the mean of the others, from −1 to 1. The layers of a
+    combination are added up.
+    """
+
+    k: int
+    codes: Indices
+    weights: Vector
+    count: int
+    margin: float = 1.0
+
+    def __call__(self, S: Matrix) -> NDArray[np.float64]:
+        S = S.reshape(len(S), -1, len(self.codes)).sum(axis=1)
+        nearest = np.argsort(-S, axis=1, kind="stable")[:, : self.k]
+        own = np.zeros((len(S), self.count))
+        np.add.at(own, (np.arange(len(S))[:, None], self.codes[nearest]), self.weights[nearest])
+        others = (own.sum(axis=1, keepdims=True) - own) / (len(np.unique(self.codes)) - 1)
+        scores = (own - others) / (own + others)
+        return np.asarray(scores[:, 1] if self.count == 2 else scores)
+
+
+def class_scores(rule: Rule, S: Matrix) -> Matrix:
+    """A column for each class, in units of the margin that the rule was fitted to reach."""
+    return by_class(rule(S) / rule.margin)
+
+
+def _among(found: Matrix, codes: list[int], count: int) -> Matrix:
+    """The scores of some classes, among `count`. The others come last."""
+    scores = np.repeat(found.min(axis=1, keepdims=True) - 1, count, axis=1)
+    scores[:, codes] = found
+    return scores
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -28,6 +28,7 @@ class Block:
     rows: Indices
     references: Indices
     layers: int = 1
+    is_kernel: bool = False  # by construction, so that nothing need check it
 
     def part(self, rows: Indices, references: Indices) -> Matrix:
         offsets = len(self.references) * np.arange(self.layers)
@@ -38,6 +39,9 @@ class Block:
 class Fittable(Protocol):
     def fit(self, train: Indices, rows: Indices, references: Indices) -> tuple[Similarities, Block]:
         """Fitted on the `train` rows alone, and evaluated between `rows` and `references`."""
+
+    def between(self, fitted: Any, rows: Indices, references: Indices) -> Matrix:
+        """What `fit` gave, on more rows of the sample."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +55,14 @@ class Setting:
         reference_map, S, bounding = self._scores(train, rows, references)
         among, steps = np.searchsorted(rows, references), []
         for fit_step in (bounding, *self.adjustments):
-            steps.append(fit_step(S[among]))
+            steps.append(fit_step(S if len(among) == len(S) else S[among]))
             S = steps[-1](S)
-        return replace(reference_map, steps=tuple(steps)), Block(S, rows, references)
+        is_kernel = self.similarity.is_sure_kernel and not self.adjustments
+        block = Block(S, rows, references, is_kernel=is_kernel)
+        return replace(reference_map, steps=tuple(steps)), block
+
+    def between(self, fitted: ReferenceMap, rows: Indices, references: Indices) -> Matrix:
+        raise NotImplementedError
 
     def adjusted(self, adjustment: StepFitter) -> Self:
         return replace(self, adjustments=(*self.adjustments, adjustment))
@@ -67,15 +76,23 @@ class Setting:
 
 @dataclass(frozen=True, eq=False)
 class FittedEachTime(Setting):
-    """Every fit starts from the same state of `rng`."""
+    """Every fit starts from the same state of `rng`. Several learners in a row share one fit."""
 
     values: Rows
     rng: np.random.Generator
+    _last: dict[bytes, Similarity] = field(default_factory=dict, init=False)
+
+    def between(self, fitted: ReferenceMap, rows: Indices, references: Indices) -> Matrix:
+        return fitted(self.values[rows])
 
     def _scores(
         self, train: Indices, rows: Indices, references: Indices
     ) -> tuple[ReferenceMap, Matrix, StepFitter]:
-        fitted = self.similarity.fitted(self.values[train], deepcopy(self.rng))
+        if train.tobytes() not in self._last:
+            self._last.clear()
+            fitted = self.similarity.fitted(self.values[train], deepcopy(self.rng))
+            self._last[train.tobytes()] = fitted
+        fitted = self._last[train.tobytes()]
         reference_map = ReferenceMap(fitted, self.values[references])
         return reference_map, reference_map(self.values[rows]), Rescaling
 
@@ -86,6 +103,9 @@ class ComputedOnce(Setting):
 
     scores: Block
     values: Rows | None = None
+
+    def between(self, fitted: ReferenceMap, rows: Indices, references: Indices) -> Matrix:
+        return fitted.adjusted(self.scores.part(rows, references))
 
     def _scores(
         self, train: Indices, rows: Indices, references: Indices

@@ -1,13 +1,15 @@
-"""What a learner is given: a block of similarities, and two classes of equal mass."""
+"""What a learner is given: a block of similarities, and classes of equal mass."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.target import Target
 from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.kernel_space import KernelSpace
 from simgood.learning.settings import Block
 
 
@@ -29,19 +31,46 @@ class Task:
         return len(self.S) * self.rows.p
 
 
-def tasks(
-    block: Block, target: Target, train: Indices, hides_selves: bool
-) -> Iterator[tuple[int, Task]]:
-    """One for each class that has some of the block's references among the training rows."""
-    references = np.intersect1d(block.references, train)
-    S, columns = block.part(train, references), np.tile(references, block.layers)
-    if hides_selves:
-        S = _without_selves(S, target, train, columns)
-    places = np.searchsorted(train, columns)
-    learnt = [1] if target.count == 2 else range(target.count)  # of two classes, one is enough
-    for code in np.intersect1d(learnt, target.codes[references]).tolist():
-        of_columns = _in_layers(target.against_rest(code, references), block.layers)
-        yield code, Task(S, places, target.against_rest(code, train), of_columns)
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Some rows of a block. Its references are those of the block that are among them."""
+
+    block: Block
+    target: Target
+    rows: Indices
+
+    @cached_property
+    def references(self) -> Indices:
+        return np.intersect1d(self.block.references, self.rows)
+
+    @property
+    def codes(self) -> Indices:
+        return self.target.codes[self.rows]
+
+    @cached_property
+    def weights(self) -> Vector:
+        """They average 1, and each class has the same total."""
+        return len(self.rows) * self.target.masses(self.rows)
+
+    @cached_property
+    def kernel_space(self) -> KernelSpace:
+        block, is_square = self.block, len(self.rows) == len(self.references)
+        is_whole = len(self.rows) == len(block.rows)
+        S = block.S if is_whole else block.part(self.rows, self.references)
+        p = self.weights / len(self.rows)
+        return KernelSpace.of(S, block.layers, block.is_kernel, is_square, p)
+
+    def tasks(self, hides_selves: bool) -> Iterator[tuple[int, Task]]:
+        """Each class that has references, against the rest."""
+        block, target, rows, references = self.block, self.target, self.rows, self.references
+        S, columns = block.part(rows, references), np.tile(references, block.layers)
+        if hides_selves:
+            S = _without_selves(S, target, rows, columns)
+        places = np.searchsorted(rows, columns)
+        learnt = [1] if target.count == 2 else range(target.count)  # of two classes, one is enough
+        for code in np.intersect1d(learnt, target.codes[references]).tolist():
+            of_columns = _in_layers(target.against_rest(code, references), block.layers)
+            yield code, Task(S, places, target.against_rest(code, rows), of_columns)
 
 
 def _without_selves(S: Matrix, target: Target, rows: Indices, columns: Indices) -> Matrix:

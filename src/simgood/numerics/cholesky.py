@@ -13,21 +13,34 @@ from simgood.core.types import Matrix
 from simgood.numerics.threads import for_each
 
 STRIP = 768  # columns
+ONE_CALL = 2000  # rows; up to here, LAPACK takes a tenth of a second at most
 
 
 def factor_in_place(H: Matrix) -> None:
     """Overwrite the upper triangle of H with U. Raises LinAlgError if H is not definite."""
-    _factor(_strips(H))
+    from scipy.linalg.lapack import dpotrf
+
+    if len(H) > ONE_CALL:
+        _factor(_strips(H))
+    elif len(H):
+        lower, failed = dpotrf(H.T, lower=True, overwrite_a=True, clean=False)
+        if failed:
+            raise np.linalg.LinAlgError("the matrix is not positive definite")
+        if not H.flags.c_contiguous:  # LAPACK then worked on a copy
+            H[:] = lower.T
 
 
 def is_positive_definite(K: Matrix, shift: float) -> bool:
     """Whether K + shift·I is."""
-    strips = [strip.copy() for strip in _strips(K)]
+    strips = [K.copy()] if len(K) <= ONE_CALL else [strip.copy() for strip in _strips(K)]
     for strip in strips:
         width = strip.shape[1]
         strip[-width:].flat[:: width + 1] += shift
     try:
-        _factor(strips)
+        if len(strips) == 1:
+            factor_in_place(strips[0])
+        else:
+            _factor(strips)
     except np.linalg.LinAlgError:
         return False
     return True

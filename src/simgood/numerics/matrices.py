@@ -63,12 +63,12 @@ class Kernel:
         matrix = cls.vouched_for(K, n).matrix
         scale = float(np.abs(matrix.diagonal()).max())
         allowed_error = np.sqrt(_precision(K)) * scale
-        asymmetry = _asymmetry(matrix)
-        if asymmetry > max(allowed_error, EPS):
-            raise InputError(NOT_A_KERNEL.format(f"it is not symmetric (off by {asymmetry:.3g})"))
+        off = asymmetry(matrix)
+        if off > max(allowed_error, EPS):
+            raise InputError(NOT_A_KERNEL.format(f"it is not symmetric (off by {off:.3g})"))
 
         round_off = 8 * EPS * max(float(matrix.trace()), 0)  # that of the factorisation itself
-        if asymmetry > round_off:
+        if off > round_off:
             matrix = (matrix + matrix.T) / 2
         if is_positive_definite(matrix, round_off) or not matrix.any():
             return cls(matrix)
@@ -126,7 +126,7 @@ class Kernel:
         return lengths[:, None] * np.tril(L[:, :rank])[np.argsort(order)], order[:rank] - 1
 
 
-def _asymmetry(K: Matrix) -> float:
+def asymmetry(K: Matrix) -> float:
     """max |K_ij − K_ji|"""
     blocks = [slice(start, start + BLOCK) for start in range(0, len(K), BLOCK)]
     tiles = combinations_with_replacement(blocks, 2)

@@ -19,6 +19,7 @@ RANGES: dict[str, Callable[[NDArray[Any]], Any]] = {
     "finite": np.isfinite,
     "finite or missing": lambda values: ~np.isinf(values),
     "finite and at least 0": lambda values: np.isfinite(values) & (values >= 0),
+    "finite and above 0": lambda values: np.isfinite(values) & (values > 0),
     "above 0": lambda values: values > 0,
     "anything": lambda values: True,
 }

@@ -10,12 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.target import by_class, margins_for
+from simgood.core.target import margins_for
 from simgood.core.types import Matrix, Rows
-from simgood.learning.model import Part, Rule, SideBySide
+from simgood.learning.calibration import probabilities
+from simgood.learning.model import Part, Rule, SideBySide, class_scores
 from simgood.readers.inputs import by_file_name, named_inputs
 from simgood.readers.new_rows import read_new
 from simgood.readers.source import Encoding
+
+NO_PROBABILITIES = "this model is from a release that gave no probabilities; assess again for those"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +29,8 @@ class Predictor:
     ----------
     similarity : str
         The winner's name in the ranking.
-    classes : array
-        The labels that it can predict.
+    classes, classes_ : array
+        The labels that it can predict, in the order of the columns of `predict_proba`.
     inputs : list of str
         The names of the inputs that it needs. Only a combination has more than one.
     """
@@ -38,6 +41,11 @@ class Predictor:
     _rule: Rule
     _encodings: dict[str, Encoding]
     _assessed: list[str]  # all the inputs of the assessment
+    _temperature: float | None  # a model of format 1 has none
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return self.classes
 
     @property
     def inputs(self) -> list[str]:
@@ -60,8 +68,33 @@ class Predictor:
         frame = self.predictions(data)
         return np.asarray(frame["predicted"].to_numpy(), dtype=self.classes.dtype)
 
+    def predict_proba(self, data: Any) -> Matrix:
+        """The probability of each class, for new rows.
+
+        They were calibrated on held-out rows, and assume that the classes are equally common. For
+        other shares, multiply each column by its class's share, and divide each row by its sum.
+
+        Parameters
+        ----------
+        data : like that of `predict`
+            New rows.
+
+        Returns
+        -------
+        array
+            One row for each new row, and one column for each of `classes_`.
+
+        Raises
+        ------
+        ValueError
+            If the model was saved in format 1, which has no calibration.
+        """
+        if self._temperature is None:
+            raise InputError(NO_PROBABILITIES)
+        return probabilities(self._scores(self._read(data)[0]), self._temperature)
+
     def predictions(self, data: Any) -> pd.DataFrame:
-        """The same with each row's ID and margin, as `simgood predict` writes them.
+        """The predictions with their IDs, margins and probabilities, as `simgood predict` writes them.
 
         Parameters
         ----------
@@ -71,26 +104,37 @@ class Predictor:
         Returns
         -------
         DataFrame
-            It has the columns id, predicted and margin. A margin of 1 or more is as clear as the
-            model was fitted to be, and 0 is a tie. `attrs["notes"]` says how the rows were read.
+            It has the columns id, predicted, margin and probability. A margin of 1 or more is as
+            clear as the model was fitted to be, and 0 is a tie. The probability is that of the
+            predicted class. `attrs["notes"]` says how the rows were read.
         """
-        values, ids, notes = read_new(self._by_input(data), self._encodings)
-        for note in notes:
-            if note.startswith(WARNING):
-                warnings.warn(note.removeprefix(WARNING), stacklevel=2)
+        values, ids, notes = self._read(data)
         scores = self._scores(values)
         codes = scores.argmax(axis=1)
         columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
         frame = pd.DataFrame({"id": ids} | columns)
+        if self._temperature is None:
+            frame["probability"] = np.nan
+            notes = [*notes, f"{NO_PROBABILITIES.capitalize()}."]
+        else:
+            frame["probability"] = probabilities(scores, self._temperature).max(axis=1)
         frame.attrs["notes"] = notes
         return frame
 
     def __repr__(self) -> str:
         return f"<simgood model: {self.similarity}, for {len(self.classes)} classes>"
 
+    def _read(self, data: Any) -> tuple[Mapping[str, Rows], list[str], list[str]]:
+        """The rows of each input, their IDs, and the notes."""
+        values, ids, notes = read_new(self._by_input(data), self._encodings)
+        for note in notes:
+            if note.startswith(WARNING):
+                warnings.warn(note.removeprefix(WARNING), stacklevel=3)
+        return values, ids, notes
+
     def _scores(self, values: Mapping[str, Rows]) -> Matrix:
         """For each class, in units of the margin that the rule was fitted to reach."""
-        return by_class(self._rule(SideBySide(self._parts)(values)) / self._rule.margin)
+        return class_scores(self._rule, SideBySide(self._parts)(values))
 
     def _by_input(self, data: Any) -> Mapping[str, Any]:
         """A file is known by a word that only one input's name has too, or else by its place."""

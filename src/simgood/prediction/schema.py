@@ -41,6 +41,7 @@ TEXTS = Plain(type="array", items=STRING)
 POSITIVE = Plain(type="number", exclusiveMinimum=0)
 COUNT = Plain(type="integer", minimum=1)
 RANGE = Plain(type=["array", "null"], items={"type": "number"}, minItems=2, maxItems=2)
+CODES = Plain(type="array", items={"type": "integer"})
 AT_LEAST_0 = "finite and at least 0"
 
 
@@ -97,16 +98,31 @@ def _check_model(predictor: Predictor, place: Place) -> None:
         fit = _are_rows_of(part.references, predictor._encodings[part.input])
         place.at(f".parts[{number}].references").require(fit, "are not rows of their input")
 
-    rules: Any = [rule]
-    if isinstance(rule, model.OneAgainstRest):
-        rules = rule.rules
-        are_classes = len(set(rule.codes) & set(range(classes))) == len(rule.codes) == len(rules)
-        place.require(are_classes and rule.count == classes, "has rules for other classes")
+    sizes = [part.references.shape[0] for part in parts]
+    _check_rule(rule, classes, sizes, place)
+
+
+def _check_rule(rule: Any, classes: int, sizes: list[int], place: Place) -> None:
+    """`sizes` are the parts' numbers of references."""
+    if isinstance(rule, model.Nearest):
+        are_classes = rule.count == classes > rule.codes.max() > rule.codes.min()
+        place.require(are_classes, "has rules for other classes")
+        place.require(set(sizes) == {len(rule.codes)}, "must have a class for each reference")
+        return
+    if isinstance(rule, model.OneAgainstRest | model.OneAgainstOne):
+        learnt = len(rule.codes)
+        if isinstance(rule, model.OneAgainstRest):
+            fit = len(rule.rules) == learnt
+        else:
+            fit = len(rule.intercepts) == learnt * (learnt - 1) // 2 > 0
+        are_classes = len(set(rule.codes) & set(range(classes))) == learnt and rule.count == classes
+        place.require(fit and are_classes, "has rules for other classes")
+    elif isinstance(rule, model.ByClass):
+        place.require(np.size(rule.intercept) == classes, "has rules for other classes")
     else:
         place.require(classes == 2, f"has {classes} classes, and a rule for two")
-    references = sum(part.references.shape[0] for part in parts)
-    fit = all(len(each.coefficients) == references for each in rules)
-    place.require(fit, f"must have a coefficient for each of its {references} references")
+    fit = all(each.coefficients.shape[0] == sum(sizes) for each in getattr(rule, "rules", [rule]))
+    place.require(fit, f"must have a coefficient for each of its {sum(sizes)} references")
 
 
 def _are_rows_of(references: Any, encoding: Encoding) -> bool:
@@ -253,8 +269,30 @@ ONE_AGAINST_REST = Record(
     "one_against_rest",
     model.OneAgainstRest,
     count=COUNT,
-    classes=("codes", Plain(type="array", items={"type": "integer"})),
+    classes=("codes", CODES),
     rules=Many(LINEAR),
+)
+ONE_AGAINST_ONE = Record(
+    "one_against_one",
+    model.OneAgainstOne,
+    count=COUNT,
+    classes=("codes", CODES),
+    coefficients=Either(Array("coefficients", "pairs"), Sparse("coefficients", "pairs")),
+    intercepts=Array("pairs"),
+)
+BY_CLASS = Record(
+    "by_class",
+    model.ByClass,
+    coefficients=Array("coefficients", "classes"),
+    intercepts=("intercept", Array("classes")),
+)
+NEAREST = Record(
+    "nearest",
+    model.Nearest,
+    k=COUNT,
+    count=COUNT,
+    classes=("codes", _places("voters")),
+    weights=Array("voters", within="finite and above 0"),
 )
 LAYOUT = Record(
     "layout",
@@ -303,5 +341,6 @@ MODEL = Record(
     assessed_inputs=("_assessed", TEXTS),
     inputs=("_encodings", Named(INPUT)),
     parts=("_parts", Many(PART)),
-    rule=("_rule", Either(LINEAR, ONE_AGAINST_REST)),
+    rule=("_rule", Either(LINEAR, ONE_AGAINST_REST, ONE_AGAINST_ONE, BY_CLASS, NEAREST)),
+    temperature=("_temperature", Plain(type=["number", "null"], exclusiveMinimum=0)),
 )

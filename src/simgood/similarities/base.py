@@ -38,6 +38,7 @@ class Similarity:
     bounded = True  # if not, its entries may have any size, and `bounding` scales them
 
     settings: Sequence[Options] = ({},)  # those that `assess` chooses among
+    more_settings: Sequence[Options] = ()  # that suit an SVM or ridge, and not the paper's vote
     on_request = False  # `assess` tries it only if it is named, or `is_usual_for` the rows
     computed_once = False  # its `scores` need no training rows, so `assess` keeps their matrix
     symmetric = True
@@ -64,6 +65,11 @@ class Similarity:
     def objection(self, rows: Rows) -> str | None:
         """Why `assess` cannot try it on these rows, if it cannot."""
         return None
+
+    @property
+    def is_sure_kernel(self) -> bool:
+        """One of our own, and not one that a user only says is a kernel."""
+        return self.kernel and self.bounded
 
     @property
     def remarks(self) -> list[str]:

@@ -69,8 +69,7 @@ class Transformed(Similarity):
         self.inner = self.inner.fitted(rows, rng)
         self.depends_on_block = self.inner.depends_on_block
         self.scale = 1.0 if self.inner.bounded else max(float(self._squares(rows).max()), 1.0)
-        is_known_kernel = self.inner.kernel and self.inner.bounded
-        if not is_known_kernel:
+        if not self.inner.is_sure_kernel:
             some = evenly_spaced(rows, CHECKED_ROWS)
             S = self.inner(some, some)
             size = max(float(np.abs(S).max()), 1.0)
@@ -86,6 +85,10 @@ class Transformed(Similarity):
         a_unit, b_unit = np.maximum(a, self.scale), np.maximum(b, self.scale)
         K = self.inner(A, B) / np.sqrt(np.outer(a_unit, b_unit))
         return self.transform(lifted(K, a / a_unit, b / b_unit))
+
+    @property
+    def is_sure_kernel(self) -> bool:
+        return self.kernel and self.inner.is_sure_kernel
 
     @property
     def remarks(self) -> list[str]:

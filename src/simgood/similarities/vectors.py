@@ -108,6 +108,7 @@ class Gaussian(OnScaledFeatures):
     name = "gaussian"
     kernel = True
     settings = ({"width": 0.35}, {"width": 0.6}, {"width": 1.0})
+    more_settings = ({"width": 2.0},)
 
     def fit(self, rows: Matrix, rng: np.random.Generator) -> None:
         super().fit(rows, rng)

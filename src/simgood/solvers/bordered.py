@@ -11,14 +11,12 @@ Each such row costs k² once, where a new factor would cost k³/3.
 
 import numpy as np
 from scipy.linalg.blas import dtrsm, dtrsv
-from scipy.linalg.lapack import dpotrf
 
 from simgood.core.types import Indices, Mask, Matrix, Vector
 from simgood.numerics.cholesky import factor_in_place
 from simgood.numerics.products import BLOCK, submatrix
 
 WORTH_KEEPING = 120  # rows; a smaller factor is as quick to make again
-ONE_CALL = 2000  # rows; a larger factor is made in steps, between which Ctrl-C is heard
 MOST_BORDER = 0.25  # of the rows of the factor; a new one is cheaper than more
 
 
@@ -65,10 +63,7 @@ class BorderedCholesky:
         places = rows.nonzero()[0]
         H, k = submatrix(self.K, places, places), len(places)
         H.flat[:: k + 1] += self.ridge[places]
-        if k > ONE_CALL:
-            factor_in_place(H)
-        elif dpotrf(H.T, lower=True, overwrite_a=True, clean=False)[1]:
-            raise np.linalg.LinAlgError("the ridge is lost in round-off")
+        factor_in_place(H)
         room = int(MOST_BORDER * k) if k >= WORTH_KEEPING else 0
         self.base, self.L, self.border = rows, H.T, places[:0]
         self.Vt, self.schur = np.empty((room, k)), np.empty((room, room))

@@ -18,19 +18,36 @@ CURVES = [
     ("similarity", "in_sample", "as a similarity, on the sample", BLUE),
     ("similarity", "held_out", "as a similarity, held out (estimate)", ORANGE),
 ]
+NEEDS = {"curves": "curves=True", "learners": "curves=True, and another learner than the vote"}
 MOST_PANELS = 12
 SIDE_BY_SIDE, MOST_CLASSES = 12, 30  # with more classes: one panel; and only the hardest classes
 
 
 def draw(what: str, tables: Tables) -> Figure:
     """It shows itself in a notebook, whether or not pyplot is in use there."""
-    pictures = {"errors": _errors, "confusion": _confusion, "curves": _curves}
+    pictures = {
+        "errors": _errors,
+        "learners": _learners,
+        "confusion": _confusion,
+        "curves": _curves,
+    }
     if what not in pictures:
         raise InputError(f"there is no picture {what!r}; choose from {', '.join(pictures)}")
+    if what not in available(tables):
+        raise InputError(f"the picture {what!r} needs {NEEDS[what]}")
     with theme.themed():
         figure = pictures[what](tables)
     figure._repr_png_ = lambda: png(figure)  # type: ignore[attr-defined]
     return figure
+
+
+def available(tables: Tables) -> list[str]:
+    names = ["errors", "confusion"]
+    if len(tables.learners) > len(tables.summary):
+        names.append("learners")
+    if len(tables.goodness):
+        names.append("curves")
+    return names
 
 
 def png(figure: Figure) -> bytes:
@@ -62,6 +79,26 @@ def _errors(tables: Tables) -> Figure:
     summary, title = tables.summary, "Error on held-out rows; lower is better"
     figure, (ax,) = panels(1, 1, title, height=0.6 + 0.24 * len(summary))
     draw_errors(ax, summary)
+    return figure
+
+
+def _learners(tables: Tables) -> Figure:
+    is_vote = tables.learners["learner"] == "vote"
+    kept, vote = tables.learners[~is_vote], tables.learners[is_vote]
+    title = "What it costs to use each candidate as a plain similarity"
+    figure, (ax,) = panels(1, 1, title, height=0.9 + 0.3 * len(kept))
+    for rows, offset, colour, marker, label in [
+        (kept, -0.14, BLUE, "o", "under the learner that won"),
+        (vote, 0.14, ORANGE, "s", "under the paper's vote"),
+    ]:
+        places = np.arange(len(rows)) + offset
+        ax.hlines(places, rows["balanced_error_low"], rows["balanced_error_high"], colour, lw=1)
+        ax.plot(rows["balanced_error"], places, marker, color=colour, label=label, clip_on=False)
+    named = zip(kept["similarity"], kept["learner"], strict=True)
+    theme.list_rows(ax, [f"{_short(name)} ({learner})" for name, learner in named])
+    ax.set(xlim=(0, None), xlabel="balanced error on held-out rows; lower is better")
+    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+    shared_legend(figure, columns=2)
     return figure
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.options import Measuring
-from simgood.assessment.report.tables import leaders, points_with_interval
+from simgood.assessment.report.tables import LEARNERS, calibration, points_with_interval
 from simgood.assessment.tables import Tables
 from simgood.learning.intervals import ALPHA
 
@@ -20,38 +20,39 @@ def findings(tables: Tables, options: Measuring) -> Iterator[str]:
         yield " ".join(map(_what_it_adds, tables.members.to_dict("records")))
     if summary["beats_chance"].iloc[0] and not has_two_classes:
         yield from _hardest_classes(tables.classes, summary["similarity"].iloc[0])
-    if best["beats_chance"] and facts["kernel"][name] and has_two_classes:
+    if summary["beats_chance"].iloc[0]:
+        yield from _against_the_vote(tables.learners, summary["similarity"].iloc[0])
+        yield _probabilities(tables.rows, summary["similarity"].iloc[0])
+    if best["beats_chance"] and facts["kernel"][name] and has_two_classes and options.curves:
         yield _as_a_kernel(name, tables.goodness[tables.goodness["similarity"] == name])
     if tables.baselines is not None:
-        yield _learners(tables.baselines)
-    firsts = summary.drop_duplicates("input").set_index("similarity")["setting"]
-    for other, row in facts[~facts["kernel"] & facts.index.isin(firsts.index)].iterrows():
-        setting = firsts[str(other)]
-        yield _no_kernel(f"{other} ({setting})" if setting else str(other), row)
+        yield _baselines(tables.baselines)
+    firsts = summary.drop_duplicates("input")["similarity"]
+    for other, row in facts[~facts["kernel"] & facts.index.isin(firsts)].iterrows():
+        yield _no_kernel(f"{other} ({row['setting']})" if row["setting"] else str(other), row)
     conflicts = int(facts["conflicting_objects"][name])
-    if conflicts and options.definition != "signed":
+    if conflicts and options.definition != "signed" and (options.curves or options.ranks_by_vote):
         yield (
-            f"{conflicts} objects occur with more than one label. Each has one weight, which then "
-            "works against itself; --definition signed avoids that, but need not lower the error."
+            f"{conflicts} objects occur with more than one label. In the vote each has one weight, "
+            "which works against itself; --definition signed avoids that, but need not lower the "
+            "error."
         )
 
 
 def next_steps(tables: Tables, options: Measuring, has_groups: bool) -> Iterator[str]:
     """Only what has not been done already."""
     summary, rows = tables.summary, tables.rows
-    best, rivals = summary.iloc[0], leaders(summary).iloc[1:]
+    best = summary.iloc[0]
     if not summary["beats_chance"].any():
         yield "Check in the notes that the labels and the data were read and matched as you meant."
         yield "Try another representation or --similarity, or add rows."
         return
-    if rivals["tied_with_best"].any():
-        yield "Among the candidates that these rows cannot tell from the best, take the cheapest."
     if (rows.loc[rows["similarity"] == best["similarity"], "margin"] < 0).any():
         yield "Check the labels of the rows with the lowest margins in rows.csv."
     if summary["input"].nunique() > 1 and not options.combine:
         yield "Add --combine to learn whether the inputs are better together."
-    if not options.baselines:
-        yield "Add --baselines to learn whether an SVM or nearest neighbours would do better."
+    if options.ranks_by_vote:
+        yield "Leave out --learner vote to learn whether an SVM or ridge would do better."
     if not has_groups:
         yield "If rows share a source, such as a patient or a site, name it with --groups."
 
@@ -64,6 +65,26 @@ def _what_it_adds(member: Mapping[Any, Any]) -> str:
         effect = "is not shown to add to"
     return (
         f"{member['member']} {effect} the combination: without it, the error changes by {evidence}."
+    )
+
+
+def _against_the_vote(learners: pd.DataFrame, name: str) -> Iterator[str]:
+    own = learners[learners["similarity"] == name].to_dict("records")
+    if len(own) == 2:
+        kept, vote = own
+        yield (
+            f"Used as a plain similarity, in the paper's vote, {name} has a balanced error of "
+            f"{vote['balanced_error']:.1%}, against {kept['balanced_error']:.1%} with "
+            f"{LEARNERS[kept['learner']]}."
+        )
+
+
+def _probabilities(rows: pd.DataFrame, name: str) -> str:
+    table = calibration(rows, name)
+    said, right = (np.average(table[key], weights=table["mass"]) for key in ("said", "right"))
+    return (
+        f"The probabilities assume equally common classes. On held-out rows, they were {said:.0%} "
+        f"on average for the predicted class, and {right:.0%} of those predictions were right."
     )
 
 
@@ -85,11 +106,11 @@ def _no_kernel(name: str, facts: "pd.Series[float]") -> str:
         faults.append(f"has negative eigenvalues ({count}, or {facts['negative_share']:.1%})")
     return (
         f"{name} {' and '.join(faults) or 'is indefinite'}, so it is not a kernel and no kernel "
-        "margin exists. It was measured as it is, which needs no repair."
+        "margin exists. It needs no --repair: every learner here takes it."
     )
 
 
-def _learners(baselines: pd.DataFrame) -> str:
+def _baselines(baselines: pd.DataFrame) -> str:
     ranked = baselines.sort_values("balanced_error", kind="stable")
     ours, theirs = (
         ranked[(ranked["method"] == "landmarks") == is_ours].iloc[0] for is_ours in (True, False)
@@ -103,7 +124,7 @@ def _learners(baselines: pd.DataFrame) -> str:
         f"{ours['balanced_error']:.1%}, and {more}. The best baseline is "
         f"{theirs['method'].replace('_', ' with ')} on {theirs['similarity']}, at "
         f"{theirs['balanced_error']:.1%}. Each is the best of several, and so a little optimistic. "
-        "Neither is the saved model, which is the paper's weighted vote."
+        "Baselines are never ranked or saved; --learner does that."
     )
 
 

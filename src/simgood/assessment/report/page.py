@@ -5,7 +5,7 @@ from pathlib import Path
 
 from simgood import __version__
 from simgood.assessment.report import tables as shown
-from simgood.assessment.report.figures import draw, png
+from simgood.assessment.report.figures import available, draw, png
 from simgood.assessment.tables import Tables
 from simgood.reporting.page import render_page
 
@@ -33,8 +33,9 @@ def assessment_page(result: Tables, files: Sequence[str], is_model_saved: bool) 
         members=None if members is None else shown.member_table(members),
         classes=shown.class_table(result.classes, names[:CLASS_COLUMNS]),
         suspects=shown.suspect_table(result.rows, names[0]),
+        calibration=shown.calibration_table(result.rows, names[0]),
         diagnosis=shown.diagnosis_table(result.diagnosis),
         baselines=None if baselines is None else shown.baseline_table(baselines),
-        pictures={name: png(draw(name, result)) for name in ("errors", "confusion", "curves")},
+        pictures={name: png(draw(name, result)) for name in available(result)},
         sampled=(result.goodness["basis"] == "estimate").all(),
     )

@@ -3,8 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+LEARNERS = {
+    "svm": "an SVM",
+    "ridge": "ridge regression",
+    "neighbours": "nearest neighbours",
+    "landmarks": "the landmark learner",
+    "vote": "the paper's vote",
+}
+SURENESS = [0, 0.5, 0.7, 0.9, 0.99, 1]  # the edges of the bins in the table of probabilities
 SUSPECTS = 10
 USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size
 
@@ -44,6 +53,7 @@ def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
         {
             "Rank": summary["rank"].astype(str),
             "Similarity": summary["similarity"],
+            "Learner": summary["learner"],
             "Balanced error": summary["balanced_error"].map("{:.1%}".format),
             "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in intervals],
             "Error": summary["error"].map("{:.1%}".format),
@@ -108,6 +118,32 @@ def suspect_table(rows: pd.DataFrame, best: str) -> pd.DataFrame:
             "Predicted": own["predicted"],
             "Margin": [f"{margin:.2f}".replace("-", "−") for margin in own["margin"]],
             "Candidates that get it wrong": [f"{agreed} of {count}" for agreed in own["agreed"]],
+        }
+    )
+
+
+def calibration(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+    """By bin of probability: the rows, the mean probability, and the share that is right.
+
+    Each class has the same mass in all, as the probabilities assume.
+    """
+    own = rows[rows["similarity"] == name]
+    mass = 1 / own.groupby("label")["label"].transform("size")
+    is_right = own["predicted"] == own["label"]
+    sums = {"rows": 1, "mass": mass, "said": mass * own["probability"], "right": mass * is_right}
+    bins = np.digitize(own["probability"], SURENESS[1:-1])
+    table = pd.DataFrame(sums).groupby(bins).sum()
+    return table.assign(said=table["said"] / table["mass"], right=table["right"] / table["mass"])
+
+
+def calibration_table(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+    table = calibration(rows, name)
+    return pd.DataFrame(
+        {
+            "Probability": [f"{SURENESS[i]:.0%} to {SURENESS[i + 1]:.0%}" for i in table.index],
+            "Rows": table["rows"].astype(str),
+            "Mean probability": table["said"].map("{:.1%}".format),
+            "Right": table["right"].map("{:.1%}".format),
         }
     )
 

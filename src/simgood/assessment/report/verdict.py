@@ -1,4 +1,4 @@
-"""The verdict's start: which candidate wins, and whether any beats chance, or why that is open."""
+"""The answer in two or three sentences, and then the evidence on which candidate wins."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,71 +7,114 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.ranking import Ranking, rounded_up
-from simgood.assessment.report.tables import USEFUL, is_like_chance, leaders, points_with_interval
+from simgood.assessment.report.tables import (
+    LEARNERS,
+    USEFUL,
+    is_like_chance,
+    leaders,
+    points_with_interval,
+)
 from simgood.assessment.tables import Tables
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE
+from simgood.readers.sample import Sample
 
 NAMED_RIVALS = 3
 FEW_GROUPS, FEW_ROWS = 15, 20
 
 
-def who_wins(ranking: Ranking, tables: Tables) -> list[str]:
-    summary, comparisons = tables.summary, tables.comparisons
-    sentences = [_against_chance(ranking, summary)]
+def answer(ranking: Ranking, summary: pd.DataFrame) -> list[str]:
+    """What was predicted, the pick with its error, and who ties with it."""
+    best, task = summary.iloc[0], _task(ranking.sample)
+    if not best["beats_chance"]:
+        return [_short_of_chance(ranking, summary, task)]
+    pick = f"{best['similarity']} with {LEARNERS[best['learner']]}"
+    error = f"It has {_measured(best)}."
+    if len(summary) == 1:
+        return [f"For {task}, {pick} is better than chance.", error]
+    return [f"For {task}, the pick is {pick}.", error, _ties(summary)]
+
+
+def evidence(ranking: Ranking, tables: Tables) -> list[str]:
+    summary, comparisons, best = tables.summary, tables.comparisons, tables.summary.iloc[0]
+    sentences = []
+    if best["beats_chance"]:
+        sentences.append(
+            f"{best['similarity']} gets {best['error']:.1%} of the rows wrong; always guessing the "
+            f"largest class gets {best['majority_error']:.1%} wrong."
+        )
     if len(summary) == 1 or not summary["beats_chance"].any():
         return sentences
-    of_the_best = comparisons[comparisons["better"] == summary["similarity"].iloc[0]]
+    of_the_best = comparisons[comparisons["better"] == best["similarity"]]
     sentences += _against_rivals(ranking, summary, of_the_best.set_index("worse"))
     if len(useless := summary[is_like_chance(summary)]):
         sentences.append(f"No better than chance: {', '.join(useless['similarity'])}.")
     return sentences
 
 
-def _against_chance(ranking: Ranking, summary: pd.DataFrame) -> str:
-    best = summary.iloc[0]
-    name, is_alone = best["similarity"], len(summary) == 1
-    measured = (
+def _task(sample: Sample) -> str:
+    """The label is named if it is a column of the data, and has a title."""
+    classes, encoding = sample.target.classes, sample.views[0].encoding
+    title = encoding.layout.roles.get("label") if encoding.has_names else None
+    if len(classes) == 2:
+        task = f"telling {classes[1]} from {classes[0]}"
+    else:
+        task = f"telling {len(classes)} classes apart"
+    return f"{task} (the column {title})" if title else task
+
+
+def _measured(best: "pd.Series[Any]") -> str:
+    return (
         f"a balanced error of {best['balanced_error']:.1%} on held-out rows (between "
         f"{best['balanced_error_low']:.1%} and {best['balanced_error_high']:.1%}), where chance is "
         f"{100 * best['chance']:.3g}%"
     )
-    if best["beats_chance"]:
-        lead = "is better than chance for these labels" if is_alone else "ranks first"
-        return (
-            f"{name} {lead}, with {measured}. It gets {best['error']:.1%} of the rows wrong; "
-            f"always guessing the largest class gets {best['majority_error']:.1%} wrong."
-        )
+
+
+def _ties(summary: pd.DataFrame) -> str:
+    """With several inputs, the choice is between those."""
+    tied, own_input = summary[summary["tied_with_best"]], summary["input"].iloc[0]
+    if len(tied) == 1:
+        return "It is the sole winner: it beats every other candidate."
+    if summary["input"].nunique() > 1 and set(tied["input"]) == {own_input}:
+        return f"{own_input} is the best input: this beats all that the others offer."
+    names = leaders(summary).query("tied_with_best")["similarity"].tolist()[1:]
+    if len(names) > NAMED_RIVALS + 1:
+        names[NAMED_RIVALS:] = [f"{len(names) - NAMED_RIVALS} more"]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return f"It ties with {listed} on these rows, so take whichever is cheapest for you."
+
+
+def _short_of_chance(ranking: Ranking, summary: pd.DataFrame, task: str) -> str:
+    best = summary.iloc[0]
+    name, measured = best["similarity"], _measured(best)
+    subject = name if len(summary) == 1 else f"the best candidate, {name},"
     if is_like_chance(summary).all():
-        subject = name if is_alone else f"The best candidate, {name},"
-        return f"{subject} is no better than chance: it has {measured}."
+        return f"For {task}, {subject} is no better than chance. It has {measured}."
     if is_like_chance(summary).iloc[0]:
-        return f"No candidate is shown to beat chance. The best, {name}, has {measured}."
-    subject = name if is_alone else f"the best candidate, {name},"
+        return (
+            f"For {task}, no candidate is shown to beat chance. The best, {name}, has {measured}."
+        )
     reach = best["balanced_error_high"] - best["balanced_error"]
     gain = max(best["chance"] - best["balanced_error"], USEFUL)
     needed = rounded_up(len(ranking.scored) * max((1.4 * reach / gain) ** 2, 1.5))
     why = _why_unsure(ranking, needed, "would settle it", name)
-    return f"These rows cannot tell whether {subject} beats chance: it has {measured}. {why}"
+    return (
+        f"These rows cannot tell whether {subject} beats chance at {task}. It has {measured}. {why}"
+    )
 
 
 def _against_rivals(ranking: Ranking, summary: pd.DataFrame, by_rival: pd.DataFrame) -> list[str]:
     """With several inputs, the rivals are the best candidates of the others."""
-    name, own_input = summary.iloc[0][["similarity", "input"]]
-    tied = summary[summary["tied_with_best"]].iloc[1:]
-    sentences = []
-    if tied.empty:
-        sentences.append(f"{name} is the sole winner: it beats every other candidate.")
-    elif summary["input"].nunique() > 1 and set(tied["input"]) == {own_input}:
-        sentences.append(f"{own_input} is the best input: {name} beats all that the others offer.")
-
+    name = summary["similarity"].iloc[0]
     rivals = leaders(summary)["similarity"].tolist()[1 : 1 + NAMED_RIVALS]
-    sentences += [_against(ranking, name, rival, by_rival.loc[rival].to_dict()) for rival in rivals]
+    sentences = [_against(ranking, name, rival, by_rival.loc[rival].to_dict()) for rival in rivals]
 
     unnamed = summary[~summary["similarity"].isin([name, *rivals])]
     others = []
     if len(close := unnamed.loc[unnamed["tied_with_best"], "similarity"]):
         others.append(f"{name} is not shown to beat {', '.join(close)}.")
-    if len(far := unnamed.loc[~unnamed["tied_with_best"], "similarity"]) and len(tied):
+    is_sole_winner = summary["tied_with_best"].sum() == 1
+    if len(far := unnamed.loc[~unnamed["tied_with_best"], "similarity"]) and not is_sole_winner:
         others.append(f"{name} beats {', '.join(far)}.")
     if others:
         sentences.append(" ".join(others))

@@ -1,0 +1,115 @@
+"""The learners that use a similarity as a kernel, and so keep its margin."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import cho_solve
+
+from simgood.core.progress import progress
+from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.learners import Learner
+from simgood.learning.model import ByClass, OneAgainstOne, Rule, Separator
+from simgood.learning.settings import Block
+from simgood.learning.tasks import Training
+from simgood.numerics.cholesky import factor_in_place
+
+SVM_CS = np.geomspace(1 / 16, 1024, 8)
+RIDGE_CS = np.geomspace(1 / 64, 512, 6)
+DENSE_PAIRS = 100
+
+
+class Svm(Learner):
+    """An SVM with a bias for each pair of classes. Against all the rest at once, a class that lies
+    between others could not be cut out."""
+
+    name = "svm"
+
+    def grid(self, block: Block) -> Vector:
+        return SVM_CS
+
+    def needed_for(self, grid: Vector, place: int) -> Vector:
+        return grid[: place + 1]  # each C starts from the one before
+
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        from simgood.solvers.biased import svms_with_bias
+
+        space, codes, weights = training.kernel_space, training.codes, training.weights
+        present = np.unique(codes).tolist()
+        members = [np.flatnonzero(codes == code) for code in present]
+        pairs = [np.concatenate(pair) for pair in combinations(members, 2)]
+        fits = []
+        with progress("SVM", len(pairs)) as bar:
+            for rows in pairs:
+                y = np.where(codes[rows] == codes[rows[0]], -1.0, 1.0)
+                fit = svms_with_bias(space.K, space.scale, rows, y, weights[rows], grid, bar.tick)
+                fits.append(fit)
+                bar.advance()
+
+        values, intercepts = np.hstack([c for c, _ in fits]), np.column_stack([b for _, b in fits])
+        places = np.concatenate(pairs), np.repeat(np.arange(len(pairs)), list(map(len, pairs)))
+        rules: list[Rule] = []
+        for value, intercept in zip(values, intercepts, strict=True):
+            coefficients = space.on_references(_matrix(value, places, (len(codes), len(pairs))))
+            if training.target.count == 2:
+                rules.append(Separator(coefficients[:, 0], float(intercept[0])))
+            else:
+                rules.append(OneAgainstOne(coefficients, intercept, present, training.target.count))
+        return rules
+
+
+def _matrix(values: Vector, places: tuple[Indices, Indices], shape: tuple[int, int]) -> Any:
+    """A column for each pair of classes, which is zero on the rows of all other classes."""
+    if shape[1] > DENSE_PAIRS:
+        return sparse.csr_array((values, places), shape=shape)
+    matrix = np.zeros(shape)
+    matrix[places] = values
+    return matrix
+
+
+class Ridge(Learner):
+    """Least squares on the labels Y = ±1 of each class, with a bias:
+
+        min ‖β‖² + C Σ w_i (Y_i − f(x_i))²,   so   (W½ K W½ + I/C) z = W½ (Y − Ȳ),   c = W½ z,
+
+    where K is centred. For a few values of C, a factorisation for each is quicker than one
+    eigendecomposition for all.
+    """
+
+    name = "ridge"
+
+    def grid(self, block: Block) -> Vector:
+        return RIDGE_CS
+
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        space, count, roots = training.kernel_space, training.target.count, training.weights**0.5
+        K, p = space.K, training.weights / len(roots)
+        Y = np.where(training.codes[:, None] == np.arange(count), 1.0, -1.0)
+        if count == 2:
+            Y = Y[:, 1:]
+        column_means, row_means, mean_Y = p @ K, K @ p, p @ Y
+        row_means -= p @ row_means
+        right_side, system = roots[:, None] * (Y - mean_Y), np.empty_like(K)
+
+        rules: list[Rule] = []
+        for C in grid:
+            np.subtract(K, column_means, out=system)
+            system -= row_means[:, None]
+            system *= roots / space.scale
+            system *= roots[:, None]
+            c = roots[:, None] * _solved(system, 1 / C, right_side) / space.scale
+            c -= np.outer(p, c.sum(axis=0))  # they sum to 0, but for round-off
+            coefficients, intercepts = space.on_references(c), mean_Y - column_means @ c
+            if count == 2:
+                rules.append(Separator(coefficients[:, 0], float(intercepts[0])))
+            else:
+                rules.append(ByClass(coefficients, intercepts))
+        return rules
+
+
+def _solved(system: Matrix, ridge: float, right_side: Matrix) -> Matrix:
+    """It overwrites the system."""
+    system.flat[:: len(system) + 1] += ridge
+    factor_in_place(system)
+    return np.asarray(cho_solve((system.T, True), right_side, check_finite=False))
