@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,8 +25,8 @@ TRIES = 3  # of a short run, of which the best counts
 SHORT_SECONDS = 20
 
 
-def our_assessment(matrices: dict[str, Matrix], labels: Indices) -> None:
-    simgood.assess(matrices, labels, kind="similarity", jobs=1)
+def our_assessment(matrices: dict[str, Matrix], labels: Indices, curves: bool = False) -> None:
+    simgood.assess(matrices, labels, kind="similarity", curves=curves, jobs=1)
 
 
 def nested_search(matrices: dict[str, Matrix], labels: Indices) -> None:
@@ -36,7 +37,11 @@ def nested_search(matrices: dict[str, Matrix], labels: Indices) -> None:
 
 def against_the_search() -> Iterator[Record]:
     """CPU time on one thread. The two take turns, so that a slow spell falls on both."""
-    contestants = {"simgood": our_assessment, "GridSearchCV": nested_search}
+    contestants: dict[str, Callable[[dict[str, Matrix], Indices], None]] = {
+        "simgood": our_assessment,
+        "with curves": partial(our_assessment, curves=True),
+        "GridSearchCV": nested_search,
+    }
     for name, draw in MATRICES.items():
         X, labels = draw()
         matrices, times = four_matrices(X), dict.fromkeys(contestants, np.inf)

@@ -72,6 +72,26 @@ rule baselines:
         '"$SIMGOOD_PYTHON" -m benchmarks.baselines {params.data:q} {output:q} 2>&1 | tee {log:q}'
 
 
+rule models:
+    """The saved model against scikit-learn's tuned learners, on public data."""
+    output:
+        "<results>/benchmarks/models.csv",
+    log:
+        "<results>/logs/models.log",
+    localrule: True
+    conda:
+        "../workflow/envs/simgood.yaml"
+    threads: EVERY_CORE
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        data=Path(BENCHMARK["data"]),
+    shell:
+        '"$SIMGOOD_PYTHON" -m benchmarks.models {params.data:q} {output:q} --jobs {threads}'
+        " 2>&1 | tee {log:q}"
+
+
 rule decisions:
     """Power, false alarms and coverage of `simgood assess`, on simulated data."""
     output:

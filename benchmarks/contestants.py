@@ -16,7 +16,6 @@ import simgood
 from benchmarks.instances import LANDMARKS
 from simgood.core.distribution import Distribution
 from simgood.core.types import AnyDefinition, Matrix, Vector
-from simgood.numerics.matrices import Kernel
 from simgood.solvers.solve import Solve
 from simgood.theory.definitions import margin_program
 
@@ -36,15 +35,10 @@ def our_reasonable_curve(S: Matrix, y: Vector) -> Gap:
     return lambda: float(np.max(found.upper - found.lower))
 
 
-def our_svm_path(K: Matrix, y: Vector) -> Gap:
-    found = simgood.svm_path(K, y, CS)
+def our_svm_path(K: Matrix, y: Vector, check_kernel: bool = False) -> Gap:
+    """LIBSVM does not check that K is a kernel either."""
+    found = simgood.svm_path(K, y, CS, check_kernel=check_kernel)
     return lambda: float(np.max(1 - found.lower / found.upper))
-
-
-def our_kernel_check(K: Matrix, y: Vector) -> Gap:
-    """The part of our SVM path that LIBSVM leaves out: the proof that K is a kernel."""
-    Kernel.of(K, len(y))
-    return lambda: np.nan
 
 
 def our_kernel_curve(K: Matrix, y: Vector) -> Gap:
@@ -118,7 +112,7 @@ CONTESTANTS: dict[tuple[str, str], Callable[[Matrix, Vector], Gap]] = {
     ("reasonable curve", "simgood"): our_reasonable_curve,
     ("reasonable curve", "HiGHS"): partial(highs, tau=TAU),
     ("SVM path", "simgood"): our_svm_path,
-    ("SVM path", "our check"): our_kernel_check,
+    ("SVM path", "with the check"): partial(our_svm_path, check_kernel=True),
     ("SVM path", "LIBSVM"): libsvm,
     ("kernel curve", "simgood"): our_kernel_curve,
     ("landmark curve", "simgood"): our_landmark_curve,

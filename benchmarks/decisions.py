@@ -17,7 +17,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 from joblib import cpu_count
-from scipy.special import stdtr
+from scipy import special
 
 from simgood.assessment.candidates import candidates_of
 from simgood.assessment.measure import Result, held_out_errors, kept_model
@@ -173,7 +173,7 @@ def _svm_error(X: Matrix, codes: Indices, C: float, train: Indices, test: Indice
 def _corrected_t_test(gaps: Vector) -> float:
     """The variance of the mean is (1/folds + test rows/training rows) times that of the folds."""
     spread = np.sqrt((1 / len(gaps) + 1 / 4) * gaps.var(ddof=1))
-    return float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) / spread)) if spread else 1.0
+    return float(2 * special.stdtr(len(gaps) - 1, -abs(gaps.mean()) / spread)) if spread else 1.0
 
 
 def one_row(name: str, number: int, learner: LearnerName, with_peer: bool) -> Record:

@@ -25,6 +25,7 @@ SLOW = {
     "test_release",
     "test_resources",
     "test_second_release",
+    "test_a_closed_pipe_ends_the_command_quietly",
     "test_a_hundred_classes",
     "test_a_second_config_of_assessments_alone_skips_the_study",
     "test_an_array_that_breaks_the_schema_is_refused",

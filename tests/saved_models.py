@@ -60,6 +60,10 @@ CASES = {
     "own_class": (X, Y, {"similarity": {"name": Centred, "power": 3}}),
     "own_transform": (X, Y, {"similarity": {"name": "cosine", "transform": cube}}),
 }
+CASES |= {
+    f"{learner}_of_{count}": (np.exp(-D), STEPS % count, {"learner": learner})
+    for learner, count in [("svm", 3), ("ridge", 3), ("neighbours", 3), ("vote", 2), ("vote", 3)]
+}
 
 
 def assessed(name):
@@ -74,7 +78,7 @@ def assessed(name):
 
 
 def predictions(model, name):
-    return model.predictions(CASES[name][0][12:])[["predicted", "margin"]].to_dict("list")
+    return model.predictions(CASES[name][0][12:]).drop(columns="id").to_dict("list")
 
 
 if __name__ == "__main__":

@@ -181,7 +181,7 @@ def test_the_command_from_the_wheel_with_a_function_and_hostile_names(installed,
     (tmp_path / "mine.py").write_text("def near(a, b):\n    return 1 / (1 + sum((a - b) ** 2))\n")
     options = ["--similarity", "mine:near", "--similarity", "linear", "--out", "out", "--jobs", "2"]
     printed = run([installed, "assess", "$a^$ <b>.csv", *options], tmp_path)
-    assert "mine:near ranks first" in printed
+    assert "the pick is mine:near" in printed
     assert pd.read_csv(tmp_path / "out/weights.csv")["id"][:3].tolist() == [
         "'=1+1",
         "<b>x</b>",

@@ -111,8 +111,8 @@ def test_the_curves_follow_the_definition(definition):
 
 def test_only_signed_weights_learn_from_a_similarity_that_points_the_wrong_way():
     backwards = -np.outer(Y, Y) * (1 + K) / 2
-    signed = assess_split(backwards, definition="signed")
-    balanced = assess_split(backwards, definition="balanced")
+    signed = assess_split(backwards, definition="signed", learner="vote")
+    balanced = assess_split(backwards, definition="balanced", learner="vote")
     assert signed.summary["balanced_error"][0] == 0
     assert balanced.summary["balanced_error"][0] == 0.5  # its best weights are all 0
 

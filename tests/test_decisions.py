@@ -132,7 +132,8 @@ def test_the_rows_give_the_errors_and_the_auc(three):
         assert rows["label"].tolist() == list(map(str, Y))
         assert ((rows["margin"] < 0) == (rows["predicted"] != rows["label"])).all()
         assert rows.groupby("label")["error"].mean().mean() == pytest.approx(best.balanced_error)
-        assert roc_auc_score(Y, rows["margin"] * (2 * Y - 1)) == pytest.approx(best.auc)
+        of_1 = rows["probability"].where(rows["predicted"] == "1", 1 - rows["probability"])
+        assert roc_auc_score(Y, of_1.round(12)) == pytest.approx(best.auc)
 
 
 def test_a_score_does_not_depend_on_the_other_candidates(three):
@@ -141,14 +142,28 @@ def test_a_score_does_not_depend_on_the_other_candidates(three):
     assert alone["margin"].tolist() == beside["margin"].tolist()
 
 
-def test_a_score_depends_neither_on_the_diagonal_nor_on_the_scale():
+@pytest.mark.parametrize("learner", ["auto", "svm", "ridge"])
+def test_neither_the_scale_nor_an_odd_diagonal_misleads_a_kernel_learner(learner):
+    scales = {"G": G, "tiny": 1e-13 * G, "huge": 1e13 * G}
+    diagonals = {
+        "dominant": 0.01 * G + 0.99 * np.eye(80),
+        "uneven": G + np.diag(np.linspace(50, 300, 80)),
+        "empty": G - np.eye(80),
+    }
+    found = assess(scales | diagonals, Y, kind="similarity", learner=learner).summary
+    errors = found.set_index("similarity")["balanced_error"]
+    assert np.ptp(errors[list(scales)]) == 0
+    assert errors.max() < 0.05
+
+
+def test_a_votes_score_depends_neither_on_the_diagonal_nor_on_the_scale():
     matrices = {
         "G": G,
         "diagonal": 0.01 * G + 0.99 * np.eye(80),
         "tiny": 1e-13 * G,
         "huge": 1e13 * G,
     }
-    summary = assess(matrices, Y).summary
+    summary = assess(matrices, Y, learner="vote").summary
     assert summary["balanced_error"][0] < 0.15
     assert np.ptp(summary["balanced_error"]) == 0
     assert np.ptp(summary["auc"]) < 1e-3
@@ -227,7 +242,8 @@ def test_a_combination_uses_what_each_input_knows():
         for part in np.split(np.arange(240), [90])
     )
     result = assess(train, y, test=test, similarity="linear", combine=True, repeats=None)
-    assert "combination is the sole winner" in " ".join(result.verdict)
+    assert "the pick is combination" in result.answer[0]
+    assert "the sole winner" in result.answer[2]
     adds = result.members.set_index("member")
     assert (adds["low"] > 0).to_dict() == {"left": True, "right": True, "noise": False}
     wrong = result.model.predict(test) != y[90:]

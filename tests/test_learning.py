@@ -15,7 +15,8 @@ from sklearn.utils.estimator_checks import check_estimator
 import simgood
 from simgood import LandmarkClassifier
 from simgood.core.rows import dense
-from simgood.learning.learners import Vote, libsvm
+from simgood.learning.learners import libsvm
+from simgood.learning.model import Nearest
 from simgood.similarities.definiteness import Adjustment
 from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
@@ -173,6 +174,6 @@ def test_nearest_neighbour_on_gunpoint(shared):
     X, y, X_test, y_test = published(shared, "GunPoint_TRAIN.txt", "GunPoint_TEST.txt")
     wrong = []
     for distance in (Euclidean(), TimeWarping(band=1)):
-        votes = Vote(1, y, np.ones(50))(-distance.scores(X_test, X))
+        votes = Nearest(1, 1 * (y > 0), np.ones(50), 2)(-distance.scores(X_test, X))
         wrong.append(np.sum(votes != y_test))
     assert wrong == [13, 14]

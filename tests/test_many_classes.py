@@ -71,13 +71,10 @@ def test_a_test_file_is_scored_by_the_model_that_is_kept():
     assert found.summary["error"][0] == pytest.approx(np.mean(predicted != CODES[40:]))
     assert (found.baselines["balanced_error"] < 0.4).all()
     scores, weights = (
-        found.model._scores({"data": X[40:]}),
+        found.model.predict_proba(X[40:]),
         1 / np.bincount(CODES)[CODES[40:]],
     )
-    areas = [
-        roc_auc_score(CODES[40:] == c, scores[:, c].round(7), sample_weight=weights)
-        for c in range(4)
-    ]
+    areas = [roc_auc_score(CODES[40:] == c, scores[:, c], sample_weight=weights) for c in range(4)]
     assert found.summary["auc"][0] == pytest.approx(np.mean(areas))
 
 

@@ -47,8 +47,8 @@ def test_the_saved_model_is_the_one_that_was_scored(name, file):
         assert all(archive[member] is not None for member in archive)
 
 
-def test_after_folds_the_winner_is_refitted_on_all_the_rows():
-    result = assess(np.exp(-D[:12]), Y[:12], repeats=1)
+def test_after_folds_the_vote_is_refitted_on_all_the_rows():
+    result = assess(np.exp(-D[:12]), Y[:12], repeats=1, learner="vote")
     weights, margin = result.weights["weight"].to_numpy(), result.summary["margin"][0]
     scores = np.exp(-D[12:]) @ (weights * (2 * Y[:12] - 1)) / 6 / margin
     found = result.model.predictions(np.exp(-D[12:]))
@@ -212,7 +212,7 @@ def test_predict_runs_the_users_code_only_if_it_is_named_again(folder, capsys):
     for files in ("new_good.npy", "new_good.npy new_poor.npy"):
         assert command(f"predict out {files} --similarity mine.py:near --out p.csv") == 0
         predictions = pd.read_csv("p.csv")
-        assert list(predictions) == ["id", "predicted", "margin"]
+        assert list(predictions) == ["id", "predicted", "margin", "probability"]
         assert predictions["predicted"].tolist() == Y[12:].tolist()
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import saved_models
 from running import ROOT
-from saved_models import CASES, OWN, X, Y
+from saved_models import OWN, X, Y
 from scipy import sparse
 
 import simgood
@@ -86,11 +86,14 @@ def test_saved_models_of_every_format_keep_their_predictions(version, file):
         for each in (model, simgood.load(file(model_bytes(model)), OWN)):
             found = saved_models.predictions(each, name)
             assert found["predicted"] == expected["predicted"], name
-            assert found["margin"] == pytest.approx(expected["margin"], rel=1e-6), name
+            for column in expected.keys() - {"predicted"}:
+                assert found[column] == pytest.approx(expected[column], rel=1e-6), name
 
 
-@pytest.mark.parametrize("name", CASES)
-@pytest.mark.parametrize("version", SAMPLES)
+@pytest.mark.parametrize(
+    ("version", "name"),
+    [(n, path.stem) for n, folder in SAMPLES.items() for path in sorted(folder.glob("*.npz"))],
+)
 def test_an_array_that_breaks_the_schema_is_refused(version, name, file):
     """The checksums are made to fit, so that only the schema can refuse."""
     whole = (SAMPLES[version] / f"{name}.npz").read_bytes()
@@ -158,7 +161,8 @@ def test_an_odd_model_that_is_saved_opens(similarity, file):
         ("linear_on_features", "os.system", r"model.parts[0].compare has a wrong type"),
         ('"radius": ', '"radius": -', "model.parts[0].compare.radius is wrong"),
         ('"radius": ', '"size": 1, "radius": ', "has unknown keys: size"),
-        ('"intercept": 0.0', '"intercept": "0"', "model.rule.intercept is wrong"),
+        ('"margin": 1.0', '"margin": "1"', "model.rule.margin is wrong"),
+        ('"temperature": ', '"temperature": -', "model.temperature is wrong"),
         ('"categories": {', '"categories": [], "pair_columns": {', "pair_columns is wrong"),
         ('"input": "data"', '"input": "other"', "lacks an input"),
         ('"width": 6', '"width": 5', "references are not rows of their input"),

@@ -9,6 +9,7 @@ from scipy.linalg import cho_solve
 
 from simgood.core.progress import progress
 from simgood.core.types import Indices, Matrix, Vector
+from simgood.learning.kernel_space import KernelSpace
 from simgood.learning.learners import Learner
 from simgood.learning.model import ByClass, OneAgainstOne, Rule, Separator
 from simgood.learning.settings import Block
@@ -83,23 +84,15 @@ class Ridge(Learner):
         return RIDGE_CS
 
     def rules(self, training: Training, grid: Vector) -> list[Rule]:
-        space, count, roots = training.kernel_space, training.target.count, training.weights**0.5
-        K, p = space.K, training.weights / len(roots)
+        space, count, weights = training.kernel_space, training.target.count, training.weights
         Y = np.where(training.codes[:, None] == np.arange(count), 1.0, -1.0)
         if count == 2:
             Y = Y[:, 1:]
-        column_means, row_means, mean_Y = p @ K, K @ p, p @ Y
-        row_means -= p @ row_means
-        right_side, system = roots[:, None] * (Y - mean_Y), np.empty_like(K)
-
+        p = weights / len(weights)
+        mean_Y, column_means = p @ Y, p @ space.K
         rules: list[Rule] = []
         for C in grid:
-            np.subtract(K, column_means, out=system)
-            system -= row_means[:, None]
-            system *= roots / space.scale
-            system *= roots[:, None]
-            c = roots[:, None] * _solved(system, 1 / C, right_side) / space.scale
-            c -= np.outer(p, c.sum(axis=0))  # they sum to 0, but for round-off
+            c = _ridge_coefficients(space, weights, Y - mean_Y, C)
             coefficients, intercepts = space.on_references(c), mean_Y - column_means @ c
             if count == 2:
                 rules.append(Separator(coefficients[:, 0], float(intercepts[0])))
@@ -108,8 +101,16 @@ class Ridge(Learner):
         return rules
 
 
-def _solved(system: Matrix, ridge: float, right_side: Matrix) -> Matrix:
-    """It overwrites the system."""
-    system.flat[:: len(system) + 1] += ridge
-    factor_in_place(system)
-    return np.asarray(cho_solve((system.T, True), right_side, check_finite=False))
+def _ridge_coefficients(space: KernelSpace, weights: Vector, Y: Matrix, C: float) -> Matrix:
+    p, roots = weights / len(weights), np.sqrt(weights)[:, None]
+    system = space.K - p @ space.K
+    system -= (system @ p)[:, None]
+    system *= roots / space.scale
+    system *= roots.T
+    system.flat[:: len(system) + 1] += 1 / C
+    try:
+        factor_in_place(system)
+    except np.linalg.LinAlgError:  # a heavy row has magnified the rounding of K past the ridge
+        return _ridge_coefficients(space, weights, Y, C / 10)
+    c = roots * cho_solve((system.T, True), roots * Y, check_finite=False) / space.scale
+    return np.asarray(c - np.outer(p, c.sum(axis=0)))  # they sum to 0, but for round-off

@@ -7,6 +7,8 @@ or not even square, is centred and replaced by the root of its square:
 
 For a symmetric S, that counts each negative eigenvalue by its size. The same VUᵀ maps the
 similarities of a new row, so the rule that is learnt is still linear in them.
+
+A new row has no similarity to itself, so a diagonal that is far out of line is replaced first.
 """
 
 from dataclasses import dataclass
@@ -14,14 +16,18 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import ArpackError, eigsh
 
 from simgood.core.rows import dense
 from simgood.core.types import Matrix, Vector
 from simgood.numerics.cholesky import is_positive_definite
 from simgood.numerics.matrices import asymmetry
+from simgood.similarities.base import evenly_spaced
 
 ROUNDING = 5e-6  # of the spread; a kernel may be asymmetric or indefinite by this much
 NO_SPREAD = 1e-12  # of the size of the entries
+DOMINANT = 5.0  # a row's lead over its mean: that of its own entry, over that of its nearest row
+FEWEST_ROWS, SOME_ROWS = 10, 100  # by which that is judged
 NO_DIRECTION = 1e-7  # of the largest singular value
 
 
@@ -46,6 +52,8 @@ class KernelSpace:
             K = sum((one.K / one.scale for one in each), np.zeros((len(S), len(S))))
             projections = [one.projections[0] for one in each]
             return cls(K, _scale(K, p), projections, [1 / one.scale for one in each])
+        if is_square and _has_odd_diagonal(S):
+            S, is_kernel = _with_plain_diagonal(S), False
         if is_square and (is_kernel or _is_kernel_once_centred(S)):
             return cls(np.ascontiguousarray(S), _scale(S, p), [None], [1.0])
         projection = _root_of_the_square(_centred(S), is_square)
@@ -63,6 +71,48 @@ class KernelSpace:
         if all(map(sparse.issparse, layers)):
             return sparse.vstack(layers, format="csr")
         return np.vstack([dense(layer) for layer in layers])
+
+
+def _has_odd_diagonal(S: Matrix) -> bool:
+    """It is left empty, or else it dwarfs the rest, as an alignment's score with itself does.
+
+    A learner would then fit each row by its own entry, and give every new row the larger class.
+    """
+    if len(S) < FEWEST_ROWS:
+        return False
+    rows = evenly_spaced(np.arange(len(S)), SOME_ROWS)
+    some, own = S[rows], S.diagonal()[rows]
+    means = (some.sum(axis=1) - own) / (len(S) - 1)
+    some[np.arange(len(rows)), rows] = -np.inf
+    own_lead, nearest_lead = np.median(own - means), np.median(some.max(axis=1) - means)
+    return bool(nearest_lead > 0 and not 0 < own_lead <= DOMINANT * nearest_lead)
+
+
+def _with_plain_diagonal(S: Matrix) -> Matrix:
+    """Each row is as similar to itself as to its nearest. A diagonal that was lowered then rises
+    again by one constant, as far as a kernel needs."""
+    plain = S.copy()
+    np.fill_diagonal(plain, -np.inf)
+    nearest = plain.max(axis=1)
+    np.fill_diagonal(plain, nearest)
+    if (lowered := float(np.mean(S.diagonal() - nearest))) > 0:
+        np.fill_diagonal(plain, nearest + np.clip(-1.1 * _least_eigenvalue(plain), 0, lowered))
+    return plain
+
+
+def _least_eigenvalue(S: Matrix) -> float:
+    """Roughly, of S once it is centred."""
+    centred = _centred(S)
+    if not (size := np.abs(centred.diagonal()).max()):
+        return 0.0
+    centred /= size
+    centred.flat[:: len(S) + 1] += 1  # ARPACK's tolerance is relative, and the value may be 0
+    try:
+        start = np.cos(np.arange(len(S)))
+        (value,), _ = eigsh(centred, 1, which="SA", v0=start, tol=0.01, maxiter=20)
+    except ArpackError:  # as an asymmetric S may cause
+        return 0.0
+    return float((value - 1) * size)
 
 
 def _centred(S: Matrix) -> Matrix:
