@@ -46,7 +46,10 @@ def races(sizes: list[int], others: list[str]) -> Iterator[tuple[str, str, str]]
 def race(name: str, work: str, solver: str) -> Record:
     contestant = CONTESTANTS[work, solver]
     with threadpool_limits(1):
-        if solver in ("simgood", "with the check"):  # load the compiled code before the clock starts
+        if solver in (
+            "simgood",
+            "with the check",
+        ):  # load the compiled code before the clock starts
             contestant(*instance(WARM_UP.get(work, "mixture-700")))
         S, y = instance(name)
         times: list[float] = []

@@ -68,6 +68,10 @@ import numpy as np, simgood
 X = np.random.default_rng(0).normal(size=(60, 3))
 K, y = np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 3), X[:, 0] > X[:, 1] ** 2
 print(simgood.similarity_goodness(K, y, [0.1, 0.03, 0.01]).weights.tolist())
+from simgood.solvers.biased import svms_with_bias
+
+Cs, signs = np.array([1.0, 1e3]), np.sign(np.sin(np.arange(1, 61)))
+print(svms_with_bias(K, 1.0, np.arange(60), signs, np.ones(60), Cs, print)[0].tolist())
 """
 
 

@@ -20,6 +20,7 @@ from simgood.learning.model import Nearest
 from simgood.similarities.definiteness import Adjustment
 from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
+from simgood.solvers import separators
 from simgood.solvers.separators import l1_separators, l2_separators
 from simgood.study.datasets import generators
 from simgood.theory import landmarks
@@ -100,8 +101,9 @@ def test_a_precomputed_matrix_of_the_wrong_shape():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("norm", [1, 2])
-def test_separators_against_cvxpy(norm, seed):
+@pytest.mark.parametrize(("norm", "few_rows"), [(1, 0), (2, 0), (2, 1000)])
+def test_separators_against_cvxpy(norm, seed, few_rows, monkeypatch):
+    monkeypatch.setattr(separators, "FEW_ROWS", few_rows)
     rng = np.random.default_rng(seed)
     features = np.exp(-cdist(X, X[: [6, 40, 150][seed]]))
     p, Cs, beta = rng.dirichlet(np.ones(150)), np.array([3.0, 3000]), cp.Variable(features.shape[1])

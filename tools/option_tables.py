@@ -54,7 +54,8 @@ def _place_of_kind(similarity: Similarity) -> int:
 
 
 def _tried(similarity: Similarity) -> str:
-    settings = "<br>".join(filter(None, map(options_text, similarity.settings)))
+    more = [f"{options_text(each)}, not for the vote" for each in similarity.more_settings]
+    settings = "<br>".join(filter(None, [*map(options_text, similarity.settings), *more]))
     if "is_usual_for" in vars(type(similarity)):
         return _summary(similarity.is_usual_for)
     if similarity.on_request:

@@ -18,7 +18,9 @@ def candidate_jobs(entry: AssessmentEntry) -> Iterator[CandidateJob]:
     total = 0
     for name, each in candidates.items():
         own = _own_part(entry, each, sample.leading).as_in_config
-        size = len(sample.target) * len(each.protocol.columns) + each.view.values.size
+        of_curves = len(sample.target) * len(each.protocol.columns)
+        of_model = len(each.ranking.final.train) ** 2 // 2  # a fit makes half as many copies
+        size = max(of_curves, of_model) + each.view.values.size
         yield CandidateJob(name, each.view.name, own, size, programs * len(each.similarities))
         total += size
     if entry.options.combine:

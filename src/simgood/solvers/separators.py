@@ -9,15 +9,21 @@ from simgood.solvers.newton import NewtonPath
 from simgood.solvers.programs import hinge_loss
 from simgood.solvers.rounded import FactoredGram
 from simgood.solvers.simplex import Box, Simplex
+from simgood.solvers.svm_path import Path
 
 Tick = Callable[[], object]
+FEW_ROWS = 2000  # up to this, it is quicker to form K
 
 
 def l2_separators(
     X: Matrix, y: Vector, p: Vector, Cs: Vector, tol: float, tick: Tick
 ) -> Iterator[tuple[Vector, float]]:
     """(3):  min ½‖β‖² + C Σ p_i [1 − y_i⟨β, x_i⟩]₊.  Gives β and its relative gap at each C."""
-    path = NewtonPath(FactoredGram(X), y, p, tick)
+    path: Path | NewtonPath
+    if len(X) <= FEW_ROWS:
+        path = Path(X @ X.T, y, p, tick)
+    else:
+        path = NewtonPath(FactoredGram(X), y, p, tick)
     for C in Cs:
         alpha = path.at(C, tol).alpha
         beta = (y * alpha) @ X

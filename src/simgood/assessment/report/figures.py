@@ -85,7 +85,7 @@ def _errors(tables: Tables) -> Figure:
 def _learners(tables: Tables) -> Figure:
     is_vote = tables.learners["learner"] == "vote"
     kept, vote = tables.learners[~is_vote], tables.learners[is_vote]
-    title = "What it costs to use each candidate as a plain similarity"
+    title = "Each candidate under the learner that won, and as a plain similarity"
     figure, (ax,) = panels(1, 1, title, height=0.9 + 0.3 * len(kept))
     for rows, offset, colour, marker, label in [
         (kept, -0.14, BLUE, "o", "under the learner that won"),

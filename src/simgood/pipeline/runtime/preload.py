@@ -36,7 +36,7 @@ def _solve_once() -> None:
 
     K, y = np.eye(4) / 2 + np.diag([0.1, 0.2, 0.3], 1) + np.diag([0.1, 0.2, 0.3], -1), [0, 1, 0, 1]
     best_margin(K, y, 0.1)
-    svm_path(K, y, [10.0])
+    svm_path(K, y, [10.0], tol=1e-9)
 
 
 @cache
@@ -49,10 +49,6 @@ def _solvers() -> None:
 def _scikit_learn() -> None:
     for name in ("datasets", "mixture", "svm"):
         import_module(f"sklearn.{name}")
-
-
-def _linear_algebra() -> None:
-    import_module("simgood.solvers.kernel_curve")
 
 
 def _tables() -> None:
@@ -74,7 +70,7 @@ def _drawing() -> None:
 LOADED_LATE: dict[str, tuple[Callable[[], None], ...]] = {
     "dataset": (_scikit_learn,),
     "matrix": (_scikit_learn,),
-    "svm_dual": (_linear_algebra,),
+    "svm_dual": (_solvers,),
     "best_weights": (_solvers,),
     "transformed": (_solvers,),
     "reasonable_weights": (_solvers,),
