@@ -17,7 +17,7 @@ from simgood.assessment import protocol
 from simgood.cli import main
 from simgood.core import progress
 from simgood.core.target import Target
-from simgood.learning import kernel_learners
+from simgood.learning import kernel_learners, kernel_space
 from simgood.learning.calibration import temperature_for
 from simgood.learning.kernel_learners import Ridge, Svm
 from simgood.learning.kernel_space import KernelSpace
@@ -174,13 +174,19 @@ def test_a_large_sample_is_thinned_and_says_so(similarity, rows, monkeypatch):
     assert np.mean(found.model.predict(X) != CODES) < 0.15
 
 
-def test_few_rows_of_many_features_do_not_all_go_to_the_larger_class():
-    """Their kernel is nearly the identity."""
+def test_few_rows_of_many_features_do_not_all_go_to_the_larger_class(monkeypatch):
+    """Their kernel is nearly the identity. The control keeps its diagonal."""
     codes = 1 * (np.arange(400) % 5 == 0)
     rows = np.random.default_rng(0).normal(size=(400, 3000))
     rows[:, :50] += 1.5 * codes[:, None]
-    model = assess(rows[:75], codes[:75], similarity="linear").model
-    assert model.predict(rows[75:][codes[75:] == 1]).mean() > 0.9
+
+    def found_of_the_smaller_class():
+        model = assess(rows[:75], codes[:75], similarity="linear").model
+        return model.predict(rows[75:][codes[75:] == 1]).mean()
+
+    mended = found_of_the_smaller_class()
+    monkeypatch.setattr(kernel_space, "DOMINANT", np.inf)
+    assert found_of_the_smaller_class() < 0.5 < mended
 
 
 def test_the_temperature_of_known_probabilities_is_found():
