@@ -13,7 +13,7 @@ from sklearn.linear_model import Ridge as TheirRidge
 from sklearn.svm import SVC
 
 import simgood
-from simgood.assessment import protocol
+from simgood.assessment import widening
 from simgood.cli import main
 from simgood.core import progress
 from simgood.core.target import Target
@@ -166,8 +166,8 @@ def test_the_test_labels_have_no_say_in_the_model():
 
 @pytest.mark.parametrize(("similarity", "rows"), [("gaussian", 120), ("distance", 60)])
 def test_a_large_sample_is_thinned_and_says_so(similarity, rows, monkeypatch):
-    monkeypatch.setattr(protocol, "DENSE_ROWS", 60)
-    monkeypatch.setattr(protocol, "KERNEL_ROWS", 120)
+    monkeypatch.setattr(widening, "FOLD_ROWS", 60)
+    monkeypatch.setattr(widening, "KERNEL_ROWS", 120)
     found = assess(X, CODES, similarity=similarity)
     assert len(found.model._parts[0].references) == rows
     assert f"at most {rows} of the 400 rows" in " ".join(found.notes)

@@ -10,6 +10,7 @@ import numpy as np
 from simgood.assessment.candidates import Candidate
 from simgood.assessment.held_out import FoldResult, error_columns
 from simgood.assessment.protocol import FoldKey, Protocol
+from simgood.assessment.widening import widened
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
 from simgood.core.types import Record, Vector
@@ -37,7 +38,7 @@ class FoldMistakes:
 def baseline_rows(candidate: Candidate, is_kernel: bool, workers: Workers) -> list[Record]:
     """One for each method."""
     protocol = candidate.protocol
-    wide = protocol.widened(candidate.has_dear_scores, is_kernel=False)
+    wide = widened(protocol, candidate.has_dear_scores, is_kernel=False)
     calls = {
         key: partial(_fold_mistakes, candidate, is_kernel, fold, wide.folds[key])
         for key, fold in protocol.folds.items()

@@ -7,6 +7,7 @@ from functools import cached_property
 from simgood.assessment.entries import Entry, at_each_setting, check_suited
 from simgood.assessment.options import Measuring
 from simgood.assessment.protocol import Protocol, plan
+from simgood.assessment.widening import for_ranking
 from simgood.core.errors import InputError
 from simgood.core.options import Options
 from simgood.core.types import MATRIX_KINDS
@@ -41,7 +42,7 @@ class Candidate:
         """How the learner that ranks it is fitted."""
         is_kernel = all(each.is_sure_kernel for each in self.similarities)
         is_adjusted = self.protocol.options.center
-        return self.protocol.for_ranking(self.has_dear_scores, is_kernel and not is_adjusted)
+        return for_ranking(self.protocol, self.has_dear_scores, is_kernel and not is_adjusted)
 
     @property
     def has_dear_scores(self) -> bool:

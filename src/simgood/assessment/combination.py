@@ -18,6 +18,7 @@ from simgood.assessment.held_out import FoldResult, HeldOut
 from simgood.assessment.measure import Result, kept_model, learner_row, predictor_of, takes_new_rows
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.assessment.settings import described
+from simgood.assessment.widening import for_ranking
 from simgood.assessment.workers import Workers
 from simgood.core.target import Target
 from simgood.core.types import Indices, Matrix, Record, Vector
@@ -78,7 +79,7 @@ class FoldResults:
 
 def combined(candidates: Mapping[str, Candidate], protocol: Protocol, workers: Workers) -> Result:
     is_dear = any(each.has_dear_scores for each in candidates.values())
-    ranking, members = protocol.for_ranking(is_dear, is_kernel=False), _members(candidates)
+    ranking, members = for_ranking(protocol, is_dear, is_kernel=False), _members(candidates)
     results, held_out, picks = _measured(members, ranking.learners, ranking, list(members), workers)
     rows = []
     for name, pick in zip(members, picks, strict=True):

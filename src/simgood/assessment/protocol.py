@@ -7,7 +7,7 @@ own, and only through its copies, so no candidate's score depends on which other
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,7 +40,6 @@ DENSE_ROWS = 5000  # above this: landmark mode
 LANDMARKS = 500
 PER_CLASS, LARGEST_POOL = 12, 2000  # many classes get a larger pool, or more landmarks
 TUNING_ROWS, FITTING_ROWS = 3000, 20_000  # the most training rows that each step uses
-KERNEL_ROWS = 10_000  # the most that a model on one of our own kernels is fitted on
 MOST_PAIRED = 200  # with more classes, an SVM for each pair takes too long to be tried unasked
 FEW_COPIES = 0.1  # up to this share of the rows can join their copies without upsetting the folds
 
@@ -53,7 +52,7 @@ class FoldKey(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Protocol:
     """`known` are the rows that are not test rows, and `pool` those of them that may serve as
-    references. In landmark mode nothing is ever compared with any other row."""
+    references. These folds are the vote's, and `widening` gives the other learners theirs."""
 
     target: Target  # with the copies of its input
     groups: Indices  # the user's, joined with the copies
@@ -80,46 +79,6 @@ class Protocol:
     @property
     def has_test_rows(self) -> bool:
         return len(self.known) < len(self.groups)
-
-    def for_ranking(self, is_dear: bool, is_kernel: bool) -> Self:
-        """The vote and the landmark learner need few references, and the others need them all."""
-        if self.options.learner in ("vote", "landmarks"):
-            return replace(self, notes=(*self.notes, *_about_the_pool(self)))
-        return self.widened(is_dear, is_kernel)
-
-    def widened(self, is_dear: bool, is_kernel: bool) -> Self:
-        """With the same held-out rows, and with every training row as a reference if it can be."""
-        keeps_pool = self.landmark_mode and (is_dear or self.options.landmarks is not None)
-        most = KERNEL_ROWS if is_kernel and not keeps_pool else DENSE_ROWS
-        folds = {}
-        for key, fold in self.folds.items():
-            rng = random_stream(self.options.seed, "learner", *map(str, key))
-            wide = self._wide(fold, most if self.has_test_rows else DENSE_ROWS, keeps_pool, rng)
-            inner = fold.inner
-            if self.has_test_rows or len(wide.train) < len(fold.train):
-                tuning = _thinned(wide.train, fold.references, TUNING_ROWS, rng)
-                count = FOLDS if self.has_test_rows else INNER_FOLDS
-                inner = splits(tuning, self.target.strata, self.groups, count, rng)
-            # The model's choice pools the inner splits of all the folds, so one fold needs more.
-            folds[key] = replace(
-                wide, inner=inner if self.has_test_rows else inner[: len(fold.inner)]
-            )
-        final = folds[FoldKey(0, 0)]
-        if not self.has_test_rows:
-            final = self._wide(
-                self.final, most, keeps_pool, random_stream(self.options.seed, "kept")
-            )
-        wide_protocol = replace(self, folds=folds, final=final)
-        return replace(wide_protocol, notes=(*self.notes, *_about_the_learners(wide_protocol)))
-
-    def _wide(self, fold: Fold, most: int, keeps_pool: bool, rng: np.random.Generator) -> Fold:
-        """If rows must be left out, the largest classes lose them."""
-        train = fold.train
-        if len(train) > most:
-            train = train[draw_by_class(self.target.strata[train], np.ones(len(train)), most, rng)]
-        if keeps_pool:
-            return Fold(np.union1d(train, fold.references), fold.test, fold.references)
-        return Fold(train, fold.test, train)
 
     @property
     def columns(self) -> Indices:
@@ -177,14 +136,14 @@ def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
     folds = {}
     for key, (train, test) in outer.items():
         rng = random_stream(options.seed, "inner folds", *map(str, key))
-        train = _thinned(train, pool, FITTING_ROWS, rng)
-        tuning = _thinned(train, pool, TUNING_ROWS, rng)
+        train = thinned(train, pool, FITTING_ROWS, rng)
+        tuning = thinned(train, pool, TUNING_ROWS, rng)
         inner = splits(tuning, strata, groups, FOLDS if len(tests) else INNER_FOLDS, rng)
         if len(known) > NESTED_ROWS:  # one split of a small training set would be a coin toss
             inner = inner[:1]
         folds[key] = Fold(train, test, np.intersect1d(pool, train), inner)
 
-    train = _thinned(known, pool, FITTING_ROWS, random_stream(options.seed, "model"))
+    train = thinned(known, pool, FITTING_ROWS, random_stream(options.seed, "model"))
     final = folds[FoldKey(0, 0)] if len(tests) else Fold(train, tests, pool)
     objects = views[0].objects if len(views) == 1 else every
     target = replace(sample.target, objects=objects, selves=selves)
@@ -262,7 +221,7 @@ def _pool(sample: Sample, known: Indices, landmark_mode: bool, options: Measurin
     return draw_by_class(sample.target.strata[known], np.ones(len(known)), count, rng)
 
 
-def _thinned(rows: Indices, pool: Indices, most: int, rng: np.random.Generator) -> Indices:
+def thinned(rows: Indices, pool: Indices, most: int, rng: np.random.Generator) -> Indices:
     """A random `most` of the rows, and all of them that are in the pool."""
     if len(rows) <= most:
         return rows
@@ -295,31 +254,3 @@ def _about_folds(
     if repeats > 1:
         sentence += f", drawn {repeats} times"
     yield f"{sentence}."
-
-
-def _about_the_learners(protocol: Protocol) -> Iterator[str]:
-    rows, final = len(protocol.known), protocol.final
-    if len(protocol.learners) == 1 and protocol.options.learner == "auto":
-        yield f"With over {MOST_PAIRED} classes only ridge was tried; --learner svm takes longer."
-    if len(final.references) < len(final.train):
-        yield f"The learners compare each row with {len(final.references)} sampled landmarks."
-    if len(final.train) < rows:
-        yield f"A model takes at most {len(final.train):,} of the {rows:,} rows, which are sampled."
-    if not protocol.has_test_rows and rows * (1 - 1 / FOLDS) > DENSE_ROWS:
-        yield f"The folds learn from about {DENSE_ROWS:,} rows, so their errors may be too high."
-
-
-def _about_the_pool(protocol: Protocol) -> Iterator[str]:
-    rows, pool = len(protocol.known), len(protocol.pool)
-    if rows > NESTED_ROWS:
-        sentence = f"With over {NESTED_ROWS} rows, settings are chosen on one inner split"
-        if pool < rows:
-            sentence += (
-                f", and held-out rows are compared with the training rows among {pool} sampled ones"
-            )
-        yield f"{sentence}."
-    if rows > TUNING_ROWS:
-        yield (
-            f"Settings are chosen on up to {TUNING_ROWS:,} rows, and weights fitted on up to "
-            f"{FITTING_ROWS:,}."
-        )

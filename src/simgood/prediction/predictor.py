@@ -94,7 +94,7 @@ class Predictor:
         return probabilities(self._scores(self._read(data)[0]), self._temperature)
 
     def predictions(self, data: Any) -> pd.DataFrame:
-        """The predictions with their IDs, margins and probabilities, as `simgood predict` writes them.
+        """The predictions as a table, as `simgood predict` writes them.
 
         Parameters
         ----------

@@ -59,9 +59,8 @@ class Path:
             strides = np.ceil(abs(np.log(C / point.C)) / np.log(longest) - 1e-9)
             if strides <= 1:
                 break
-            point, slope = self._solve(
-                point, slope, point.C * (C / point.C) ** (1 / strides), ROUGH
-            )
+            on_the_way = point.C * (C / point.C) ** (1 / strides)
+            point, slope = self._solve(point, slope, on_the_way, ROUGH)
         point, slope = self._solve(point, slope, C, tol)
         self.points.append(point)
         self.slopes[point] = slope
