@@ -34,7 +34,7 @@ from simgood.core.types import MATRIX_KINDS, Indices, Matrix, Record, Rows
 from simgood.learning.intervals import Scoring
 from simgood.readers.options import Reading
 
-SPLITS, MOST_TRAINING, MOST_TESTED = 3, 600, 3000
+SPLITS, MOST_TRAINING, MOST_TESTED = 6, 600, 3000
 COMPONENTS, BINS = 100, 5
 MODELS = ["simgood", "SVC", "logistic", "neighbours", "vote"]
 

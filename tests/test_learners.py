@@ -189,6 +189,30 @@ def test_few_rows_of_many_features_do_not_all_go_to_the_larger_class(monkeypatch
     assert found_of_the_smaller_class() < 0.5 < mended
 
 
+def test_pixels_are_also_tried_as_they_are():
+    """Standardising makes as much of the faint border as of the picture."""
+    rng, codes = np.random.default_rng(0), np.arange(80) % 2
+    pixels = rng.uniform(0, 1, (80, 60)) * np.r_[np.ones(40), np.full(20, 0.01)]
+    pixels[:, :40] += 0.15 * codes[:, None]
+    chosen = [
+        assess(pixels, codes, similarity="gaussian", standardize=said).summary["setting"][0]
+        for said in (None, True)
+    ]
+    assert [setting.split(",")[0] for setting in chosen] == [
+        "standardize false",
+        "standardize true",
+    ]
+
+
+def test_a_trait_of_some_classes_is_kept_with_a_warning_and_a_copy_of_the_label_is_not():
+    codes = np.arange(160) % 8
+    traits = np.c_[codes % 2, codes // 2 % 2, codes // 4]
+    found = assess(np.c_[X[:160, 1:], traits, 3 * codes], codes, similarity="linear")
+    assert found.summary["balanced_error"][0] == 0
+    assert "never vary within a class, and were used" in found.answer[0]
+    assert found.model._parts[0].references.shape == (160, 5)
+
+
 def test_the_temperature_of_known_probabilities_is_found():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(6000, 4))

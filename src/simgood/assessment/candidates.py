@@ -15,7 +15,7 @@ from simgood.learning.settings import Setting
 from simgood.readers.sample import Sample, View
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import find_similarity, is_own, similarities_for
-from simgood.similarities.nature import why_not_standardized
+from simgood.similarities.nature import share_a_scale, why_not_standardized
 from simgood.similarities.transformed import with_transform
 
 COMBINATION = "combination"
@@ -94,7 +94,9 @@ def _on_input(view: View, protocol: Protocol) -> list[Candidate]:
     found = [_asked_for(entry, view, protocol, bool(standardize)) for entry in entries]
     if not entries:
         found = [
-            Candidate(name, view, protocol, *_settings(similarity, {}, protocol, bool(standardize)))
+            Candidate(
+                name, view, protocol, *_settings(similarity, {}, view, protocol, bool(standardize))
+            )
             for name, similarity in similarities_for(view.kind).items()
             if similarity.is_usual_for(view.values)
         ]
@@ -116,20 +118,23 @@ def _asked_for(entry: Entry, view: View, protocol: Protocol, standardize: bool) 
         entry.title or similarity.name,
         view,
         protocol,
-        *_settings(similarity, options, protocol, standardize),
+        *_settings(similarity, options, view, protocol, standardize),
         [entry],
         said_to_be_kernel=bool(entry.options.get("kernel", declares_kernel)),
     )
 
 
 def _settings(
-    similarity: Similarity, given: Options, protocol: Protocol, standardize: bool
+    similarity: Similarity, given: Options, view: View, protocol: Protocol, standardize: bool
 ) -> tuple[list[Similarity], int]:
     """All that are tried, and how many of them are for the vote."""
     voting = at_each_setting(similarity, similarity.settings, given, standardize)
     if protocol.options.ranks_by_vote:
         return voting, len(voting)
     every = [*similarity.settings, *similarity.more_settings]
+    is_a_guess = standardize and protocol.options.standardize is None
+    if is_a_guess and similarity.more_settings and share_a_scale(view.values):
+        every += [setting | {"standardize": False} for setting in every]
     return at_each_setting(similarity, every, given, standardize), len(voting)
 
 

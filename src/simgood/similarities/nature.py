@@ -7,6 +7,8 @@ import numpy as np
 from simgood.core.rows import is_sparse
 from simgood.core.types import Vector
 
+MANY_FEATURES = 50
+
 
 def are_bits(rows: Any) -> bool:
     entries = _entries(rows)
@@ -21,6 +23,15 @@ def are_counts(rows: Any) -> bool:
     sums = np.asarray(rows.sum(axis=1)).ravel()
     are_shares = np.ptp(sums) <= 0.02 * sums.max()
     return bool(np.all(entries == np.rint(entries)) or are_shares)
+
+
+def share_a_scale(rows: Any) -> bool:
+    """As pixels do: there are many, and most of those that vary cover half of the whole range."""
+    if is_sparse(rows) or rows.shape[1] < MANY_FEATURES:
+        return False
+    highest, lowest = np.fmax.reduce(rows), np.fmin.reduce(rows)  # they pass over NaN
+    ranges = (highest - lowest)[highest > lowest]
+    return bool(len(ranges) and np.median(ranges) >= (np.nanmax(highest) - np.nanmin(lowest)) / 2)
 
 
 def why_not_standardized(rows: Any) -> str | None:

@@ -11,6 +11,8 @@ from simgood.assessment.report.tables import LEARNERS, calibration, points_with_
 from simgood.assessment.tables import Tables
 from simgood.learning.intervals import ALPHA
 
+FAR_OFF = 0.1  # between the mean probability of the predictions and the share that is right
+
 
 def findings(tables: Tables, options: Measuring) -> Iterator[str]:
     summary, facts = tables.summary, tables.diagnosis.set_index("similarity")
@@ -73,19 +75,22 @@ def _against_the_vote(learners: pd.DataFrame, name: str) -> Iterator[str]:
     if len(own) == 2:
         kept, vote = own
         yield (
-            f"Used as a plain similarity, in the paper's vote, {name} has a balanced error of "
-            f"{vote['balanced_error']:.1%}, against {kept['balanced_error']:.1%} with "
-            f"{LEARNERS[kept['learner']]}."
+            "Used as a plain similarity, in a weighted vote of the training rows (the paper's "
+            f"classifier), {name} has a balanced error of {vote['balanced_error']:.1%}, against "
+            f"{kept['balanced_error']:.1%} with {LEARNERS[kept['learner']]}."
         )
 
 
 def _probabilities(rows: pd.DataFrame, name: str) -> str:
     table = calibration(rows, name)
     said, right = (np.average(table[key], weights=table["mass"]) for key in ("said", "right"))
-    return (
+    sentence = (
         f"The probabilities assume equally common classes. On held-out rows, they were {said:.0%} "
         f"on average for the predicted class, and {right:.0%} of those predictions were right."
     )
+    if abs(said - right) > FAR_OFF:
+        sentence += " That is far off, so use them only to order the rows."
+    return sentence
 
 
 def _hardest_classes(classes: pd.DataFrame, name: str) -> Iterator[str]:

@@ -59,7 +59,11 @@ def _task(sample: Sample) -> str:
         task = f"telling {classes[1]} from {classes[0]}"
     else:
         task = f"telling {len(classes)} classes apart"
-    return f"{task} (the column {title})" if title else task
+    if title:
+        task += f" (the column {title})"
+    if 0 < (tested := sample.target.classes_among(np.flatnonzero(sample.is_test))) < len(classes):
+        task += f", with {tested} of them among the test rows"
+    return task
 
 
 def _measured(best: "pd.Series[Any]") -> str:
@@ -147,4 +151,4 @@ def _why_unsure(ranking: Ranking, needed: int, aim: str, *names: str) -> str:
         )
     if sizes.min() < min(FEW_ROWS, sizes.mean() / 2):
         return f"The smallest class has only {sizes.min()} rows; in the same proportions, {settle}"
-    return f"There are too few rows to tell so small a gap; {settle}"
+    return f"There are too few rows to tell; {settle}"

@@ -5,26 +5,44 @@ from itertools import compress
 
 import numpy as np
 
+from simgood.core.errors import WARNING
 from simgood.core.types import Indices
+from simgood.readers.cells import some
 from simgood.readers.decide.objects import not_used
 from simgood.readers.source import Source
 
 
 def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
-    """Without any feature that is the label itself under another name."""
+    """Without any feature that is the label itself under another name. One that only sets some
+    classes apart, as the shape of a species' leaves does, is kept."""
     X = source.values
     classes = np.unique(codes)
     is_dense = source.kind == "features" and isinstance(X, np.ndarray)
     if not is_dense or len(codes) < max(20, 3 * len(classes)):  # on fewer, that could be chance
         return source
-    repeats = np.ptp(X[rows], axis=0) > 0
+    is_fixed = np.ptp(X[rows], axis=0) > 0  # the class alone decides its value
     for code in classes:
-        repeats &= np.ptp(X[rows[codes == code]], axis=0) == 0
-    if not repeats.any() or repeats.all():
+        is_fixed &= np.ptp(X[rows[codes == code]], axis=0) == 0
+    if not is_fixed.any() or is_fixed.all():
         return source
-    names = dict.fromkeys(compress(source.features, repeats))
-    note = not_used(source.name, "they only repeat the label", names)
-    return source.with_features(~repeats).noting(note)
+
+    names, by_class = np.array(source.features), X[rows[np.unique(codes, return_index=True)[1]]]
+    copies, traits = [], []
+    for name in dict.fromkeys(compress(source.features, is_fixed)):
+        values = by_class[:, is_fixed & (names == name)]  # a category has several columns
+        if len(np.unique(values, axis=0)) == len(classes):
+            copies.append(name)
+        else:
+            traits.append(name)
+    if traits:
+        source = source.noting(
+            f"{WARNING}{source.name}: these never vary within a class, and were used: "
+            f"{some(traits)}. If they were made from the label, the errors are too low."
+        )
+    if not copies:
+        return source
+    note = not_used(source.name, "they only repeat the label", dict.fromkeys(copies))
+    return source.with_features(~(is_fixed & np.isin(names, copies))).noting(note)
 
 
 def without_unused_categories(source: Source, kept: Indices) -> Source:
