@@ -189,6 +189,16 @@ def test_few_rows_of_many_features_do_not_all_go_to_the_larger_class(monkeypatch
     assert found_of_the_smaller_class() < 0.5 < mended
 
 
+def test_a_kernel_of_more_rows_than_features_keeps_its_large_diagonal():
+    """Mending it would gain nothing, and would cost an eigendecomposition."""
+    rows = np.random.default_rng(0).normal(size=(600, 400))
+    K = rows @ rows.T / 400
+    assert kernel_space._has_odd_diagonal(K)
+    space = KernelSpace.of(K, 1, is_kernel=False, is_square=True, p=np.full(600, 1 / 600))
+    assert space.projections == [None]
+    np.testing.assert_array_equal(space.K, K)
+
+
 def test_pixels_are_also_tried_as_they_are():
     """Standardising makes as much of the faint border as of the picture."""
     rng, codes = np.random.default_rng(0), np.arange(80) % 2

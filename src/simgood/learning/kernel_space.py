@@ -53,7 +53,11 @@ class KernelSpace:
             projections = [one.projections[0] for one in each]
             return cls(K, _scale(K, p), projections, [1 / one.scale for one in each])
         if is_square and _has_odd_diagonal(S):
-            S, is_kernel = _with_plain_diagonal(S), False
+            plain, is_lower = _with_plain_diagonal(S)
+            # A kernel of more rows than features needs all of its diagonal, and so keeps it.
+            is_kernel = not is_lower and (is_kernel or _is_kernel_once_centred(S))
+            if not is_kernel:
+                S = plain
         if is_square and (is_kernel or _is_kernel_once_centred(S)):
             return cls(np.ascontiguousarray(S), _scale(S, p), [None], [1.0])
         projection = _root_of_the_square(_centred(S), is_square)
@@ -88,16 +92,18 @@ def _has_odd_diagonal(S: Matrix) -> bool:
     return bool(nearest_lead > 0 and not 0 < own_lead <= DOMINANT * nearest_lead)
 
 
-def _with_plain_diagonal(S: Matrix) -> Matrix:
+def _with_plain_diagonal(S: Matrix) -> tuple[Matrix, bool]:
     """Each row is as similar to itself as to its nearest. A diagonal that was lowered then rises
-    again by one constant, as far as a kernel needs."""
+    again by one constant, as far as a kernel needs. The flag says whether it ends up lower."""
     plain = S.copy()
     np.fill_diagonal(plain, -np.inf)
     nearest = plain.max(axis=1)
     np.fill_diagonal(plain, nearest)
-    if (lowered := float(np.mean(S.diagonal() - nearest))) > 0:
-        np.fill_diagonal(plain, nearest + np.clip(-1.1 * _least_eigenvalue(plain), 0, lowered))
-    return plain
+    if (lowered := float(np.mean(S.diagonal() - nearest))) <= 0:
+        return plain, False
+    needed = -1.1 * _least_eigenvalue(plain)
+    np.fill_diagonal(plain, nearest + np.clip(needed, 0, lowered))
+    return plain, needed < lowered
 
 
 def _least_eigenvalue(S: Matrix) -> float:
