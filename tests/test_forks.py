@@ -72,3 +72,39 @@ def test_every_process_ends(whom, number, status, message, tmp_path):
             command.kill()
     assert (command.returncode, printed.partition(";")[0]) == (status, message)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_the_workers_of_a_users_class_end_with_the_command(number, tmp_path):
+    np.savez(tmp_path / "rows.npz", X=X, y=Y)
+    (tmp_path / "mine.py").write_text(
+        "import multiprocessing, pathlib, time\n"
+        "class Slow:\n"
+        "    def fit(self, rows, rng):\n"
+        "        if multiprocessing.parent_process():\n"
+        "            pathlib.Path('working').touch()\n"
+        "            time.sleep(100)\n"
+        "    def __call__(self, A, B):\n"
+        "        return A @ B.T\n"
+    )
+    words = [
+        "-m",
+        "simgood",
+        "assess",
+        "rows.npz",
+        "--out",
+        "out",
+        "--jobs",
+        "2",
+        "--similarity",
+        "mine.py:Slow",
+    ]
+    with subprocess.Popen(
+        [sys.executable, *words], cwd=tmp_path, stderr=subprocess.PIPE
+    ) as command:
+        while not (tmp_path / "working").exists():
+            assert command.poll() is None
+            time.sleep(0.05)
+        command.send_signal(number)
+        command.communicate(timeout=30)  # returns once no worker holds the pipe
+    assert command.returncode == -number

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextvars import ContextVar
@@ -24,7 +25,7 @@ def in_forks(calls: Sequence[Callable[[], Result]], jobs: int) -> Iterator[Resul
     _load_libraries()
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(min(jobs, len(calls)), context, _begin, (calls,)) as pool:
+    with ProcessPoolExecutor(min(jobs, len(calls)), context, _begin, (calls, os.getpid())) as pool:
         try:
             futures = [pool.submit(_call, place) for place in range(len(calls))][::-1]
             while futures:
@@ -49,17 +50,21 @@ def _load_libraries() -> None:
     svms_with_bias(np.eye(2), 1.0, np.arange(2), y, np.ones(2), np.ones(1), tick=lambda: None)
 
 
-def _begin(calls: Sequence[Callable[[], Any]]) -> None:
+def _begin(calls: Sequence[Callable[[], Any]], parent: int) -> None:
     _inherited[:] = calls
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and ends this
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with(parent)
 
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+def end_with(parent: int) -> None:
+    """In any worker: end when the parent does, even if that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _call(place: int) -> Any:

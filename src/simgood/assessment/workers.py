@@ -1,5 +1,6 @@
 """Running independent tasks side by side, with the same result as one after another."""
 
+import os
 import sys
 import warnings
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 from joblib import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
-from simgood.assessment.forks import in_forks
+from simgood.assessment.forks import end_with, in_forks
 from simgood.core.progress import progress
 
 Key = TypeVar("Key", bound=Hashable)
@@ -42,7 +43,12 @@ class Workers:
             with warnings.catch_warnings():
                 # joblib replaces a worker whose memory has grown, and loses no task by it.
                 warnings.filterwarnings("ignore", "A worker stopped while")
-                yield from Parallel(self.jobs, return_as="generator")(delayed(c)() for c in calls)
+                yield from _pool(self.jobs)(delayed(call)() for call in calls)
+
+
+def _pool(jobs: int) -> Any:
+    ending = {"initializer": end_with, "initargs": (os.getpid(),)}
+    return Parallel(jobs, return_as="generator", **ending)
 
 
 def _on_one_thread(call: Callable[[], Result]) -> Result:
