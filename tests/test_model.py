@@ -76,8 +76,8 @@ def test_new_columns_go_by_name_or_else_by_position(on_table, file):
 
 
 def test_an_unseen_category_matches_none(on_table):
-    found = [on_table.model.predictions(TABLE.assign(site=site)) for site in ("u", "v", "x")]
-    assert "categories that are new" in " ".join(found[0].attrs["notes"])
+    with pytest.warns(UserWarning, match="a category in 'site' that is new"):
+        found = [on_table.model.predictions(TABLE.assign(site=site)) for site in ("u", "v", "x")]
     assert found[0]["margin"].tolist() == found[1]["margin"].tolist() != found[2]["margin"].tolist()
 
 

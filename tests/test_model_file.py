@@ -124,7 +124,8 @@ def test_any_change_is_refused(contents, file):
     header, arrays = parts_of(contents)
     assert simgood.load(file(with_array(contents, 0, arrays[0]))).similarity == "linear"
     for number, array in enumerate(arrays):
-        for changed in (array[::-1], array.view(array.dtype.newbyteorder())):
+        other = array + 1 if np.array_equal(array, array[::-1]) else array[::-1]
+        for changed in (other, array.view(array.dtype.newbyteorder())):
             with pytest.raises(ValueError, match=f"{number}.npy has changed since it was saved"):
                 simgood.load(file(with_array(contents, number, changed)))
     header["model"]["rule"]["intercept"] = 100
@@ -165,7 +166,8 @@ def test_an_odd_model_that_is_saved_opens(similarity, file):
         ('"temperature": ', '"temperature": -', "model.temperature is wrong"),
         ('"categories": {', '"categories": [], "pair_columns": {', "pair_columns is wrong"),
         ('"input": "data"', '"input": "other"', "lacks an input"),
-        ('"width": 6', '"width": 5', "references are not rows of their input"),
+        ('"width": 6', '"width": 5', "has the profile of other rows"),
+        ('"kind": "features"', '"kind": "sequences"', "references are not rows of their input"),
     ],
 )
 def test_a_header_that_is_newer_or_breaks_the_schema_is_refused(old, new, message, contents, file):

@@ -227,7 +227,7 @@ def test_sparse_input_stays_sparse(tmp_path):
         (named(S).where(S.min() < S, 1e308).to_csv(), "beyond"),
         (EMBEDDED.assign(vector=[*X[1:].tolist(), [0.5]]).to_parquet(), "row 30.*'vector' has 1"),
         (EMBEDDED.assign(vector=list(RNG.random((N, 1001)))).to_csv(), "'vector' were cut short"),
-        ('a,y,note\n1,0,"so\n2,1,ok\n3,0,ok\n', "line 2: a quotation mark"),
+        ('a,y,note\n1,0,"so\n2,1\n3,0,ok\n', "line 2: a quotation mark"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )

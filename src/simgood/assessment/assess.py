@@ -55,6 +55,13 @@ def assess(
     jobs: int | None = None,
     learner: LearnerName = "auto",
     curves: bool = True,
+    columns: Any = None,
+    drop: Any = None,
+    categorical: Any = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+    exact_labels: bool = False,
+    skip_unlabelled: bool = False,
 ) -> Assessment:
     """Rank similarities by how well they predict these labels on held-out rows.
 
@@ -136,6 +143,16 @@ def assess(
     curves : bool, default True
         Whether to measure the paper's goodness curves and its vote. Leaving them out is several
         times quicker, and changes neither the ranking nor the model.
+    columns, drop, categorical : str, int, sequence of these, or None, default None
+        The columns to use, to leave out, and to read as categories. Each is a name, a position
+        from 1, or a pattern such as "emb_*". The labels and IDs are found among the rest.
+    delimiter, encoding : str or None, default None
+        Those of the text files. By default they are found from the contents.
+    exact_labels : bool, default False
+        Whether every spelling is a class of its own. By default Yes and yes are one class, and so
+        are 1 and 1.0, and NA is no label.
+    skip_unlabelled : bool, default False
+        Leave out the rows that `labels` lacks, which are otherwise an error.
 
     Returns
     -------
@@ -172,6 +189,13 @@ def assess(
         ids=ids,
         transpose=transpose,
         test_labels=test_labels,
+        columns=columns,
+        drop=drop,
+        categorical=categorical,
+        delimiter=delimiter,
+        encoding=encoding,
+        exact_labels=exact_labels,
+        skip_unlabelled=skip_unlabelled,
     )
     options = Measuring(
         similarity=similarity,

@@ -7,6 +7,7 @@ from functools import cached_property
 from simgood.assessment.entries import Entry, at_each_setting, check_suited
 from simgood.assessment.options import Measuring
 from simgood.assessment.protocol import Protocol, plan
+from simgood.assessment.swamping import about_swamping
 from simgood.assessment.widening import for_ranking
 from simgood.core.errors import InputError
 from simgood.core.options import Options
@@ -50,6 +51,13 @@ class Candidate:
         return self.view.kind not in MATRIX_KINDS and self.similarities[0].computed_once
 
     @property
+    def is_unscaled(self) -> bool:
+        """Whether a feature with a large spread outweighs the others, at every setting."""
+        if self.runs_own_code or self.similarities[0].name == "jaccard":
+            return False
+        return not any(each.options.get("standardize") for each in self.similarities)
+
+    @property
     def runs_own_code(self) -> bool:
         return any(is_own(entry.choice) for entry in self.entries)
 
@@ -79,6 +87,9 @@ def candidates_of(
                 name = f"{view.name}: {name}"
             candidates[_unique(name, [*candidates, *reserved])] = candidate
         notes += _about_standardizing(view, tried, options)
+        unscaled = [each.title for each in tried if each.is_unscaled]
+        were_asked_for = bool(options.entries) or len(unscaled) == len(tried)
+        notes += about_swamping(view, unscaled, were_asked_for)
     if options.combine and len(candidates) < 2:
         raise InputError("--combine needs at least two candidates; add a file or a --similarity")
     return candidates, notes

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from simgood.assessment.options import Measuring
 from simgood.core.errors import InputError
-from simgood.core.files import encoded, write_together
+from simgood.core.files import UNFINISHED, encoded, write_together
 
 LIST, KEY = ".simgood.json", "sha256 of the files that simgood wrote"
 TABLES = (
@@ -68,14 +68,17 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
 
 
 def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
-    """The list is written first, with the old checksums too, in case the rest is interrupted."""
+    """The list is written first, with the old checksums too, in case the rest is interrupted. From
+    the first file that is replaced until the last, a file in the folder says that it is mixed."""
     check_folder(folder, files)
     old, new = _ours(folder), {name: _sha256(encoded(each)) for name, each in files.items()}
     both = {name: [each[name] for each in (old, new) if name in each] for name in old | new}
     write_together({folder / LIST: json.dumps({KEY: both}, indent=1)})
-    write_together({folder / name: contents for name, contents in files.items()})
+    marked = {**files, UNFINISHED: "simgood was stopped while it wrote here. Assess again.\n"}
+    write_together({folder / name: contents for name, contents in marked.items()})
     for stale in old.keys() - new.keys():
         (folder / stale).unlink()
+    (folder / UNFINISHED).unlink()
     now = {name: [checksum] for name, checksum in new.items()}
     write_together({folder / LIST: json.dumps({KEY: now}, indent=1)})
 

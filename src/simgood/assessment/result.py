@@ -69,6 +69,8 @@ class Assessment(Tables):
         of a matrix, which cannot take new rows.
     notes : tuple of str
         What was read, and what was decided.
+    understood : tuple of str
+        The first of those notes: the label, the rows, and the columns that were used or left out.
     answer, verdict, next_steps : tuple of str
         Any warnings and the result, in two or three sentences; the same with all the evidence
         after it; and what to do about it.
@@ -80,6 +82,7 @@ class Assessment(Tables):
     verdict: tuple[str, ...]
     _: KW_ONLY
     model: Predictor | None
+    understood: tuple[str, ...] = ()
     answer: tuple[str, ...]
     next_steps: tuple[str, ...]
     command: str
@@ -131,14 +134,14 @@ class Assessment(Tables):
 
     def __repr__(self) -> str:
         ranking = ranking_table(leaders(self.summary)).to_string(index=False)
-        return "\n".join([*self.answer, "", ranking])
+        return "\n".join([*self.answer, "", *self.understood, "", ranking])
 
     def _repr_html_(self) -> str:
         from simgood.assessment.report.page import TEMPLATES
         from simgood.reporting.page import render_page
 
         ranking = ranking_table(self.summary)
-        return render_page(TEMPLATES / "notebook.html", answer=self.answer, ranking=ranking)
+        return render_page(TEMPLATES / "notebook.html", result=self, ranking=ranking)
 
 
 def gathered(
@@ -169,6 +172,7 @@ def gathered(
     return Assessment(
         **tables._by_name(),
         notes=tuple(notes),
+        understood=sample.understood,
         answer=opening,
         verdict=(*opening, *evidence(ranking, tables), *findings(tables, options)),
         next_steps=tuple(next_steps(tables, options, bool(has_groups))),

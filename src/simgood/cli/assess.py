@@ -36,14 +36,15 @@ def run(parsed: argparse.Namespace) -> None:
         result = assess_with(parsed.data, reading, options, parsed.jobs, command)
     result.save(out)
 
-    say(result.answer)
+    say([*result.answer, "", "What was read:", *(f"- {line}" for line in result.understood)])
     show(ranking_table(firsts := leaders(result.summary)))
     if len(firsts) < len(result.summary):
         say([f"These are each input's best. summary.csv has all {len(result.summary)}.", ""])
     if result.baselines is not None:
         show(baseline_table(result.baselines))
     _section("The evidence", result.verdict[len(result.answer) :])
-    _section("What was read and decided", [n for n in result.notes if n not in result.answer])
+    said = {*result.answer, *result.understood}
+    _section("What else was decided", [note for note in result.notes if note not in said])
     if result.model and result.summary["beats_chance"].any():
         files = " ".join("FILE" for _ in result.model.inputs)
         command = f"simgood predict {shlex.quote(str(out))} {files} --out predictions.csv"

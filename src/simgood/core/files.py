@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+UNFINISHED = "UNFINISHED.simgood.txt"  # it stands in a folder whose files are partly old
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
@@ -33,8 +35,16 @@ def write_text(path: Path, text: str) -> None:
     write_together({path: text})
 
 
+def write_through(path: Path, text: str) -> None:
+    """To what a user's path leads to, which may be a link, a pipe or a device."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(encoded(text))
+    else:
+        write_text(path.resolve(), text)
+
+
 def write_together(files: Mapping[Path, str | bytes]) -> None:
-    """No file is replaced until all have been written."""
+    """No file is replaced until all have been written. The last is replaced first."""
     with ExitStack() as stack:
         for path, contents in files.items():
             file = stack.enter_context(whole_file(path))

@@ -65,6 +65,14 @@ def column(help: str) -> Form:
     return replace(word(help, "COLUMN", "integer"), from_config=str)
 
 
+def some_columns(help: str) -> Form:
+    """Names, positions, or patterns such as emb_*."""
+    one = ["string", "integer"]
+    schema = {"type": [*one, "array"], "items": {"type": one}, "minItems": 1}
+    flag = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    return Form(help, schema, flag, from_config=lambda given: list(map(str, listed(given))))
+
+
 def file(help: str) -> Form:
     schema = {"type": "string", "minLength": 1}
     return Form(help, schema, {"type": Path, "metavar": "FILE"}, names_files=True)

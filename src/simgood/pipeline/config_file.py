@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,14 @@ import yaml
 from simgood.core.errors import InputError
 from simgood.core.text import decoded
 
+NAMING_KEYS = (  # their values are a user's labels or titles
+    *("positive", "label_column", "score_column", "groups", "row_weights", "folds"),
+    *("columns", "drop", "categorical"),
+)
+
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which plain YAML would silently keep the last."""
+    """Refuses what plain YAML would silently lose: a repeated key, or the spelling of a name."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         keys = [key.value for key, _ in node.value]
@@ -21,12 +27,27 @@ class _Loader(yaml.SafeLoader):
             if key.value in keys[:position]:
                 problem = f"the key {key.value!r} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+        for key, value in node.value:
+            if key.value in NAMING_KEYS:
+                self._check_spelling(value)
         return super().construct_mapping(node, deep)
+
+    def _check_spelling(self, node: yaml.Node) -> None:
+        """To YAML, 010 is 8, 1:30 is 90, and 2.10 is 2.1."""
+        if isinstance(node, yaml.SequenceNode):
+            for item in node.value:
+                if isinstance(item, yaml.ScalarNode):
+                    self._check_spelling(item)
+        elif node.tag.endswith((":int", ":float")):
+            number = self.construct_object(node)
+            if not re.fullmatch(rf"\+?{re.escape(str(number))}", node.value):
+                problem = f"{node.value} would be read as the number {number}; put it in quotes"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 
 
 def read_config(path: Path) -> dict[str, Any]:
     """The settings in a YAML file; none if it is empty."""
-    text, _ = decoded(path.read_bytes(), str(path))
+    text, _ = decoded(path.read_bytes(), str(path), None, "save it as UTF-8")
     try:
         settings = yaml.load(text.replace("\xa0", " ").rstrip("\x1a").expandtabs(2), _Loader)
     except yaml.YAMLError as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simgood.core.errors import InputError
+from simgood.core.files import UNFINISHED
 from simgood.prediction import format_1
 from simgood.prediction.archive import archive_bytes, opened
 from simgood.prediction.fields import Arrays, Either, Place
@@ -58,6 +59,11 @@ def load(folder: str | os.PathLike[str], similarity: Any = None) -> Predictor:
     ...     simgood.load(folder).predict(["abaa", "cccd"]).tolist()
     ['x', 'y']
     """
+    if Path(folder, UNFINISHED).exists():
+        raise InputError(
+            f"{folder} was left half written, so its model may not be that of its tables; assess "
+            "again"
+        )
     path = Path(folder, MODEL_FILE) if Path(folder).is_dir() else Path(folder)
     if not path.is_file():
         raise InputError(f"there is no model {path}; make one with simgood assess")

@@ -1,8 +1,8 @@
 """A model with the way in which its inputs were read."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,19 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simgood.core.errors import WARNING, InputError
+from simgood.core.progress import progress
 from simgood.core.target import margins_for
 from simgood.core.types import Matrix, Rows
 from simgood.learning.calibration import probabilities
 from simgood.learning.model import Part, Rule, SideBySide, class_scores
+from simgood.readers.decide.likeness import profile_of, profile_of_outline
 from simgood.readers.inputs import by_file_name, named_inputs
 from simgood.readers.new_rows import read_new
+from simgood.readers.options import Dialect
 from simgood.readers.source import Encoding
+from simgood.similarities.base import BLOCK_ENTRIES
 
+FEWEST_REFERENCES = 10  # that say anything of the training rows
 NO_PROBABILITIES = "this model is from a release that gave no probabilities; assess again for those"
 
 
@@ -91,7 +96,9 @@ class Predictor:
         """
         if self._temperature is None:
             raise InputError(NO_PROBABILITIES)
-        return probabilities(self._scores(self._read(data)[0]), self._temperature)
+        values, ids, _ = self._read(data)
+        blocks = self._scores(values, len(ids))
+        return np.vstack([probabilities(scores, self._temperature) for scores in blocks])
 
     def predictions(self, data: Any) -> pd.DataFrame:
         """The predictions as a table, as `simgood predict` writes them.
@@ -109,15 +116,10 @@ class Predictor:
             predicted class. `attrs["notes"]` says how the rows were read.
         """
         values, ids, notes = self._read(data)
-        scores = self._scores(values)
-        codes = scores.argmax(axis=1)
-        columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
-        frame = pd.DataFrame({"id": ids} | columns)
+        frame = pd.concat(map(self._decided, self._scores(values, len(ids))), ignore_index=True)
+        frame.insert(0, "id", ids)
         if self._temperature is None:
-            frame["probability"] = np.nan
             notes = [*notes, f"{NO_PROBABILITIES.capitalize()}."]
-        else:
-            frame["probability"] = probabilities(scores, self._temperature).max(axis=1)
         frame.attrs["notes"] = notes
         return frame
 
@@ -126,15 +128,43 @@ class Predictor:
 
     def _read(self, data: Any) -> tuple[Mapping[str, Rows], list[str], list[str]]:
         """The rows of each input, their IDs, and the notes."""
-        values, ids, notes = read_new(self._by_input(data), self._encodings)
+        encodings = {name: self._with_profile(name) for name in self._encodings}
+        values, ids, notes = read_new(self._by_input(data), encodings)
         for note in notes:
             if note.startswith(WARNING):
                 warnings.warn(note.removeprefix(WARNING), stacklevel=3)
         return values, ids, notes
 
-    def _scores(self, values: Mapping[str, Rows]) -> Matrix:
-        """For each class, in units of the margin that the rule was fitted to reach."""
-        return class_scores(self._rule, SideBySide(self._parts)(values))
+    def _with_profile(self, name: str) -> Encoding:
+        """A model of format 1 has none, but its references are training rows."""
+        encoding = self._encodings[name]
+        if encoding.profile:
+            return encoding
+        if encoding.matrix:
+            return replace(encoding, profile=profile_of_outline(encoding.matrix))
+        references = next(part.references for part in self._parts if part.input == name)
+        if references.shape[0] < FEWEST_REFERENCES:
+            return encoding
+        return replace(encoding, profile=profile_of(references, encoding.layout.kind))
+
+    def _scores(self, values: Mapping[str, Rows], rows: int) -> Iterator[Matrix]:
+        """For each class, in units of the margin, a block of rows at a time."""
+        references = sum(part.references.shape[0] for part in self._parts)
+        step = max(BLOCK_ENTRIES // max(references, len(self.classes)), 1)
+        with progress("predicting", rows) as bar:
+            for start in range(0, rows, step):
+                block = {name: each[start : start + step] for name, each in values.items()}
+                scores = class_scores(self._rule, SideBySide(self._parts)(block))
+                bar.advance(len(scores))
+                yield scores
+
+    def _decided(self, scores: Matrix) -> pd.DataFrame:
+        codes = scores.argmax(axis=1)
+        sure: Any = np.nan
+        if self._temperature is not None:
+            sure = probabilities(scores, self._temperature).max(axis=1)
+        columns = {"predicted": self.classes[codes], "margin": margins_for(scores, codes)}
+        return pd.DataFrame(columns | {"probability": sure})
 
     def _by_input(self, data: Any) -> Mapping[str, Any]:
         """A file is known by a word that only one input's name has too, or else by its place."""
@@ -153,3 +183,16 @@ class Predictor:
                 f"{' and of '.join(self.inputs)}; give {how}"
             )
         return found
+
+
+def reading_text_as(model: Predictor, dialect: Dialect) -> Predictor:
+    """For new files that are written otherwise than the training files were."""
+    encodings = {
+        name: replace(
+            each,
+            delimiter=dialect.delimiter or each.delimiter,
+            charset=dialect.encoding or each.charset,
+        )
+        for name, each in model._encodings.items()
+    }
+    return replace(model, _encodings=encodings)

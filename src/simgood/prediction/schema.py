@@ -25,7 +25,8 @@ from simgood.prediction.fields import (
 )
 from simgood.prediction.own_code import SavedSimilarity, SavedTransform
 from simgood.prediction.predictor import Predictor
-from simgood.readers.source import Encoding, Layout, Outline
+from simgood.readers.options import Dialect
+from simgood.readers.source import Encoding, Layout, Outline, Profile
 from simgood.similarities.base import Similarity
 from simgood.similarities.catalogue import SIMILARITIES
 from simgood.similarities.conversions import CONVERSIONS, Conversion, Rescaling
@@ -74,7 +75,16 @@ def _check_similarity(similarity: Any, place: Place) -> None:
         place.require(place.axes["states"] == len(codes) + 1, "has the wrong number of states")
 
 
+def _check_profile(profile: Profile, place: Place) -> None:
+    place.require(len(profile.quantiles) == 4, "must have four quantiles")
+
+
 def _check_input(encoding: Encoding, place: Place) -> None:
+    Dialect.of(encoding.delimiter, encoding.charset)
+    if encoding.profile and encoding.layout.kind != "sequences":
+        width = encoding.width if encoding.kept is None else len(encoding.kept)
+        fits = place.axes.get("scores", place.axes["measures"]) == width
+        place.require(fits, "has the profile of other rows")
     if encoding.kept is not None:
         are_distinct = len(np.unique(encoding.kept)) == len(encoding.kept)
         place.require(are_distinct and all(encoding.kept < encoding.width), "keeps wrong columns")
@@ -316,6 +326,17 @@ MATRIX = Record(
     highest=NUMBER,
     corner=Array("corner rows", "corner rows"),
 )
+PROFILE = Record(
+    "profile",
+    Profile,
+    check=_check_profile,
+    quantiles=Array("quantiles", "measures", within="finite or missing"),
+    means=Array("measures"),
+    counts=Array("measures", within=AT_LEAST_0),
+    letters=Plain(type=["object", "null"], additionalProperties={"type": "number"}),
+    usual_row=("usual", or_null(Array("scores"))),
+    diagonal=("own", or_null(Array("scores"))),
+)
 INPUT = Record(
     "input",
     Encoding,
@@ -331,6 +352,9 @@ INPUT = Record(
     missing_pairs=Plain(type=["string", "null"]),
     score_column=Plain(type=["string", "integer", "null"]),
     row_sizes=("sizes", RANGE),
+    profile=or_null(PROFILE),
+    delimiter=Plain(type=["string", "null"], minLength=1, maxLength=1),
+    encoding=("charset", Plain(type=["string", "null"])),
 )
 MODEL = Record(
     "model",

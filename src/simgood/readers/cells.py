@@ -15,6 +15,8 @@ NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # in a column of t
 
 _DRESSING = str.maketrans({"−": "-", "–": "-"} | dict.fromkeys("$€£¥'’"))
 _SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
+_ENTRY = r"[-+]?+(?:[\d.]++(?:[eE][-+]?\d++)?+|nan|NaN)"
+_BARE_VECTOR = re.compile(rf"{_ENTRY}(?:(?:, *{_ENTRY})++|(?:; *{_ENTRY})++|(?: +{_ENTRY})++)")
 _GROUPED = {
     m: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{m}\d{{2,3}})*\{m}\d{{3}}([^\d{m}]\d*)?") for m in ",."
 }
@@ -53,6 +55,14 @@ def spelling(name: str) -> str:
     return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", name.casefold()))
 
 
+def same_number(text: str) -> str:
+    """A spreadsheet may have made 007 into 7, or 7 into 7.0."""
+    digits = text.removesuffix(".0")
+    if digits.isascii() and digits.isdigit():
+        return digits.lstrip("0")
+    return text
+
+
 def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
@@ -76,8 +86,8 @@ def has_names(ids: Sequence[str] | None) -> bool:
 
 
 def are_numbered(titles: Iterable[str]) -> bool:
-    """As pandas numbers its columns, or R with V1 or X1."""
-    return counts_up([title.lstrip("VX") for title in titles])
+    """As pandas numbers its columns, or R with V1 or X1, or as we number a vector's entries."""
+    return counts_up([re.sub("^(V|X|entry )", "", title) for title in titles])
 
 
 def are_whole(cells: Iterable[str]) -> bool:
@@ -96,6 +106,15 @@ def are_distinct(cells: Sequence[object]) -> bool:
 def has_fractions(cells: Sequence[str]) -> bool:
     """Among the first cells of a column, which are enough to judge by."""
     return any(map(is_fraction, cells[:300]))
+
+
+def are_bare_vectors(cells: Sequence[str]) -> bool:
+    """Each has as many numbers, with one kind of separator. A few whole ones may be a code."""
+    if not cells or not all(map(_BARE_VECTOR.fullmatch, cells)):
+        return False
+    lengths = {len(re.findall(r"[^\s,;]+", cell)) for cell in cells}
+    least = 3 if "." in "".join(cells) else 8
+    return len(lengths) == 1 and min(lengths) >= least and not is_number(cells[0])
 
 
 def decimal_mark(name: str, cells: Iterable[str]) -> str:

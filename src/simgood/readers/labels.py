@@ -5,7 +5,9 @@ from dataclasses import replace
 from simgood.core.errors import InputError
 from simgood.readers.build.rosters import agreed, roster_of, together
 from simgood.readers.decide.joins import match
+from simgood.readers.decide.other_tasks import check_no_pairs, check_one_label_each
 from simgood.readers.decide.side_files import check_fit, label_layout, starts_with_a_title
+from simgood.readers.decide.unlabelled import completed
 from simgood.readers.source import Request, Roles, Roster, Source
 from simgood.readers.table import Table
 
@@ -49,11 +51,16 @@ def gather_roles(
 
 def _joined(rows: Roster, table: Table, request: Request, what: str) -> tuple[Roles, list[str]]:
     """The roles that a table of labels has for these rows. The last note says how they match."""
+    if what == "label":
+        check_no_pairs(table, rows, request)
     layout, rows = label_layout(table, rows, request)
     offered = roster_of(table, layout)
     notes = [*table.notes, *layout.notes]
     if starts_with_a_title(table, rows):
         offered = Roster(table.name, rows.size, roles=offered.roles_at(range(1, len(table))))
         notes.append(f"{table.name}: the first line was taken for the header of pandas or R.")
+    if what == "label":
+        check_one_label_each(table, layout, rows)
+        offered = completed(offered, table, rows, request.options.skip_unlabelled)
     places, note = match(rows, offered, what)
     return offered.roles_at(places), [*notes, note]

@@ -30,8 +30,17 @@ def check_limit(name: str, count: int, what: str) -> None:
         )
 
 
+def flattened(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Rows that were each saved as a matrix of one row, or of one column, have only one reading."""
+    long_axes = [length for length in shape[1:] if length != 1]
+    if len(shape) > 2 and len(long_axes) == 1:
+        return shape[0], long_axes[0]
+    return shape
+
+
 def check_shape(name: str, shape: tuple[int, ...], entries: int | None = None) -> None:
     """For an array of which only the header has been read. A sparse one stores `entries`."""
+    shape = flattened(shape)
     if len(shape) > 2:
         raise InputError(f"{name} has the shape {shape}; flatten it to one row per object")
     if len(shape) == 1:  # perhaps a condensed matrix

@@ -1,6 +1,6 @@
 """How to read: the options of `assess` that the readers take. `simgood.assess` documents them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
@@ -13,6 +13,7 @@ from simgood.core.forms import (
     flag_of,
     for_each_input,
     one_of,
+    some_columns,
     switch,
     word,
 )
@@ -22,6 +23,34 @@ KIND = one_of("what the files hold; by default it is found", Kind)
 SCORE_COLUMN = word("of a list of pairs: a name, or a position from 1", "COLUMN", "integer")
 MISSING_PAIRS = word("min, max or a number, for pairs that a file omits", "RULE", "number")
 POSITIVE = word("set this class against the rest, and learn no other", "LABEL", "number", "boolean")
+DELIMITER = word("between the cells of a text file: one character, or tab or space", "C")
+ENCODING = word("of the text files, such as utf-8, cp1250 or shift_jis", "NAME")
+EXACT_LABELS = switch("every spelling is a class of its own, and so is NA")
+SKIP_UNLABELLED = switch("leave out the rows that the file of labels lacks")
+DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a text file is written. What is None is found from its contents."""
+
+    delimiter: str | None = None
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, delimiter: Any, encoding: Any) -> Self:
+        """From what the user gave."""
+        if delimiter is not None:
+            character = DELIMITER_NAMES.get(str(delimiter), delimiter)
+            if not isinstance(character, str) or len(character) != 1 or character in '"\r\n':
+                raise InputError(f"--delimiter must be one character, or tab, not {delimiter!r}")
+            delimiter = character
+        if encoding is not None:
+            try:
+                "a".encode(encoding)
+            except (LookupError, TypeError, ValueError):
+                raise InputError(f"--encoding {encoding!r} is no encoding of text") from None
+        return cls(delimiter, encoding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +60,18 @@ class Reading(OptionGroup):
     kind: Annotated[Any, for_each_input(KIND)] = None
     ids: Annotated[Any, file("the IDs of the rows, for a file that has none")] = None
     transpose: Annotated[bool, switch("the objects are the columns, and not the rows")] = False
+    columns: Annotated[Any, some_columns("use only these: names, positions or patterns")] = None
+    drop: Annotated[Any, some_columns("leave these columns out")] = None
+    categorical: Annotated[Any, some_columns("read these columns as categories")] = None
+    delimiter: Annotated[str | None, DELIMITER] = None
+    encoding: Annotated[str | None, ENCODING] = None
     score_column: Annotated[Any, for_each_input(SCORE_COLUMN)] = None
     missing_pairs: Annotated[Any, for_each_input(MISSING_PAIRS)] = None
     labels: Annotated[Any, file("labels, joined by ID or else by position")] = None
     label_column: Annotated[Any, column("a name, or a position from 1; -1 is the last")] = None
     positive: Annotated[Any, POSITIVE] = None
+    exact_labels: Annotated[bool, EXACT_LABELS] = False
+    skip_unlabelled: Annotated[bool, SKIP_UNLABELLED] = False
     test: Annotated[Any, files("score on these rows and not on folds; one for each FILE")] = None
     test_labels: Annotated[Any, file("the labels of the test rows")] = None
     groups: Annotated[Any, column("rows of one group stay in one fold")] = None
@@ -45,6 +81,20 @@ class Reading(OptionGroup):
         super().__post_init__()
         if self.test_labels is not None and self.test is None:
             raise InputError("--test-labels needs the test rows too; give them with --test")
+        _ = self.dialect, self.named_columns  # making them finds any fault
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect.of(self.delimiter, self.encoding)
+
+    @property
+    def named_columns(self) -> dict[str, list[str]]:
+        """What each of the options that name several columns was given."""
+        given = {"columns": self.columns, "drop": self.drop, "categorical": self.categorical}
+        named = {option: _as_names(value) for option, value in given.items()}
+        if self.columns is not None and not named["columns"]:
+            raise InputError("--columns is empty; name at least one, or leave it out")
+        return named
 
     def by_input(self, names: Collection[str]) -> dict[str, dict[str, Any]]:
         """For each option that may differ between the inputs, the value of each input."""
@@ -57,6 +107,14 @@ class Reading(OptionGroup):
     def for_input(self, name: str, names: Collection[str]) -> Self:
         own = {option: values[name] for option, values in self.by_input(names).items()}
         return replace(self, **own)
+
+
+def _as_names(given: Any) -> list[str]:
+    if given is None:
+        return []
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [str(given)]
+    return list(map(str, given))
 
 
 def _one_for_each(given: Any, names: Collection[str], flag: str) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """A user's data, read and checked: the rows, their labels, and each input's view of them."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,18 +13,22 @@ from simgood.core.types import MATRIX_KINDS, Indices, Mask, Rows
 from simgood.readers.build.order import id_ranks, sort_keys
 from simgood.readers.build.rosters import masses, part_codes
 from simgood.readers.cells import some
+from simgood.readers.decide.choices import check_choices, found_choices
 from simgood.readers.decide.classes import classes_of, without_rare
 from simgood.readers.decide.copies import objects
 from simgood.readers.decide.direction import check_direction
 from simgood.readers.decide.leftovers import without_answers, without_unused_categories
+from simgood.readers.decide.likeness import about_likeness, profile_of
 from simgood.readers.decide.side_files import about_orders
+from simgood.readers.decide.suspects import about_leaks, about_packed_bits
 from simgood.readers.decide.tables import side_table
 from simgood.readers.inputs import named_inputs, tests_for
 from simgood.readers.labels import gather_roles
 from simgood.readers.options import Reading
 from simgood.readers.source import Encoding, Request, Roles, Source
-from simgood.readers.steps import aligned, read_source
+from simgood.readers.steps import aligned, read_source, read_table
 from simgood.readers.table import Table
+from simgood.readers.understood import about_input, about_label, about_rows
 
 MOST_CLASSES = 1000
 
@@ -36,6 +42,8 @@ class View:
     values: Rows
     objects: Indices  # identical rows share a number
     encoding: Encoding
+    features: Sequence[str] = ()  # the name of each column of the values, if they have names
+    matched: Collection[str] = ()  # those of the user's names for columns that fit any here
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +63,7 @@ class Sample:
     labels: list[str]
     leading: set[str]  # the inputs from which the others get their IDs, labels or options
     notes: tuple[str, ...]
+    understood: tuple[str, ...] = ()  # the first of the notes: the label, the rows and the columns
 
 
 def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool = False) -> Sample:
@@ -70,10 +79,10 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     doubts = about_orders(rosters, lead.rosters[0], request.labels)
     sources = [aligned(source, lead) for source in sources]
 
-    test_labels = _table_of(options.test_labels, "label", bool(request.roles))
+    test_labels = _table_of(options.test_labels, "label", options, bool(request.roles))
     roles, notes = gather_roles(sources, request, test_labels, apart)
     most_classes = MOST_CLASSES if to_compare else 2
-    rows = _rows(sources[0], roles, request.positive, most_classes)
+    rows = _rows(sources[0], roles, request, most_classes)
     sources = [_without_leftovers(source, rows) for source in sources]
     if to_compare:
         rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
@@ -86,10 +95,25 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
             known = view.values.shape[1]
             if note := check_direction(source, view.values[:known], rows.target.codes[:known]):
                 notes.append(note)
-    described = [*map(_about_view, views), _about_rows(rows)]
+        notes += _about_test_rows(source, view, rows)
+    understood = (
+        about_label(sources, request),
+        about_rows(rows.target, rows.is_test, len(rows.ids)),
+        *(about_input(source, view.values) for source, view in zip(sources, views, strict=True)),
+    )
     read = [note for source in sources for note in source.notes]
-    notes = list(dict.fromkeys([*described, *read, *doubts, *notes, *rows.notes]))
-    return replace(rows, views=views, leading=_leading(sources, lead), notes=tuple(notes))
+    notes = list(dict.fromkeys([*understood, *read, *doubts, *notes, *rows.notes]))
+    leading = _leading(sources, lead)
+    return replace(rows, views=views, leading=leading, notes=tuple(notes), understood=understood)
+
+
+def _about_test_rows(source: Source, view: View, rows: Sample) -> list[str]:
+    if not rows.is_test.any() or not view.encoding.profile:
+        return []
+    tests = np.flatnonzero(rows.is_test)
+    name, ids = source.rosters[1].name, [rows.ids[row] for row in rows.origin[tests]]
+    profile = view.encoding.profile
+    return about_likeness(name, view.values[tests], view.kind, profile, view.features, ids)
 
 
 def _request(options: Reading, folds: Any) -> tuple[Request, dict[str, Table]]:
@@ -105,41 +129,50 @@ def _request(options: Reading, folds: Any) -> tuple[Request, dict[str, Table]]:
         if isinstance(value, str | int):
             columns[role] = value
         elif value is not None and role != "label":
-            apart[role] = side_table(value, role)
+            apart[role] = side_table(value, role, options.dialect)
 
     names = (options.label_column, getattr(options.labels, "name", None))
     label_name = next((name for name in names if isinstance(name, str)), None)
-    labels = _table_of(options.labels, "label", bool(columns))
-    return Request(options, columns, labels, label_name, _table_of(options.ids, "ID")), apart
+    labels = _table_of(options.labels, "label", options, bool(columns))
+    ids = _table_of(options.ids, "ID", options)
+    return Request(options, columns, labels, label_name, ids), apart
 
 
-def _table_of(item: Any, role: str, has_named_columns: bool = False) -> Table | None:
+def _table_of(
+    item: Any, role: str, options: Reading, has_named_columns: bool = False
+) -> Table | None:
     if item is None:
         return None
-    return side_table(item, role, has_named_columns)
+    return side_table(item, role, options.dialect, has_named_columns)
 
 
 def _sources(data: Any, request: Request) -> list[Source]:
     items = named_inputs(data)
     tests = tests_for(request.options.test, items)
     own = {name: request.options.for_input(name, items) for name in items}
-    sources = [
-        read_source(name, item, tests[name], replace(request, options=own[name]))
-        for name, item in items.items()
-    ]
+    sources, found = [], []
+    for name, item in items.items():
+        table = read_table(name, item, own[name])
+        found.append(found_choices(table, request.options))
+        if len(found) == len(items):  # before a misspelt name can cause another error
+            check_choices(found, request.options)
+        source = read_source(name, table, tests[name], replace(request, options=own[name]))
+        sources.append(replace(source, matched=found[-1].names))
     if request.options.score_column is not None and not any(each.is_list for each in sources):
         raise InputError("--score-column is for a list of pairs, with two columns of IDs")
     return sources
 
 
-def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int) -> Sample:
+def _rows(source: Source, roles: Roles, request: Request, most_classes: int) -> Sample:
     """A sample with no views yet, in the order of the file."""
     ids = _ids(source)
     is_test = np.arange(len(ids)) >= source.rosters[0].size
     p = masses(roles, ids)
     groups = part_codes(roles, ids, "group")
     folds = part_codes(roles, ids, "fold")
-    classes = classes_of(roles["label"], positive, most_classes)
+    classes = classes_of(
+        roles["label"], request.positive, most_classes, request.options.exact_labels
+    )
     if is_test.any():  # then no group is held out
         classes = without_rare(classes, ~is_test & (p > 0), groups=None)
     else:
@@ -149,7 +182,9 @@ def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int)
     kept = np.flatnonzero((classes.codes >= 0) & (p > 0))
     for number, roster in enumerate(source.rosters):
         if len(set(classes.codes[kept[is_test[kept] == number]])) < 2:
-            raise InputError(f"{roster.name} has only one class with weight; two are needed")
+            _check_test_labels(roles["label"], is_test, roster.name)
+            with_weight = " with weight" if "weight" in roles else ""
+            raise InputError(f"{roster.name} has only one class{with_weight}; two are needed")
     every = Sample(
         views=[],
         target=Target.of_classes(classes.names, classes.codes, p),
@@ -163,6 +198,15 @@ def _rows(source: Source, roles: Roles, positive: str | None, most_classes: int)
         notes=classes.notes,
     )
     return _taken(every, kept)
+
+
+def _check_test_labels(labels: list[str], is_test: Mask, name: str) -> None:
+    old, new = (set(compress(labels, part)) - {""} for part in (~is_test, is_test))
+    if unknown := sorted(new - old):
+        raise InputError(
+            f"{name} has too few of the classes: the test labels {some(unknown)} are not among the "
+            f"training labels, {some(sorted(old))}; spell them alike"
+        )
 
 
 def _taken(rows: Sample, places: Indices) -> Sample:
@@ -188,15 +232,20 @@ def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
 
 
 def _without_leftovers(source: Source, rows: Sample) -> Source:
-    if "label" not in source.rosters[0].roles:
-        source = without_answers(source, rows.origin, rows.target.codes)
-    return without_unused_categories(source, rows.origin)
+    checked = without_answers(source, rows.origin, rows.target.codes)
+    if checked.copies or checked is source:  # or else it has been warned of already
+        checked = checked.noting(*about_leaks(checked, rows.origin, rows.target.codes))
+    return without_unused_categories(checked, rows.origin).noting(*about_packed_bits(checked))
 
 
 def _view(source: Source, rows: Sample) -> View:
     source = source.taken(rows.origin)
     copies = objects(source.values, source.kind)
-    return View(source.name, source.kind, source.values, copies, source.encoding)
+    profile = profile_of(source.values[: np.count_nonzero(~rows.is_test)], source.kind)
+    encoding = replace(source.encoding, profile=profile)
+    return View(
+        source.name, source.kind, source.values, copies, encoding, source.features, source.matched
+    )
 
 
 def _leading(sources: list[Source], lead: Source) -> set[str]:
@@ -217,33 +266,3 @@ def _ids(source: Source) -> list[str]:
         else:
             ids += [str(len(ids) + row + 1) for row in range(roster.size)]
     return ids
-
-
-def _about_view(view: View) -> str:
-    if view.kind == "sequences":
-        lengths = sorted(map(len, view.values))
-        return f"{view.name}: read as sequences of {lengths[0]} to {lengths[-1]} letters."
-    size = view.values.shape[1]
-    if view.kind in MATRIX_KINDS:
-        return f"{view.name}: read as a {view.kind} matrix of {size} rows."
-    if view.kind == "series":
-        return f"{view.name}: read as series of {size} steps."
-    if size == 1:
-        return f"{view.name}: read as 1 feature."
-    return f"{view.name}: read as {size} features."
-
-
-def _about_rows(rows: Sample) -> str:
-    names = rows.target.classes
-    sizes = np.bincount(rows.target.codes)
-    counted = f"{len(rows.target)} rows"
-    if rows.is_test.any():
-        counted += f", with {rows.is_test.sum()} test rows among them"
-    if len(names) > 2:
-        span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
-        found = f"{len(names)} classes of {span} rows, {some(names)}"
-    else:
-        found = (
-            f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
-        )
-    return f"{counted}: {found}."

@@ -1,15 +1,15 @@
 """What the user asks of an input, and what is read from it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from simgood.core.types import MATRIX_KINDS, Indices, Mask, Matrix, Rows
+from simgood.core.types import MATRIX_KINDS, Indices, Mask, Matrix, Rows, Vector
 from simgood.readers.notes import Noted
-from simgood.readers.options import Reading
+from simgood.readers.options import Dialect, Reading
 
 if TYPE_CHECKING:  # it loads pandas, which a config does not need
     from simgood.readers.table import Table
@@ -100,6 +100,18 @@ class Scores(Noted):
 
 
 @dataclass(frozen=True, eq=False)
+class Profile:
+    """What the training rows were like, in the numbers that `likeness` measures on each row."""
+
+    quantiles: Matrix  # of each number: the least, the two quartiles, and the most
+    means: Vector
+    counts: Vector  # of the rows that have it
+    letters: dict[str, float] | None = None  # the share of each, in sequences
+    usual: Vector | None = None  # in a matrix, the mean of each column
+    own: Vector | None = None  # and its diagonal
+
+
+@dataclass(frozen=True, eq=False)
 class Encoding:
     """How one input was read. A saved model keeps it, to read new rows in the same way."""
 
@@ -114,6 +126,13 @@ class Encoding:
     missing_pairs: str | None = None
     score_column: str | int | None = None
     sizes: tuple[float, float] | None = None  # the least and the most `row_sizes` of features
+    profile: Profile | None = None
+    delimiter: str | None = None  # these two are the user's, and never a guess
+    charset: str | None = None
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(self.delimiter, self.charset)
 
 
 @dataclass(frozen=True)
@@ -142,6 +161,9 @@ class Source(Noted):
     rosters: list[Roster]
     encoding: Encoding
     features: Sequence[str] = ()  # the name of each column of the values, if they have names
+    asked_for: frozenset[str] = frozenset()  # the columns that the user named as features
+    matched: Collection[str] = ()  # those of the user's names for columns that fit any here
+    copies: Sequence[str] = ()  # of the label, which were dropped
     guessed: bool = False  # whether the kind was
     is_list: bool = False  # of pairs
     lacks_diagonal: bool = False

@@ -11,30 +11,39 @@ from simgood.core.types import MATRIX_KINDS, Rows
 from simgood.readers.build.objects import feature_names, object_values, row_sizes, svmlight_indices
 from simgood.readers.build.rosters import matrix_roster, roster_of
 from simgood.readers.cells import has_names
+from simgood.readers.decide.choices import with_choices
 from simgood.readers.decide.joins import in_order_of, match
 from simgood.readers.decide.matrices import matrix_layout
-from simgood.readers.decide.new_rows import about_shift
+from simgood.readers.decide.new_rows import about_shift, with_categories, with_titles
 from simgood.readers.decide.objects import object_layout
+from simgood.readers.decide.other_tasks import check_one_row_each
 from simgood.readers.decide.pairs import pair_layout
 from simgood.readers.decide.side_files import listed_ids
 from simgood.readers.decide.tables import as_table
 from simgood.readers.limits import check_magnitude
 from simgood.readers.matrices import new_scores, training_scores
+from simgood.readers.options import Reading
 from simgood.readers.parse.files import parse
 from simgood.readers.source import Encoding, Layout, Request, Source
 from simgood.readers.table import Table
 
 
-def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
-    tables = [as_table(parse(item, name), request.options.transpose)]
+def read_table(name: str, item: Any, options: Reading) -> Table:
+    return as_table(parse(item, name, options.dialect), options.transpose)
+
+
+def read_source(name: str, train: Table, test: Any, request: Request) -> Source:
+    train = with_choices(train, request.options)
+    tables = [train]
     if test is not None:
-        tables.append(as_table(parse(test, f"the test data of {name}"), request.options.transpose))
-    train = tables[0]
+        tables.append(read_table(f"the test data of {name}", test, request.options))
     layout = pair_layout(train, request) or matrix_layout(train, request)
     layout = layout or object_layout(train, request)
     if layout.kind in MATRIX_KINDS:
         source = _of_matrix(name, tables, layout, request)
     else:
+        check_one_row_each(train, request.labels)
+        tables[1:] = [with_categories(with_titles(t, [*train.columns]), layout) for t in tables[1:]]
         source = _of_objects(name, tables, layout, request)
     check_magnitude(train.name, source.values)
     if request.ids:
@@ -42,6 +51,7 @@ def read_source(name: str, item: Any, test: Any, request: Request) -> Source:
     return replace(
         source,
         notes=(*(note for table in tables for note in table.notes), *layout.notes, *source.notes),
+        asked_for=frozenset(column.name for column in train.plain if column.is_asked_for),
         guessed=request.options.kind is None,
         is_list=bool(layout.pair),
         doubt="\n".join([layout.doubt, *train.notes]),
@@ -91,6 +101,8 @@ def _encoding(table: Table, layout: Layout, request: Request, values: Rows) -> E
         is_sparse=is_sparse(values),
         missing_pairs=request.missing_pairs,
         score_column=request.options.score_column,
+        delimiter=request.options.dialect.delimiter,
+        charset=request.options.dialect.encoding,
     )
 
 

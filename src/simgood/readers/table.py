@@ -1,9 +1,11 @@
 """The one form that every input takes: named columns of text, of numbers or of vectors."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +15,20 @@ import pandas as pd
 from simgood.core.errors import InputError
 from simgood.core.types import Indices, Mask, Vector
 from simgood.readers.cells import is_missing, is_number, parse_numbers, word
+from simgood.readers.limits import LARGEST
 from simgood.readers.notes import Noted
 
 BLOCK = "the matrix"  # the column that holds the array of a file such as npy or svmlight
 ROW_NAME = "row name"  # the column of IDs that has no title
+
+
+class Choice(Enum):
+    """What the user said of a column."""
+
+    OPEN = auto()
+    CHOSEN = auto()  # by --columns
+    PASSED_OVER = auto()  # by --columns; it may still be the label, or the IDs
+    DROPPED = auto()  # it may still be the IDs
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +39,17 @@ class Column:
     cells: Any  # strings as objects, or numbers, or a dense or sparse matrix with a vector per row
     mark: str = "."
     nominal: bool = False  # declared to hold categories, even if they look like numbers
+    choice: Choice = Choice.OPEN
+    is_declared: bool = False  # by --categorical
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.choice in (Choice.PASSED_OVER, Choice.DROPPED)
+
+    @property
+    def is_asked_for(self) -> bool:
+        """As a feature, so that no guess may take it for anything else."""
+        return self.choice is Choice.CHOSEN or (self.is_declared and not self.is_left_out)
 
     @property
     def is_vectors(self) -> bool:
@@ -114,6 +137,8 @@ class Table(Noted):
     has_header: bool = True
     is_matrix: bool = False  # by its format
     index: list[str] | None = None  # of a pandas object
+    blank_lines: Sequence[int] = ()  # that were skipped
+    takes_options: bool = False  # as the training rows do, and new rows do not
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -126,6 +151,11 @@ class Table(Noted):
     @property
     def vectors(self) -> list[Column]:
         return [column for column in self.columns.values() if column.is_vectors]
+
+    @cached_property
+    def keys(self) -> list[set[str]]:
+        """The cells of each column in which no two are alike."""
+        return [set(column.distinct) for column in self.plain if column.is_unique]
 
     @property
     def has_titles(self) -> bool:
@@ -158,14 +188,22 @@ class Table(Noted):
         """With NaN where a cell is missing. A word is refused."""
         numbers, is_wrong = self.columns[name].parsed
         if finite and not is_wrong.any():
-            is_wrong = np.isinf(numbers)
+            is_wrong = (numbers > LARGEST) | (numbers < -LARGEST)
         if len(wrong := np.argwhere(is_wrong)):
             cell = str(self.columns[name].cells[tuple(wrong[0])])
+            place = f"{self.name}, line {self.lines[wrong[0, 0]]}: {cell[:60]!r}"
+            fault = "is not a finite number; correct it, or leave the cell empty"
+            if np.isfinite(numbers[tuple(wrong[0])]):
+                fault = f"is beyond ±{LARGEST:g}; rescale it, or leave the cell empty"
             raise InputError(
-                f"{self.name}, line {self.lines[wrong[0, 0]]}: {cell!r} in the numeric column "
-                f"{name!r} is not a finite number; correct it, or leave the cell empty"
+                f"{place} in the numeric column {name!r} {fault}{self._or_option(name)}"
             )
         return numbers
+
+    def _or_option(self, name: str) -> str:
+        if not self.takes_options or name == BLOCK:
+            return ""
+        return f". Or pass --drop {shlex.quote(name)}, or --categorical if it holds categories"
 
 
 def titles_of(columns: Iterable[Column]) -> list[str]:

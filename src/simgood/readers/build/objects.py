@@ -10,7 +10,7 @@ from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices, Matrix, Rows, Vector
 from simgood.readers.cells import some
 from simgood.readers.limits import check_limit
-from simgood.readers.source import BIT, Layout
+from simgood.readers.source import Layout
 from simgood.readers.table import BLOCK, Table
 
 STEPS = "steps in one sequence or series"
@@ -58,7 +58,9 @@ def feature_names(table: Table, layout: Layout) -> list[str]:
     """For each dense feature, the column that it comes from."""
     names = []
     for column in map(table.columns.__getitem__, layout.values):
-        if column.is_vectors:
+        if column.name == BLOCK:
+            names += [f"column {j + 1}" for j in range(column.cells.shape[1])]
+        elif column.is_vectors:
             names += [f"{column.name}, entry {j + 1}" for j in range(column.cells.shape[1])]
         else:
             names += [column.name] * len(layout.categories.get(column.name, [column.name]))
@@ -69,7 +71,8 @@ def row_sizes(X: Any) -> Vector:
     """The sum of each row's absolute values, which shows a change of units."""
     if sparse.issparse(X):
         return np.asarray(abs(X).sum(axis=1))
-    return np.asarray(np.nansum(abs(X), axis=1))
+    parts = np.array_split(X, X.size // 4_000_000 + 1)  # so that the copies stay small
+    return np.concatenate([np.nansum(abs(part), axis=1) for part in parts])
 
 
 def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[str]]:
@@ -79,9 +82,6 @@ def _dense_features(tables: list[Table], layout: Layout) -> tuple[Matrix, list[s
     for table in tables:
         blocks = {name: _block(table, name, layout) for name in layout.values}
         parts.append(np.column_stack(list(blocks.values())).astype(np.float64, copy=False))
-        one_hot = [name for name, known in layout.categories.items() if known != BIT]
-        if unseen := [name for name in one_hot if not blocks[name].any(axis=1).all()]:
-            notes.append(f"{table.name}: categories that are new match none, in {some(unseen)}.")
         with_gaps = [name for name, known in layout.categories.items() if known[0] == ""]
         if gaps := sum(blocks[name][:, 0].sum() for name in with_gaps):
             notes.append(f"{table.name}: missing categories, {gaps} in all, count as a category.")

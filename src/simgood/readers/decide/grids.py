@@ -16,6 +16,7 @@ from simgood.readers.decide.vectors import text_column
 from simgood.readers.parse.contents import Cells, Grid
 from simgood.readers.table import ROW_NAME, Column, Table, by_name
 
+FEATURE_COUNTS = ["Chr", "Start", "End", "Strand", "Length"]  # what that tool says of each gene
 THOUSANDS = re.compile(r"\d{1,3}|[1-9]\d{0,2}\.\d{3}")
 
 
@@ -29,19 +30,48 @@ def grid_table(grid: Grid, transpose: bool, known: Collection[str] | None) -> Ta
         grid = _transposed(grid)
 
     first = grid.rows[0]
-    titles = [""] * len(first)
+    titles, top = [""] * len(first), grid.lines[0]
     if has_header := grid.is_matrix or is_header(first, grid.rows[1:], known):
         titles = [title.lstrip("#").strip() for title in first]
         titles[0] = titles[0] or ROW_NAME
         grid = _keeping(grid, [row != first for row in grid.rows])  # pasted files repeat it
     if not grid.rows:
         raise InputError(f"{grid.name} has a header and no rows")
+    has_title = any(line not in grid.blanks for line in range(1, top))
+    if has_header or has_title:
+        grid = replace(grid, blanks={line: n for line, n in grid.blanks.items() if line > top})
+    if known is not None and not transpose and not grid.is_matrix:
+        grid = _with_empty_rows(grid)
     # A spreadsheet's own numbers arrive with points, so only its text can say otherwise.
     cells = (cell for row in grid.rows for cell in row if grid.format != "xlsx" or "," in cell)
     mark = decimal_mark(grid.name, cells)
     columns = _columns(grid, titles, mark)
     table = Table(grid.name, by_name(columns), grid.lines, grid.format, has_header, grid.is_matrix)
+    if not transpose:
+        table = replace(table, blank_lines=[*grid.blanks])
     return table.noting(*grid.notes, *_about_marks(grid.name, columns, mark))
+
+
+def continued(grid: Grid, first: Table) -> Table:
+    """A later block of a long file, with the columns of its first."""
+    titles = list(first.columns)
+    header = titles + [""] * (_usual_width(grid.rows) - len(titles))
+    above = min([grid.lines[0], *grid.blanks]) - 1
+    titled = replace(grid, rows=[header, *grid.rows], lines=[above, *grid.lines])
+    return replace(grid_table(titled, transpose=False, known=titles), has_header=first.has_header)
+
+
+def _with_empty_rows(grid: Grid) -> Grid:
+    """Each new row gets a prediction, even one whose cells are all empty. Those after the last
+    full row are what a spreadsheet leaves behind."""
+    width = len(grid.rows[0])
+    empty = [line for line, n in grid.blanks.items() if line < grid.lines[-1] and n >= width]
+    if not empty:
+        return grid
+    rows = dict(zip(grid.lines, grid.rows, strict=True)) | dict.fromkeys(empty, [""] * width)
+    blanks = {line: cells for line, cells in grid.blanks.items() if line not in rows}
+    lines = sorted(rows)
+    return replace(grid, rows=[rows[line] for line in lines], lines=lines, blanks=blanks)
 
 
 def _columns(grid: Grid, titles: list[str], mark: str) -> list[Column]:
@@ -76,6 +106,9 @@ def _may_have_thousands(column: Column) -> bool:
 def _transposed(grid: Grid) -> Grid:
     """Among samples of numbers, a column of words describes the features, as a taxonomy does."""
     first, *samples = (list(cells) for cells in zip(*grid.rows, strict=True) if any(cells))
+    if [cells[0] for cells in samples[:5]] == FEATURE_COUNTS:
+        samples = samples[5:]
+        grid = grid.noting(f"{grid.name}: not taken for samples: {some(FEATURE_COUNTS)}.")
     is_wordy = np.array([are_words(cells[1:100]) for cells in samples])
     if 0 < is_wordy.sum() < len(samples) / 2:
         dropped = some([cells[0] for cells in compress(samples, is_wordy)])
@@ -150,6 +183,7 @@ def _rectangle(grid: Grid) -> Cells:
         if len(row) < width or any(row[width:]):
             raise InputError(
                 f"{grid.name}, line {line}: {len(row)} cells, where other lines have {width}; "
-                "add the missing cells, or quote text that contains the delimiter"
+                "add the missing cells (pad a shorter series with NaN), quote text that contains "
+                "the delimiter, or name the right one with --delimiter"
             )
     return [row if len(row) == width else row[:width] for row in rows]

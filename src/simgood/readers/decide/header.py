@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from simgood.readers.cells import (
     NO_NUMBER,
     are_distinct,
@@ -10,6 +12,7 @@ from simgood.readers.cells import (
     has_fractions,
     is_fraction,
     is_number,
+    parse_numbers,
 )
 from simgood.readers.decide.roles import ID_NAMES, OBJECT_NAMES
 from simgood.readers.parse.contents import Cells
@@ -19,7 +22,7 @@ def is_header(first: list[str], below: Cells, known: Collection[str] | None) -> 
     """New rows may repeat the `known` titles. They may be too few for the weaker rules."""
     if known is None:
         return any(rule(first, below) for rule in (*RULES, *WEAKER_RULES))
-    if known and _repeats_titles(first, set(known)):
+    if known and (_repeats_titles(first, set(known)) or _counts_like_titles(first, below, known)):
         return True
     return any(rule(first, below) for rule in RULES)
 
@@ -28,6 +31,21 @@ def _repeats_titles(first: list[str], known: set[str]) -> bool:
     """It has all of them; or most, in cells that all differ, as those of a header do."""
     shared = known.intersection(first)
     return shared == known or (are_distinct(first) and len(shared) > max(len(known) / 2, 3))
+
+
+def _counts_like_titles(first: list[str], below: Cells, known: Collection[str]) -> bool:
+    """The titles are numbers in order, as wavelengths or years are. So is this row alone."""
+    if len(known) < 3 or not below or not all(map(is_number, known)):
+        return False
+    titles, own, *others = (_trend(list(cells)) for cells in (known, first, *below[:20]))
+    return bool(titles) and own == titles and own not in others
+
+
+def _trend(cells: list[str]) -> int:
+    """1 if its numbers rise, −1 if they fall, and otherwise 0."""
+    numbers = parse_numbers(cells, ".")[0]
+    signs = set(np.sign(np.diff(numbers[np.isfinite(numbers)])).tolist())
+    return int(signs.pop()) if len(signs) == 1 else 0
 
 
 def words_above_numbers(first: list[str], below: Cells) -> bool:

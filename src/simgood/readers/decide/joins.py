@@ -3,7 +3,7 @@
 from collections import Counter
 
 from simgood.core.errors import WARNING, InputError
-from simgood.readers.cells import are_distinct, counts_up, has_names, places_of, some
+from simgood.readers.cells import are_distinct, counts_up, has_names, places_of, same_number, some
 from simgood.readers.decide.rules import first_answer
 from simgood.readers.source import Roster
 
@@ -68,12 +68,11 @@ def same_index(roster: Roster, index: list[str] | None) -> bool:
     return bool(roster.index and index and sorted(roster.index) == sorted(index))
 
 
-def same_number(text: str) -> str:
-    """A spreadsheet may have made 007 into 7, or 7 into 7.0."""
-    digits = text.removesuffix(".0")
-    if digits.isascii() and digits.isdigit():
-        return digits.lstrip("0")
-    return text
+def unmatched(wanted: list[str], offered: list[str]) -> list[str]:
+    where = places_of(offered)
+    if not where.keys() >= set(wanted):
+        where = _respelled(where, wanted)
+    return [key for key in wanted if key not in where]
 
 
 def _places(wanted: list[str], offered: list[str], wanted_by: str, offered_by: str) -> list[int]:

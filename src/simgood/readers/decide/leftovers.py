@@ -1,6 +1,7 @@
 """Features that are dropped once the labels, and the rows that stay, are known."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -30,19 +31,23 @@ def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
     copies, traits = [], []
     for name in dict.fromkeys(compress(source.features, is_fixed)):
         values = by_class[:, is_fixed & (names == name)]  # a category has several columns
-        if len(np.unique(values, axis=0)) == len(classes):
+        if len(np.unique(values, axis=0)) == len(classes) and name not in source.asked_for:
             copies.append(name)
         else:
             traits.append(name)
     if traits:
         source = source.noting(
             f"{WARNING}{source.name}: these never vary within a class, and were used: "
-            f"{some(traits)}. If they were made from the label, the errors are too low."
+            f"{some(traits)}. If they were made from the label, the errors are too low; leave "
+            "them out with --drop."
         )
     if not copies:
         return source
-    note = not_used(source.name, "they only repeat the label", dict.fromkeys(copies))
-    return source.with_features(~(is_fixed & np.isin(names, copies))).noting(note)
+    note = not_used(source.name, "they only repeat the label", copies)
+    if source.encoding.has_names:
+        note += " Confirm that with --drop, or keep them with --columns."
+    narrower = source.with_features(~(is_fixed & np.isin(names, copies)))
+    return replace(narrower, copies=copies).noting(f"{WARNING}{note}")
 
 
 def without_unused_categories(source: Source, kept: Indices) -> Source:

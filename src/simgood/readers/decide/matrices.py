@@ -8,7 +8,7 @@ import numpy as np
 from simgood.core.errors import WARNING
 from simgood.core.rows import dense
 from simgood.core.types import MATRIX_KINDS, Matrix
-from simgood.readers.cells import are_numbered, counts_up, spelling
+from simgood.readers.cells import are_numbered, counts_up, some, spelling
 from simgood.readers.decide.roles import LABEL_NAMES, assign_roles, called_id, without_roles
 from simgood.readers.decide.rules import first_answer
 from simgood.readers.source import Layout, Request
@@ -52,7 +52,7 @@ def matrix_layout(table: Table, request: Request) -> Layout | None:
     if request.options.kind in MATRIX_KINDS:
         return _layout(_parts(table), request, request.options.kind)
     may_be_square = abs(len(table.columns) - len(table)) < 50 or BLOCK in table.columns
-    if request.options.kind or not may_be_square:
+    if request.options.kind or not may_be_square or any(c.is_asked_for for c in table.plain):
         return None
     parts = _parts(table)
     guess = first_answer(RULES, parts) or square_but_asymmetric(parts)
@@ -74,7 +74,23 @@ def _layout(parts: Parts, request: Request, kind: str, note: str | None = None) 
     if unused := [column.name for column in spare if column.name != ids]:
         listed = ", ".join(unused)
         layout = layout.noting(f"{parts.table.name}: not used, as they are no scores: {listed}.")
+    layout = layout.noting(*_about_a_cut(parts, [c for c in spare if c.name != ids]))
     return replace(layout, values=titles_of(parts.scores), ids=ids)
+
+
+def _about_a_cut(parts: Parts, unused: list[Column]) -> list[str]:
+    """A column of numbers like the scores, with no row of its name, has most likely lost it."""
+    numeric = [column for column in unused if not column.is_text and not column.is_left_out]
+    if not numeric or not parts.names:
+        return []
+    corner = _corner(parts.scores)
+    alike = [c.name for c in numeric if corner.min() <= np.nanmedian(c.parsed[0]) <= corner.max()]
+    if not alike:
+        return []
+    return [
+        f"{WARNING}{parts.table.name} may have been cut short: it has a column but no row for "
+        f"{some(alike)}. If it is whole, leave those out with --drop."
+    ]
 
 
 def declared_by_the_format(parts: Parts) -> Guess | None:
@@ -176,7 +192,7 @@ def _parts(table: Table) -> Parts:
 
 
 def _score_columns(table: Table, names: Column | None) -> list[Column]:
-    columns = [column for column in table.columns.values() if column is not names]
+    columns = [c for c in table.columns.values() if c is not names and not c.is_left_out]
     objects = set(map(spelling, names.distinct)) if names else set()
     if len(named := [c for c in columns if spelling(c.name) in objects]) == len(table):
         return named

@@ -1,6 +1,7 @@
 """How the table of test rows, or of rows to predict, corresponds to that of the training rows."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Vector
-from simgood.readers.cells import some
+from simgood.readers.cells import number, some, spelling
 from simgood.readers.decide.matrices import matrix_layout
 from simgood.readers.decide.objects import object_layout
 from simgood.readers.decide.pairs import new_pair_layout
@@ -17,10 +18,11 @@ from simgood.readers.decide.roles import id_columns
 from simgood.readers.decide.rules import first_answer
 from simgood.readers.options import Reading
 from simgood.readers.parse.contents import Arrays, Contents
-from simgood.readers.source import Encoding, Layout, Request
-from simgood.readers.table import BLOCK, ROW_NAME, Table, by_name
+from simgood.readers.source import BIT, Encoding, Layout, Request
+from simgood.readers.table import BLOCK, ROW_NAME, Column, Table, by_name
 
 OTHER_UNITS = 3  # the factor beyond the range of the training rows that gets a warning
+FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 Matched = tuple[Table, Layout]
 
 
@@ -43,12 +45,73 @@ def new_matrix_layout(table: Table, encoding: Encoding, request: Request) -> Lay
 
 def matched_columns(table: Table, encoding: Encoding) -> Matched:
     """Columns go by name if both sides have names, and otherwise by position."""
+    if encoding.has_names:
+        table = with_titles(table, encoding.titles)
     if matched := first_answer((same_names, the_sequences, names_are_lacking), table, encoding):
         return matched
     note = f"{table.name}: the columns were matched to the training ones by position."
     matched = first_answer((one_array, columns_for_an_array), table, encoding)
     table, layout = matched or same_order(table, encoding)
     return table, replace(layout, notes=(note, *layout.notes))
+
+
+def with_titles(table: Table, titles: Sequence[str]) -> Table:
+    """One that is spelt otherwise than in training, as Height for height or 400.0 for 400, gets the
+    training title. That must be the only one that it could mean."""
+    if not table.has_titles or table.columns.keys() >= set(titles):
+        return table
+    spare = set(table.columns) - set(titles)
+    renamed = _twins(spare, set(titles) - set(table.columns), _title_key)
+    if not renamed:
+        return table
+    columns = (replace(c, name=renamed.get(title, title)) for title, c in table.columns.items())
+    first = min(renamed)
+    note = f"{table.name}: titles were matched despite their spelling, as {first!r} with "
+    return replace(table, columns=by_name(columns)).noting(f"{note}{renamed[first]!r}.")
+
+
+def with_categories(table: Table, layout: Layout) -> Table:
+    """The same for categories, as 1.0 for 1, or 1 for True. Many that stay new get a warning."""
+    columns, notes = dict(table.columns), []
+    for title, known in layout.categories.items():
+        if title not in columns or (column := columns[title]).is_vectors:
+            continue
+        if known == BIT:
+            known = ["", "false", "true"]
+        renamed = _twins(set(column.categories) - set(known), known, _category_key, many=True)
+        categories = np.array([renamed.get(cell, cell) for cell in column.categories], object)
+        cells = categories[column.coded[0]]
+        columns[title] = Column(title, cells, nominal=True)
+        unseen = sorted(set(categories) - set(known))
+        if (count := int(np.isin(categories, unseen)[column.coded[0]].sum())) > len(table) / 10:
+            notes.append(
+                f"{WARNING}{table.name}: {count} of {len(table)} rows have a category in {title!r} "
+                f"that is new, and matches none: {some(unseen)}. Training had {some(known)}."
+            )
+        elif count:
+            notes.append(f"{table.name}: categories that are new match none, in {title!r}.")
+    return replace(table, columns=columns).noting(*notes)
+
+
+def _twins(
+    new: Collection[str], old: Collection[str], key: Callable[[str], object], many: bool = False
+) -> dict[str, str]:
+    """Each new name with the only old one that has its key. `many` may get the same."""
+    old_keys, new_keys = Counter(map(key, old)), Counter(map(key, new))
+    by_key = {key(name): name for name in old if old_keys[key(name)] == 1}
+    matched = [name for name in new if key(name) in by_key]
+    return {name: by_key[key(name)] for name in matched if many or new_keys[key(name)] == 1}
+
+
+def _title_key(title: str) -> object:
+    return number(title) or spelling(title.replace("_", " "))
+
+
+def _category_key(category: str) -> object:
+    value = number(category)
+    if value is None or np.isnan(value):
+        return FLAGS.get(category, category)
+    return value
 
 
 def same_names(table: Table, encoding: Encoding) -> Matched | None:
@@ -121,10 +184,20 @@ def same_order(table: Table, encoding: Encoding) -> Matched:
     )
 
 
-def new_ids(table: Table, layout: Layout) -> list[str] | None:
+def new_id_column(table: Table, layout: Layout) -> str | None:
     others = [column for column in table.plain if column.name not in layout.values]
     found = [column for column in others if column.name == layout.ids] or id_columns(others)
-    return next((column.text for column in found), None)
+    return next((column.name for column in found), None)
+
+
+def about_blank_lines(table: Table) -> list[str]:
+    """For rows that have no IDs, and so are known by their numbers."""
+    if not (between := [n for n in table.blank_lines if table.lines[0] < n < table.lines[-1]]):
+        return []
+    return [
+        f"{WARNING}{table.name}: a blank line is no row, and gets no prediction: line "
+        f"{some(between)}. The rows are numbered without them."
+    ]
 
 
 def about_units(name: str, sizes: Vector, least: float, most: float) -> list[str]:

@@ -1,25 +1,31 @@
 """The layout of a table with one object per row: features, a sequence or a series."""
 
 import re
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.readers.cells import some
 from simgood.readers.decide.roles import (
     LABEL_NAMES,
+    OBJECT_NAMES,
     SEQUENCE_NAMES,
     assign_roles,
     called_id,
+    is_listed,
     without_roles,
 )
 from simgood.readers.decide.rules import first_answer
 from simgood.readers.source import BIT, Layout, Request
-from simgood.readers.table import BLOCK, Column, Table, titles_of
+from simgood.readers.table import BLOCK, Choice, Column, Table, titles_of
 
 MOST_CATEGORIES = 100
+LONGEST_ID = 10  # longer text, under no title of an ID, may well be the data
+HEXADECIMAL = re.compile("(0x)?[0-9a-fA-F]{16,}")
+NUMBER = re.compile(r"\d*\.\d+")
 TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
@@ -31,19 +37,23 @@ def object_layout(table: Table, request: Request) -> Layout:
 def sequences(table: Table, request: Request) -> Layout | None:
     """Unless the user asked for them, they must have no embedding beside them."""
     asked = request.options.kind == "sequences"
-    if not asked and (request.options.kind or table.vectors):
+    usable = replace(table, columns={n: c for n, c in table.columns.items() if not c.is_left_out})
+    has_features = usable.vectors or any(column.is_declared for column in usable.plain)
+    if not asked and (request.options.kind or has_features):
         return None
-    column = first_answer((called_sequence, longest_strings), table, asked)
+    column = first_answer((called_sequence, longest_strings, chosen_alone), usable, asked)
     if column is None:
         if asked:
             raise InputError(f"{table.name} has no column of strings; pass --kind features")
         return None
     others = [other for other in table.plain if other is not column]
-    layout, _ = assign_roles(table, others, request, "sequences")
-    if unused := titles_of(without_roles(others, layout)):
-        layout = layout.noting(
-            not_used(table.name, f"the sequences are in {column.name!r}", unused)
-        )
+    layout, ids = assign_roles(table, others, request, "sequences")
+    if unused := without_roles(others, layout):
+        note = not_used(table.name, f"the sequences are in {column.name!r}", titles_of(unused))
+        is_guess = not asked and column.choice is Choice.OPEN
+        if is_guess and any(_could_be_used(other, ids) for other in unused):
+            note = f"{WARNING}{note} To use those instead, pass --kind features."
+        layout = layout.noting(note)
     texts = column.text
     are_letters = table.format == "FASTA" or _is_biological(texts) or "".join(texts).isalpha()
     return replace(layout, values=[column.name], is_biological=are_letters)
@@ -68,6 +78,19 @@ def longest_strings(table: Table, asked: bool) -> Column | None:
     if longest and (asked or _is_biological(longest.text)):
         return longest
     return None
+
+
+def chosen_alone(table: Table, asked: bool) -> Column | None:
+    """However few values it has, and whatever it is called."""
+    chosen = [column for column in table.plain if column.choice is Choice.CHOSEN]
+    if asked and len(chosen) == 1:
+        return chosen[0]
+    return None
+
+
+def _could_be_used(column: Column, ids: list[Column]) -> bool:
+    """The few words after an ID in FASTA, say, are no features that a user would miss."""
+    return not column.is_left_out and column not in ids and not column.is_text
 
 
 def series_of_the_archive(table: Table, request: Request) -> Layout | None:
@@ -102,20 +125,22 @@ def _is_ucr(table: Table) -> bool:
 
 def _features(table: Table, request: Request, kind: str, *reasons: str) -> Layout:
     layout, ids = assign_roles(table, table.plain, request, kind)
-    features = []
+    features, losses = [], []
     dropped: dict[str, list[str]] = {}
     for column in without_roles(table.columns.values(), layout):
-        if reason := _why_dropped(Feature(column, table, request, column in ids)):
+        feature = Feature(column, table, request, column in ids)
+        if reason := _why_dropped(feature):
             dropped.setdefault(reason, []).append(column.name)
+            losses += feature.about_its_loss()
         else:
             features.append(column)
     if not features:
         raise InputError(
             f"{table.name} has no feature columns, apart from {some(list(table.columns))}; if it "
-            "holds strings, pass --kind sequences"
+            "holds strings, pass --kind sequences, and choose among columns with --columns"
         )
     unused = [not_used(table.name, reason, names) for reason, names in dropped.items()]
-    return _encoded(layout.noting(*reasons, *unused), table.name, features)
+    return _encoded(layout.noting(*reasons, *unused, *losses), table.name, features)
 
 
 def _encoded(layout: Layout, name: str, features: list[Column]) -> Layout:
@@ -145,8 +170,12 @@ class Feature:
     request: Request
     is_id: bool
 
+    def is_left_out(self) -> bool:
+        return self.column.is_left_out
+
     def is_from_a_tokeniser(self) -> bool:
-        return self.column.is_vectors and self.column.name in TOKENS
+        column = self.column
+        return column.is_vectors and column.name in TOKENS and not column.is_asked_for
 
     def is_empty(self) -> bool:
         return self.column.is_empty
@@ -158,7 +187,7 @@ class Feature:
         return BLOCK in self.table.columns
 
     def is_a_second_label(self) -> bool:
-        if self.request.labels is None:
+        if self.request.labels is None or self.column.is_asked_for:
             return False
         is_called_label = bool(LABEL_NAMES.fullmatch(self.column.name)) and self.column.count <= 30
         return is_called_label or self.column.name == self.request.label_name
@@ -166,10 +195,49 @@ class Feature:
     def is_free_text(self) -> bool:
         most = min(MOST_CATEGORIES, max(len(self.table) / 2, 5))
         column = self.column
-        return column.is_text and (column.count > 10 * most or len(set(column.categories)) > most)
+        if not column.is_text or column.is_declared:
+            return False
+        return column.count > 10 * most or len(set(column.categories)) > most
+
+    def about_its_loss(self) -> list[str]:
+        """For a column that is dropped: a warning, unless the user can be taken to expect that."""
+        column, name = self.column, shlex.quote(self.column.name)
+        if column.is_left_out or column.is_vectors or not column.is_text or column.is_empty:
+            return []
+        if self.is_a_second_label() or self.stands_beside_a_matrix() or self._is_expected():
+            return []
+        what = "holds text with too many values to be categories"
+        remedy = (
+            f"To compare it as strings, pass --kind sequences --columns {name}; to take it as "
+            f"categories, --categorical {name}"
+        )
+        if all(map(HEXADECIMAL.fullmatch, column.distinct[:20])):
+            what = "looks like hexadecimal"
+            remedy = "If these are fingerprints, save each as a string of bits, such as 01101…"
+        elif sum(len(NUMBER.findall(cell)) > 3 for cell in column.cells[:20]) > 10:
+            what = "looks like vectors, in a form that is not read"
+            remedy = "Save each as a list of one length, such as [0.1, 0.2, 0.3]"
+        return [
+            f"{WARNING}{self.table.name}: {column.name!r} {what}, and was not used. {remedy}. "
+            f"If it is not wanted, pass --drop {name}."
+        ]
+
+    def _is_expected(self) -> bool:
+        """It surely names the rows, or is the prose beside its embedding."""
+        column = self.column
+        if called_id(column) or OBJECT_NAMES.fullmatch(column.name):
+            return True
+        if column.choice is Choice.CHOSEN:
+            return False
+        first = column.text[:100]
+        is_short_id = self.is_id and np.median(list(map(len, first))) <= LONGEST_ID
+        is_prose = np.median([len(re.findall(r"[^\W\d]{2,}", cell)) for cell in first]) >= 2
+        is_embedded = is_prose and bool(self.table.vectors)
+        return bool(is_short_id or is_embedded) or is_listed(column, self.request.labels)
 
 
 DROP_RULES = (
+    (Feature.is_left_out, "you left them out"),
     (Feature.is_from_a_tokeniser, "they are a tokeniser's"),
     (Feature.is_empty, "they are empty"),
     (Feature.names_the_rows, "they name the rows, or have other text in each"),
@@ -180,6 +248,6 @@ DROP_RULES = (
 
 
 def _why_dropped(feature: Feature) -> str | None:
-    if feature.column.is_vectors and not feature.is_from_a_tokeniser():
+    if feature.column.is_vectors and not (feature.is_left_out() or feature.is_from_a_tokeniser()):
         return None
     return next((reason for rule, reason in DROP_RULES if rule(feature)), None)

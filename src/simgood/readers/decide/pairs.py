@@ -1,10 +1,11 @@
 """Whether a table is a list of pairs, and which of its columns is the score."""
 
+import re
 from itertools import combinations
 
 import numpy as np
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.types import MATRIX_KINDS
 from simgood.readers.cells import are_whole, has_fractions, is_fraction, some
 from simgood.readers.decide.roles import LABEL_NAMES, no_such_column
@@ -17,12 +18,15 @@ Pair = tuple[Column, Column]
 
 def pair_layout(table: Table, request: Request) -> Layout | None:
     kind = request.options.kind
-    if kind not in (None, *MATRIX_KINDS):
+    if kind not in (None, *MATRIX_KINDS) or any(column.is_declared for column in table.plain):
         return None
-    pair = _pair(table, with_points=False)
-    if kind and not pair:
-        pair = _pair(table, with_points=True)
-    if not pair or not any(rule(table, pair, request) for rule in RULES):
+    if table.vectors and not asked_for(request):  # then each line is an object, with its embedding
+        return None
+    pairs = _pairs(table, with_points=False)
+    if kind and not pairs:
+        pairs = _pairs(table, with_points=True)
+    pair = max(pairs, key=_merit, default=None)
+    if not pair or not (asked_for(request) or any(rule(table, pair, request) for rule in RULES)):
         return None
     score = _score(table, pair, request.options.score_column)
     reason = (
@@ -31,7 +35,17 @@ def pair_layout(table: Table, request: Request) -> Layout | None:
     )
     doubt = f"{table.name} is a list of pairs, and has no labels; give them with --labels"
     layout = Layout(kind or "similarity", [score.name], pair=titles_of(pair), doubt=doubt)
-    return layout.noting(reason)
+    return layout.noting(reason, *_about_rivals(table, pair, pairs, score))
+
+
+def _about_rivals(table: Table, pair: Pair, pairs: list[Pair], score: Column) -> list[str]:
+    equals = [other for other in pairs if _merit(other)[:2] == _merit(pair)[:2]]
+    rivals = [other for other in equals if not {*other} & {*pair, score}]
+    return [
+        f"{WARNING}{table.name}: the pairs were taken from {some(titles_of(pair))}, and not from "
+        f"{some(titles_of(rival))}. Leave the wrong two out with --drop."
+        for rival in rivals[:1]
+    ]
 
 
 def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
@@ -58,16 +72,16 @@ def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
     return None
 
 
-def _pair(table: Table, with_points: bool) -> Pair | None:
+def _pairs(table: Table, with_points: bool) -> list[Pair]:
     """Names `with_points`, such as 10317.000006, look like measurements."""
-    columns = table.plain
+    columns = [column for column in table.plain if not column.is_left_out]
     is_long = len(table) > max(3, len(columns))
-    if len(columns) < 3 or not is_long or table.vectors:
-        return None
+    if len(columns) < 3 or not is_long:
+        return []
     names = [c for c in columns[:NAME_COLUMNS] if c.cells.dtype.kind != "f"]
     if not with_points:
         names = [c for c in names if c.is_text or not has_fractions(c.text)]
-    return max(filter(_lists_pairs, combinations(names, 2)), key=_merit, default=None)
+    return list(filter(_lists_pairs, combinations(names, 2)))
 
 
 def _lists_pairs(pair: Pair) -> bool:
@@ -84,11 +98,11 @@ def _shared(pair: Pair) -> int:
 
 
 def _merit(pair: Pair) -> tuple[bool, bool, int]:
-    are_individuals = all(column.name.startswith("IID") for column in pair)  # PLINK's
+    are_individuals = all(re.match(r"IID|ID\d", column.name) for column in pair)  # PLINK, KING
     return are_individuals, pair[0].is_text, _shared(pair) * pair[0].is_text
 
 
-def asked_for(table: Table, pair: Pair, request: Request) -> bool:
+def asked_for(request: Request) -> bool:
     return request.options.score_column is not None or bool(request.options.kind)
 
 
@@ -112,12 +126,12 @@ def labels_fit_the_names(table: Table, pair: Pair, request: Request) -> bool:
     return (pair[0].is_text and are_labelled) or outnumber_labels
 
 
-# One of these must hold, because the lines could as well be the objects, as matches of teams are.
-RULES = (asked_for, has_no_label, labels_fit_the_names)
+# Unasked, one of these must hold: the lines could be the objects, as matches of teams are.
+RULES = (has_no_label, labels_fit_the_names)
 
 
 def _score(table: Table, pair: Pair, wanted: str | int | None) -> Column:
-    numeric = [c for c in table.plain if c not in pair and not c.is_text]
+    numeric = [c for c in table.plain if c not in pair and not (c.is_text or c.is_left_out)]
     if wanted is not None:
         if not (column := table.find(wanted)):
             raise InputError(no_such_column(table, wanted))

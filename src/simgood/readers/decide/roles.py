@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from simgood.core.errors import WARNING
 from simgood.readers.cells import are_whole, are_words, is_missing, some
 from simgood.readers.source import Layout, Request
-from simgood.readers.table import ROW_NAME, Column, Table, titles_of
+from simgood.readers.table import ROW_NAME, Choice, Column, Table, titles_of
 
 LABEL_NAMES = re.compile(r"(?i)labels?|class(es)?|class[ _]?label|target|outcome|y")
+FEW_CLASSES = 10
 SEQUENCE_NAMES = ("sequence", "seq")
 ID_NAMES = re.compile(
     r"(?i:(.*[ _.-])?id|(sample|patient|subject|row)id|name|row name|index|unnamed: 0)"
@@ -55,10 +57,8 @@ def no_such_column(table: Table, wanted: str | int) -> str:
 
 def id_columns(columns: list[Column], labels: Table | None = None) -> list[Column]:
     """Those that name the rows, by a rule or because the labels list them. The best is first."""
-    listed = []
-    if labels is not None:
-        listed = [set(column.distinct) for column in labels.plain if column.is_unique]
-    found = [c for c in columns if any(rule(c) for rule in ID_RULES) or _is_listed(c, listed)]
+    free = [c for c in columns if not c.is_asked_for or (c.is_text and c.is_unique)]
+    found = [c for c in free if any(rule(c) for rule in ID_RULES) or is_listed(c, labels)]
 
     def flaws(column: Column) -> tuple[bool, bool]:
         return not column.is_unique, column.name == ROW_NAME and column.distinct[0].isdigit()
@@ -88,8 +88,10 @@ def numbers_that_name(column: Column) -> bool:
 ID_RULES = (called_id, distinct_words, numbers_that_name)
 
 
-def _is_listed(column: Column, listed: list[set[str]]) -> bool:
-    lists = [ids for ids in listed if str(column.cells[0]) in ids]
+def is_listed(column: Column, labels: Table | None) -> bool:
+    if labels is None:
+        return False
+    lists = [ids for ids in labels.keys if str(column.cells[0]) in ids]
     return any(_tells_rows_apart(column) and ids.issuperset(column.distinct) for ids in lists)
 
 
@@ -104,14 +106,48 @@ def _with_label(layout: Layout, table: Table, columns: list[Column], request: Re
     """By the first rule that leaves one column; or with the doubt, if none does."""
     if "label" in request.roles:
         return replace(layout, doubt=no_such_column(table, request.roles["label"]))
+    columns = [column for column in columns if column.choice is not Choice.DROPPED]
+    if len(found := called_label(columns)) == 1:
+        note = f"{table.name}: the label is in {found[0].name!r}, by its name."
+        return replace(layout, roles=layout.roles | {"label": found[0].name}).noting(note)
+
+    columns = [column for column in columns if not column.is_asked_for]
     for rule, reason in LABEL_RULES:
         if len(found := rule(columns, request.positive)) == 1:
             note = f"{table.name}: the label is in {found[0].name!r}, {reason}."
-            return replace(layout, roles=layout.roles | {"label": found[0].name}).noting(note)
+            if rivals := titles_of(_rivals(found[0], table, columns, request.positive)):
+                note = (
+                    f"{WARNING}{table.name}: {found[0].name!r} was guessed to be the label, and "
+                    f"not {some(rivals)}. Name the right column with --label-column."
+                )
+            layout = replace(layout, roles=layout.roles | {"label": found[0].name})
+            return layout.noting(note, *_about_numeric_targets(table, columns, found[0]))
     return replace(layout, doubt=_doubt(table, columns, request.positive))
 
 
-def called_label(columns: list[Column], positive: str | None) -> list[Column]:
+def _rivals(
+    label: Column, table: Table, columns: list[Column], positive: str | None
+) -> list[Column]:
+    """Where nothing has a title, a label at either end is the custom."""
+    if not table.has_header and label in (columns[0], columns[-1]):
+        return []
+    rivals = [c for c in columns if c is not label and 2 <= c.classes <= FEW_CLASSES]
+    return [c for c in rivals if positive is None or positive in c.distinct]
+
+
+def _about_numeric_targets(table: Table, columns: list[Column], label: Column) -> list[str]:
+    has_coordinates = any(column.name.lower() == "x" for column in columns)
+    named = [c for c in columns if LABEL_NAMES.fullmatch(c.name) and not (c.classes or c.is_text)]
+    return [
+        f"{WARNING}{table.name}: {column.name!r} is named like a label, but has {column.count} "
+        f"values, which are too many for classes. So it is a feature, and {label.name!r} is "
+        "predicted. To predict it, divide it into classes; to leave it out, pass --drop."
+        for column in named
+        if column is not label and not (has_coordinates and column.name.lower() == "y")
+    ]
+
+
+def called_label(columns: list[Column]) -> list[Column]:
     named = [c for c in columns if LABEL_NAMES.fullmatch(c.name) and (c.classes or c.is_text)]
     if any(column.name.lower() == "x" for column in columns):  # then y may be a coordinate
         return [c for c in named if c.name.lower() != "y" or c.classes == 2 or c is columns[-1]]
@@ -140,7 +176,6 @@ def lone_text(columns: list[Column], positive: str | None) -> list[Column]:
 
 
 LABEL_RULES = (
-    (called_label, "by its name"),
     (left_over, "the only column that is left"),
     (possible_labels, "the only column that can be one"),
     (lone_text, "the only column of text"),

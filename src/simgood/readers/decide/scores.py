@@ -8,7 +8,15 @@ from scipy.sparse import issparse
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Mask, Matrix
-from simgood.readers.cells import are_numbered, counts_up, has_names, places_of, some, spelling
+from simgood.readers.cells import (
+    are_numbered,
+    counts_up,
+    has_names,
+    places_of,
+    same_number,
+    some,
+    spelling,
+)
 from simgood.readers.source import Outline, Request, Scores
 from simgood.readers.table import Table
 
@@ -40,14 +48,18 @@ def column_order(found: Scores, ids: list[str] | None) -> list[int] | slice:
     """The column of each ID. R and pandas may have respelled the columns, or numbered them."""
     if not ids or not found.columns or found.columns == ids:
         return slice(None)
-    for spelled in (str, spelling):
+    for spelled in (str, spelling, same_number):
         place = places_of(map(spelled, found.columns))
         if len(place) == len(ids) and place.keys() == set(map(spelled, ids)):
             return [place[spelled(name)] for name in ids]
     if are_numbered(found.columns):
         return slice(None)
-    odd = min(set(found.columns) ^ set(ids))
-    raise InputError(f"{found.name}: the ID {odd!r} must name one row and one column; correct it")
+    no_row, no_column = sorted({*found.columns} - {*ids}), sorted({*ids} - {*found.columns})
+    odd = min(no_row + no_column)
+    message = f"the ID {odd!r} must name one row and one column"
+    if no_row and no_column:
+        message += f" (the columns have {some(no_row)}, and the rows {some(no_column)})"
+    raise InputError(f"{found.name}: {message}; correct it")
 
 
 def empty_half(M: Matrix) -> Mask | None:

@@ -6,8 +6,8 @@ from statistics import median
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import MATRIX_KINDS
-from simgood.readers.cells import counts_up, has_names
-from simgood.readers.decide.joins import same_index, same_number
+from simgood.readers.cells import counts_up, has_names, same_number
+from simgood.readers.decide.joins import same_index
 from simgood.readers.decide.roles import ID_NAMES, OBJECT_NAMES, assign_roles, without_roles
 from simgood.readers.source import Layout, Request, Roster, Source
 from simgood.readers.table import ROW_NAME, Column, Table

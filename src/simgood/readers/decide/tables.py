@@ -1,6 +1,7 @@
 """Any contents as a table. A frame or an array keeps its types, and never goes through text."""
 
 import os
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -14,7 +15,8 @@ from simgood.readers.cells import are_distinct, is_number, some
 from simgood.readers.decide.grids import grid_table
 from simgood.readers.decide.roles import LABEL_NAMES
 from simgood.readers.decide.vectors import stacked, text_column
-from simgood.readers.limits import check_limit, check_shape
+from simgood.readers.limits import check_limit, check_shape, flattened
+from simgood.readers.options import Dialect
 from simgood.readers.parse.contents import Arrays, Contents, Frame, Grid
 from simgood.readers.parse.files import parse
 from simgood.readers.table import BLOCK, ROW_NAME, Column, Table, by_name
@@ -37,7 +39,7 @@ def as_table(contents: Contents, transpose: bool, known: Collection[str] | None 
     return table
 
 
-def side_table(item: Any, what: str, has_named_columns: bool = False) -> Table:
+def side_table(item: Any, what: str, dialect: Dialect, has_named_columns: bool = False) -> Table:
     """Labels, IDs, groups or weights, from a file, a table, a mapping or a sequence."""
     if isinstance(item, dict):
         item = pd.Series(item).rename_axis("id")
@@ -45,7 +47,11 @@ def side_table(item: Any, what: str, has_named_columns: bool = False) -> Table:
         item = item.to_frame(what)
     if not isinstance(item, str | os.PathLike | pd.DataFrame):
         return _vector_table(f"the {what}s", {what: np.asarray(item, object)}, what)
-    contents = parse(item, f"the {what}s")
+    contents = parse(item, f"the {what}s", dialect)
+    if dialect.delimiter and isinstance(contents, Grid) and max(map(len, contents.rows)) == 1:
+        contents = parse(
+            item, contents.name, replace(dialect, delimiter=None)
+        )  # that was the data's
     if isinstance(contents, Arrays):
         return _vector_table(contents.name, contents.arrays, what)
     if not isinstance(contents, Grid):
@@ -68,7 +74,7 @@ def _has_phrases(grid: Grid) -> bool:
     """Labels of several words, and no table: no column has IDs, and no header names the label."""
     first, *rows = grid.rows
     names_the_label = len(first) > 1 and any(map(LABEL_NAMES.fullmatch, first))
-    if not grid.by_spaces or not rows or names_the_label:
+    if grid.delimiter != " " or not rows or names_the_label:
         return False
     has_ids = any(map(are_distinct, zip(*rows, strict=False)))
     return not has_ids and not all(map(is_number, rows[0]))
@@ -141,6 +147,8 @@ def _array_table(contents: Arrays, transpose: bool) -> Table:
     M = arrays[main]
     if not is_svmlight:  # whose unused indices are no columns
         check_shape(name, M.shape, getattr(M, "nnz", None))
+    if M.ndim > 2:
+        M = M.reshape(flattened(M.shape))
     if is_condensed := M.ndim == 1:
         M = from_condensed(name, M)
         contents = contents.noting(f"{name} is a condensed matrix of {len(M)} rows.")
@@ -163,6 +171,14 @@ def _main_array(name: str, arrays: dict[str, Any]) -> str:
     numeric = {key: a for key, a in arrays.items() if a.dtype.kind in "biufc" and a.ndim}
     matrices = [key for key, array in numeric.items() if array.ndim > 1]
     main = matrices or sorted(numeric, key=lambda key: numeric[key].size)[-1:]
+    shapes = Counter(array.shape for array in numeric.values())
+    if main and shapes[numeric[main[0]].shape] > 3:
+        raise InputError(
+            f"{name} holds {len(numeric)} arrays, {some(list(numeric))}, and no single matrix. If "
+            "each is one row, stack them: f = numpy.load(FILE); numpy.savez('rows.npz', "
+            "X=numpy.stack([f[key].ravel() for key in f]), id=list(f)). If each is a column, save "
+            "a table"
+        )
     if len(main) != 1:
         raise InputError(
             f"{name} must hold one matrix of numbers, but holds {some(main) or 'none'}; "

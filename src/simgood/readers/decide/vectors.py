@@ -2,25 +2,28 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.types import Matrix
+from simgood.readers.cells import are_bare_vectors
 from simgood.readers.decide.roles import SEQUENCE_NAMES
 from simgood.readers.decide.rules import first_answer
 from simgood.readers.table import Column
 
 LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
 BIT_STRING = re.compile("[01]{32,}")
+WRAPPED = re.compile(r"(?s)\A(?:[\w.]+\((?P<list>\[[^=]*\]).*\)|[({](?P<bare>[^()]*)[)}])\Z")
 ENTRY = re.compile(r"[^\s,;\[\]]+")
 
 
 def text_column(table: str, name: str, cells: Any, mark: str) -> Column:
     if _first(cells).startswith("[np."):  # as NumPy 2 prints its numbers in a list
         cells = np.array([re.sub(r"np\.\w+\(|\)", "", cell) for cell in cells], object)
-    matrix = first_answer((strings_of_bits, lists_of_numbers), table, name, cells)
+    matrix = first_answer(RULES, table, name, cells)
     if matrix is None:
         return Column(name, cells, mark)
     return Column(name, matrix, mark)
@@ -48,6 +51,26 @@ def lists_of_numbers(table: str, name: str, cells: Any) -> Matrix | None:
             "save them again, as lists or as Parquet"
         )
     return stacked(table, name, [ENTRY.findall(cell) or None for cell in cells])
+
+
+def wrapped_lists(table: str, name: str, cells: Any) -> Matrix | None:
+    """As a tensor or an array is printed, or a tuple, or an array of PostgreSQL."""
+    if not (first := WRAPPED.fullmatch(_first(cells))):
+        return None
+    if first["bare"] and not are_bare_vectors([first["bare"].strip()]):
+        return None
+    lists = [WRAPPED.sub(r"[\g<list>\g<bare>]", cell) for cell in cells]
+    return lists_of_numbers(table, name, lists)
+
+
+def bare_numbers(table: str, name: str, cells: Any) -> Matrix | None:
+    """Cells such as 0.1 0.2 0.3, with no brackets."""
+    if not are_bare_vectors([*islice(filter(None, cells), 20)]):
+        return None
+    return stacked(table, name, [ENTRY.findall(cell) or None for cell in cells])
+
+
+RULES = (strings_of_bits, lists_of_numbers, wrapped_lists, bare_numbers)
 
 
 def _first(cells: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """What a parser returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -23,7 +23,8 @@ class Grid(Contents):
     """The rows that are not blank, as trimmed cells of text. They may differ in length."""
 
     rows: Cells
-    by_spaces: bool = False  # whether that is how its lines were split
+    delimiter: str = ""  # at which its lines were split
+    blanks: dict[int, int] = field(default_factory=dict)  # the blank rows' lines and widths
     is_matrix: bool = False  # by its format, which has then given it a header
 
 

@@ -1,18 +1,18 @@
 """Delimited text and spreadsheets, as rows of trimmed cells."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from simgood.core.errors import WARNING, InputError
-from simgood.readers.cells import is_number, some
+from simgood.readers.cells import are_bare_vectors, is_fraction, is_number, some
 from simgood.readers.limits import FIRST_ROWS, LIMITS, check_length, check_limit
-from simgood.readers.parse.contents import Grid
+from simgood.readers.parse.contents import Cells, Grid
 
 # In order of preference, with the share of lines that each must split. " " is any white space.
 DELIMITERS = {"\t": 0.6, ";": 0.6, "|": 0.6, ",": 0.6, " ": 0.8}
@@ -20,19 +20,21 @@ DATABASE_ID = r"\b(sp|tr|gi|ref|gb|emb|dbj|pdb|lcl|gnl)\|[\w.|-]+"  # its bars d
 ANOTHER_DELIMITER = re.compile(r"[\t;|]|,(?! [^\W\d])|\d\s+[-\d]")
 Lines = dict[int, list[str]]
 
+csv.field_size_limit(LIMITS["bytes of text"])
 
-def text_grid(name: str, text: str) -> Grid:
+
+def text_grid(name: str, text: str, delimiter: str | None, first_line: int = 1) -> Grid:
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the delimiter
-        delimiter = hint[1]
+        delimiter = delimiter or hint[1]
         text = text[hint.end() - 1 :]
-    else:
-        delimiter = _delimiter(text)
+    delimiter = delimiter or _delimiter(text)
     _check_size(name, text, delimiter)
-    rows = _split(text, delimiter)
+    rows, doubts = _split(text, delimiter, first_line)
     last = next(reversed(rows), 0)
     if text.count('"') % 2 and "\n" in "".join(rows[last]).strip():
         raise InputError(f"{name}, line {last}: a quotation mark is never closed; close it")
-    return replace(_grid(name, rows, "text", []), by_spaces=delimiter == " ")
+    notes = [f"{WARNING}{name}, {doubt}" for doubt in doubts[:3]]
+    return replace(_grid(name, rows, "text", notes), delimiter=delimiter)
 
 
 def spreadsheet(path: Path) -> Grid:
@@ -86,7 +88,8 @@ def _grid(name: str, lines: Lines, format: str, notes: list[str]) -> Grid:
     rows = list(kept.values())
     while not any(row[0] for row in rows):  # the table starts further right
         rows = [row[1:] for row in rows]
-    return Grid(rows, name=name, format=format, lines=[*kept], notes=tuple(notes))
+    blanks = {line: len(row) for line, row in lines.items() if line not in kept}
+    return Grid(rows, name=name, format=format, lines=[*kept], blanks=blanks, notes=tuple(notes))
 
 
 def _check_size(name: str, text: str, delimiter: str) -> None:
@@ -97,21 +100,44 @@ def _check_size(name: str, text: str, delimiter: str) -> None:
         check_limit(name, text.count(delimiter), "cells of text")
     if text.count("\n") > LIMITS["rows"] + 1:
         length = text.count("\n") - text.count("\n\n")
-        rows = list(islice(_split(start, delimiter).values(), FIRST_ROWS))[50:-1]
+        rows = list(islice(_split(start, delimiter)[0].values(), FIRST_ROWS))[50:-1]
         check_length(name, length - 1, [row for row in rows if row and row[0][:1] != "#"])
 
 
-def _split(text: str, delimiter: str) -> Lines:
-    """Each row under the line on which it starts."""
+def _split(text: str, delimiter: str, first_line: int = 1) -> tuple[Lines, list[str]]:
+    """Each row under the line on which it starts; and any doubts about its quotation marks."""
     if delimiter == " ":
         text = re.sub(r"(?m)^ | $", "", re.sub(r"[ \t]+", " ", text))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = {}
-    line = 1
+    lines = re.findall(r".*\n|.+", text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    usual = median_low([line.count(delimiter) for line in lines[:1000]] or [0])
+    rows, doubts, start = {}, [], 0
     for row in reader:
+        taken = lines[start : reader.line_num]
+        line, start = first_line + start, reader.line_num
         rows[line] = row
-        line = reader.line_num + 1
-    return rows
+        if len(taken) == 1 or not usual:
+            continue
+
+        # A stray quotation mark makes one cell of the lines that follow, and those look like rows.
+        taken = "".join(taken).rstrip("\n").split("\n")
+        like_rows = sum(each.count(delimiter) == usual for each in taken)
+        if like_rows == len(taken) > 1 and like_rows + usual > 3:
+            rows |= {line + i: _unquoted(each, delimiter) for i, each in enumerate(taken)}
+            doubts.append(
+                f"line {line}: a quotation mark was read as text, because it would have made one "
+                f"row of {len(taken)}. If it starts a cell of several lines, save the file as xlsx."
+            )
+        elif like_rows > max(len(taken) / 2, 2):
+            doubts.append(
+                f"line {line}: a quotation mark makes one row of {len(taken)} lines that look like "
+                "rows. If it is a stray one, remove it."
+            )
+    return rows, doubts
+
+
+def _unquoted(line: str, delimiter: str) -> list[str]:
+    return [re.sub(r'^"(.*)"$', r"\1", cell) for cell in line.split(delimiter)]
 
 
 def _delimiter(text: str) -> str:
@@ -122,18 +148,29 @@ def _delimiter(text: str) -> str:
     return max(DELIMITERS, key=lambda delimiter: _merit(sample, delimiter))
 
 
-def _merit(sample: str, delimiter: str) -> tuple[bool, float, bool]:
-    try:
-        rows = _split(sample, delimiter).values()
-    except csv.Error:
-        return False, 0, False
+def _merit(sample: str, delimiter: str) -> tuple[bool, float, bool, bool]:
+    rows = list(_split(sample, delimiter)[0].values())
     split = [row for row in rows if len(row) > 1]
     if len(split) <= DELIMITERS[delimiter] * len(rows):
-        return False, 0, False
-    cells = [cell.strip() for row in split for cell in row[:200] if not _is_list(cell)]
+        return False, 0, False, False
+    vectors = _columns_of_vectors(split, delimiter)
+    cells = [cell.strip() for row in split for j, cell in enumerate(row[:200]) if j not in vectors]
+    cells = [cell for cell in cells if not _is_list(cell)]
     mixed = [cell for cell in cells if ANOTHER_DELIMITER.search(cell) and not is_number(cell)]
-    is_even = max(Counter(map(len, split)).values()) > 0.8 * len(split)
-    return True, round(1 - len(mixed) / max(len(cells), 1), 1), is_even
+    width, count = Counter(map(len, split)).most_common(1)[0]
+    is_even, fits_the_top = count > 0.8 * len(split), width - len(rows[0]) in (0, 1)
+    return True, round(1 - len(mixed) / max(len(cells), 1), 1), is_even, fits_the_top
+
+
+def _columns_of_vectors(rows: Cells, delimiter: str) -> set[int]:
+    """Tabs and spaces are often mixed, so between tabs such a column needs a title."""
+    places = set()
+    for j, (title, *cells) in enumerate(islice(zip(*rows[:10], strict=False), 200)):
+        is_spaced = delimiter == "\t" and not re.search("[,;]", "".join(cells))
+        has_title = len(title.split()) == 1 and not is_fraction(title)
+        if are_bare_vectors(cells) and (has_title or not is_spaced):
+            places.add(j)
+    return places
 
 
 def _is_list(cell: str) -> bool:

@@ -84,8 +84,10 @@ def _entries(place: str, pairs: list[str]) -> dict[int, float]:
 
 
 def phylip(name: str, text: str) -> Grid | None:
-    """A count, then a name and scores for each object."""
-    if not (count := re.match(r"\s*(\d{1,9})[ \t]*\n", text)):
+    """A count, then a name and scores for each object. Some programs give the count twice, as
+    word2vec may, and then the zero on the diagonal tells them apart."""
+    count = re.match(r"\s*(\d{1,9})([ \t]*\n|[ \t]+\1[ \t]*\n\s*\S+\s+0(\.0*)?\s)", text)
+    if not count:
         return None
     check_limit(name, text.count("."), "cells of text")
     n = int(count[1])

@@ -1,0 +1,203 @@
+"""Whether new rows are like the training rows.
+
+A few numbers are measured on each row: its features, or the length of its sequence, or the level
+of its scores. A `Profile` keeps their range among the training rows. New rows may differ a little,
+or by chance; what is both large and unlikely gets a warning.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from scipy.special import gammaln
+
+from simgood.core.errors import WARNING
+from simgood.core.rows import dense, is_sparse
+from simgood.core.types import MATRIX_KINDS, Mask, Matrix, Rows, Vector
+from simgood.readers.cells import some
+from simgood.readers.source import Outline, Profile
+
+SAMPLED, WIDEST_SPARSE = 2000, 200
+UNLIKELY = 1e-4  # for all the columns together
+MOST = 0.75  # of the rows
+OF_SCORES = ("the mean score", "the spread of the scores", "the correlation with the usual row")
+TOTALS = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average)")
+
+
+def profile_of(rows: Rows, kind: str) -> Profile | None:
+    """Wide sparse rows have none, and are compared by their sums alone."""
+    step = rows.shape[0] // SAMPLED + 1
+    if kind == "sequences":
+        return _profile(_lengths(rows), step, letters=_letters(rows[::step]))
+    if kind in MATRIX_KINDS:
+        some_rows, own = rows[:: 4 * step - 3], rows.diagonal().copy()
+        is_other = ~np.isclose(some_rows, own)
+        usual = np.sum(some_rows, axis=0, where=is_other) / np.maximum(is_other.sum(axis=0), 1)
+        return _profile(_of_scores(some_rows, usual, own), 1, usual=usual, own=own)
+    if is_sparse(rows) and rows.shape[1] > WIDEST_SPARSE:
+        return None
+    return _profile(dense(rows), step)
+
+
+def profile_of_outline(matrix: Outline) -> Profile:
+    """A model of format 1 knows only the extreme scores, between which any row's mean lay."""
+    quantiles = np.array([[matrix.lowest], [np.nan], [np.nan], [matrix.highest]])
+    return Profile(quantiles, np.array([np.nan]), np.array([float(matrix.size)]))
+
+
+def _profile(X: Matrix, step: int, **more: Any) -> Profile:
+    ordered = np.sort(X[::step], axis=0)  # with NaN last
+    filled = np.count_nonzero(~np.isnan(ordered), axis=0)
+    places = np.rint(np.outer([0.25, 0.75], np.maximum(filled - 1, 0))).astype(np.intp)
+    quartiles = np.take_along_axis(ordered, places, axis=0)
+    quantiles = np.vstack([np.fmin.reduce(X), quartiles, np.fmax.reduce(X)])
+    means = np.nansum(ordered, axis=0) / np.maximum(filled, 1)
+    return Profile(quantiles, means, filled * float(step), **more)
+
+
+def _lengths(sequences: Rows) -> Matrix:
+    return np.char.str_len(sequences).astype(np.float64)[:, None]
+
+
+def _letters(sequences: Rows) -> dict[str, float]:
+    counts = Counter("".join(sequences))
+    return {letter: count / counts.total() for letter, count in sorted(counts.items())}
+
+
+def _of_scores(M: Matrix, usual: Vector, own: Vector) -> Matrix:
+    """The numbers OF_SCORES, without a row's score against itself."""
+    centred, found = usual - usual.mean(), []
+    for part in np.array_split(M, M.size // 4_000_000 + 1):
+        part = np.where(np.isclose(part, own), usual, part)
+        mean, spread = part.mean(axis=1), part.std(axis=1)
+        scale = spread * centred.std() * len(usual)
+        product = (part - mean[:, None]) @ centred
+        correlation = np.divide(product, scale, out=np.zeros(len(part)), where=scale > 0)
+        found.append(np.column_stack([mean, spread, correlation]))
+    return np.vstack(found)
+
+
+def about_likeness(
+    name: str, rows: Rows, kind: str, profile: Profile, columns: Sequence[str], ids: Sequence[str]
+) -> list[str]:
+    """`columns` has the name of each feature, if they have names."""
+    advice = "Check that the units agree, and the order of the columns."
+    if kind == "sequences":
+        new = Measures(_lengths(rows), profile, ["the length"])
+        faults = [*_odd_letters(_letters(rows[:SAMPLED]), profile), *new.odd_columns()]
+        advice = "Check that they are of the same kind."
+    elif kind in MATRIX_KINDS:
+        measured = rows.mean(axis=1, keepdims=True)
+        if profile.usual is not None and profile.own is not None:
+            measured = _of_scores(rows, profile.usual, profile.own)
+        new = Measures(measured, profile, OF_SCORES)
+        faults = [*new.odd_columns()]
+        advice = (
+            "Check that it is the same measure, in the same units, and not the other way round."
+        )
+    else:
+        titles = [*map(repr, columns)] or [f"column {j + 1}" for j in range(rows.shape[1])]
+        new = Measures(dense(rows), profile, titles)
+        faults = [*new.odd_columns()]
+    if faults:
+        listed = "; ".join(faults[:3])
+        if len(faults) > 3:
+            listed += f"; and {len(faults) - 3:,} more"
+        return [f"{WARNING}{name} is unlike the training rows: {listed}. {advice}"]
+    return [f"{WARNING}{name}: {fault}" for fault in new.odd_rows(ids)]
+
+
+def _odd_letters(new: dict[str, float], profile: Profile) -> Iterator[str]:
+    old = profile.letters or {}
+    unseen, lacking = sorted(new.keys() - old.keys()), sorted(old.keys() - new.keys())
+    is_long = min(new.values()) < 0.01 or len(new) <= 5
+    if sum(map(new.__getitem__, unseen)) > 0.05:
+        yield f"it has the letters {some(unseen)}, which they lack"
+    elif is_long and sum(map(old.__getitem__, lacking)) > 0.6:
+        yield f"it lacks the letters {some(lacking)}, which make up most of them"
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    X: Matrix  # the numbers that were measured on each
+    profile: Profile
+    titles: Sequence[str]
+
+    def odd_columns(self) -> Iterator[str]:
+        """One fault for each, however many features its categories make."""
+        low, _, _, high = self.profile.quantiles
+        least, most = np.fmin.reduce(self.X), np.fmax.reduce(self.X)
+        shares, old = np.mean(self.X == 1, axis=0), self.profile.means
+        faults = {}
+        for j, title in self._where(self._have_moved() | self._have_shrunk(most - least)):
+            now, then = f"{least[j]:.3g} to {most[j]:.3g}", f"{low[j]:.3g} to {high[j]:.3g}"
+            faults[title] = f"{title} is from {now}, and was from {then}"
+        if len(self.X) >= 20:
+            are_bits = (low == 0) & (high == 1) & ((self.X == 0) | (self.X == 1)).all(axis=0)
+            for j, title in self._where(are_bits & (np.abs(shares - old) > 0.6)):
+                now, then = f"{shares[j]:.0%}", f"{old[j]:.0%}"
+                faults[title] = f"a value of {title} has {now} of the rows, and had {then}"
+        if len(self.X) >= 10:
+            was_full = self.profile.counts > self.profile.counts.max() / 2
+            for _, title in self._where(was_full & np.isnan(most)):
+                faults[title] = f"{title} is empty"
+        yield from faults.values()
+
+    def _where(self, is_odd: Mask) -> Iterator[tuple[int, str]]:
+        return compress(enumerate(self.titles), is_odd)
+
+    def odd_rows(self, ids: Sequence[str]) -> Iterator[str]:
+        low, _, _, high = self.profile.quantiles
+        varies = high > low
+        is_far = self._beyond(high - low)[:, varies].sum(axis=1) > max(varies.sum() / 2, 1)
+        is_far |= self._beyond(10 * self._reach()).any(axis=1)
+        is_total = np.array([bool(TOTALS.fullmatch(name)) for name in ids[-3:]])
+        is_far[-3:] |= is_total & (len(ids) > 3)
+        if is_far.any():
+            yield (
+                "these rows are far from all the training rows, as a row of totals or a header is: "
+                f"{some([*compress(ids, is_far)])}. Their predictions mean little."
+            )
+        gaps = np.isnan(self.X)
+        is_numeric = ~((low == 0) & (high == 1)) | gaps.any(axis=0)
+        if (is_empty := np.asarray(gaps[:, is_numeric].all(axis=1) & gaps.any(axis=1))).any():
+            yield (
+                "these rows have no numbers, so they were predicted from the training means: "
+                f"{some([*compress(ids, is_empty)])}."
+            )
+
+    def _have_moved(self) -> Mask:
+        """If old and new rows are alike, the k most extreme of them are all new with the chance
+        C(m, k)/C(m + n, k), for m new and n old ones."""
+        low, _, _, high = self.profile.quantiles
+        m, n = len(self.X), self.profile.counts
+        k = self._beyond((high - low) / 2).sum(axis=0)
+        outside = self._beyond(1e-6 * np.abs(high)).sum(axis=0)
+        k = np.where(outside >= MOST * m, outside, k)
+        log_chance = (
+            gammaln(m + 1) - gammaln(m - k + 1) - gammaln(m + n + 1) + gammaln(m + n - k + 1)
+        )
+        is_unlikely = log_chance + np.log(2 * len(n)) < np.log(UNLIKELY)
+        return np.asarray(is_unlikely | (self._beyond(self._reach()).sum(axis=0) >= MOST * m))
+
+    def _have_shrunk(self, ranges: Vector) -> Mask:
+        _, lower, upper, _ = self.profile.quantiles
+        are_enough = np.count_nonzero(~np.isnan(self.X), axis=0) >= 10
+        return np.asarray(are_enough & (ranges > 0) & (ranges < (upper - lower) / 20))
+
+    def _reach(self) -> Vector:
+        """How far past its range a column could go by chance. That is further if it has long tails,
+        and has no end if most of its values are one."""
+        low, lower, upper, high = self.profile.quantiles
+        tails = np.divide(
+            high - low, upper - lower, out=np.full(len(low), np.nan), where=upper > lower
+        )
+        return np.asarray((high - low) * np.maximum(np.minimum(tails, 1e9) ** 2 / 8, 2))
+
+    def _beyond(self, room: Vector) -> Mask:
+        low, _, _, high = self.profile.quantiles
+        return np.asarray((low - room > self.X) | (high + room < self.X))

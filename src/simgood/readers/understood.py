@@ -1,0 +1,68 @@
+"""What was understood, in a few lines that a user can check at a glance."""
+
+import numpy as np
+
+from simgood.core.target import Target
+from simgood.core.types import MATRIX_KINDS, Mask, Rows
+from simgood.readers.cells import some
+from simgood.readers.decide.side_files import label_layout
+from simgood.readers.source import Request, Source
+from simgood.readers.table import BLOCK
+
+
+def about_label(sources: list[Source], request: Request) -> str:
+    if request.labels is None:
+        source = next(each for each in sources if "label" in each.rosters[0].roles)
+        column, file = source.encoding.layout.roles["label"], source.rosters[0].name
+        return f"The label is {column!r}, in {file}."
+    if not request.labels.has_header or len(request.labels.columns) == 1:
+        return f"The label is in {request.labels.name}."
+    layout, _ = label_layout(request.labels, sources[0].rosters[0], request)
+    return f"The label is {layout.roles['label']!r}, in {request.labels.name}."
+
+
+def about_rows(target: Target, is_test: Mask, in_the_file: int) -> str:
+    names = target.classes
+    sizes = np.bincount(target.codes)
+    counted = f"{len(target)} rows"
+    if is_test.any():
+        counted += f", with {is_test.sum()} test rows among them"
+    if len(names) > 2:
+        span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
+        found = f"{len(names)} classes of {span} rows, {some(names)}"
+    else:
+        found = (
+            f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
+        )
+    if left_out := in_the_file - len(target):
+        return f"{counted}: {found}. Another {left_out} were left out."
+    return f"{counted}: {found}."
+
+
+def about_input(source: Source, values: Rows) -> str:
+    layout = source.encoding.layout
+    sentence = f"{source.name}: read as {_contents(source.kind, values)}."
+    used = [name for name in (*layout.pair, *layout.values) if name not in source.copies]
+    is_square = source.kind in MATRIX_KINDS and not layout.pair
+    if BLOCK not in used and not is_square:
+        sentence += f" Used: {some(used)}."
+    taken = {*used, layout.ids, *layout.roles.values()}
+    if left_out := [name for name in source.encoding.titles if name not in taken]:
+        sentence += f" Left out: {some(left_out)}."
+    if layout.ids:
+        sentence += f" The IDs are in {layout.ids!r}."
+    return sentence
+
+
+def _contents(kind: str, values: Rows) -> str:
+    if kind == "sequences":
+        lengths = sorted(map(len, values))
+        return f"sequences of {lengths[0]} to {lengths[-1]} letters"
+    size = values.shape[1]
+    if kind in MATRIX_KINDS:
+        return f"a {kind} matrix of {size} rows"
+    if kind == "series":
+        return f"series of {size} steps"
+    if size == 1:
+        return "1 feature"
+    return f"{size} features"
