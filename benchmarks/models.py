@@ -8,6 +8,7 @@ import argparse
 import warnings
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -166,13 +167,16 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with the public files")
     parser.add_argument("table", type=Path)
     parser.add_argument("--jobs", type=int, default=cpu_count())
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--splits", nargs="+", type=int, default=range(SPLITS), help="their seeds")
     options = parser.parse_args()
-    for name, load in TASKS.items():
+    for name in options.tasks:
         try:
-            load(options.data)
+            TASKS[name](options.data)
         except (OSError, ValueError) as error:
             parser.error(f"{name}: {error}")
-    calls = {(n, i): partial(one_split, n, i, options.data) for n in TASKS for i in range(SPLITS)}
+    runs = product(options.tasks, options.splits)
+    calls = {run: partial(one_split, *run, options.data) for run in runs}
     tested = pd.concat(rows for _, rows in Workers(options.jobs).run("models", calls))
     table = pd.DataFrame({n: summary(rows) for n, rows in tested.groupby("task", sort=False)}).T
     table.loc["mean"] = table.drop(columns=["classes", "training_rows", "low", "high"]).mean()
