@@ -78,6 +78,7 @@ def test_rows_like_the_training_rows_get_no_warning(name):
         ("table", NEW.assign(a=NEW["a"] / 1000), "'a' is from"),
         ("table", NEW[:1].assign(b=NEW["b"] * 1000), "'b' is from"),
         ("table", NEW.assign(b=NEW["b"] * 2.54), "'b' is from"),
+        ("table", NEW.assign(b=NEW["b"] * 0.8), "'b' is from"),
         ("table", NEW.assign(d=np.nan), "'d' is empty"),
         ("table", NEW.assign(grade="other"), "a value of 'grade' has 100%"),
         ("table", NEW.assign(grade="I"), "40 of 40 rows.*'grade'.*'i'. Training had '1', '2'"),

@@ -83,6 +83,13 @@ def test_a_dropped_id_still_joins_the_labels_and_a_chosen_one_is_a_feature():
     np.testing.assert_array_equal(sample.target.codes, Y)
 
 
+def test_an_id_that_repeats_is_not_dropped_in_silence():
+    table = TABLE.assign(StoreID=np.arange(60) % 5)
+    assert "--categorical StoreID" in warned(read(table))
+    assert values(read(table, categorical="StoreID")).shape == (60, 13)
+    assert not warned(read(table, groups="StoreID"))
+
+
 def test_a_column_of_stray_words_is_refused_with_the_option_that_helps():
     table = TABLE.assign(ticket=["A 7" if i == 3 else str(i * i) for i in range(60)])
     with pytest.raises(ValueError, match=r"line 5.*--drop ticket"):
@@ -95,6 +102,31 @@ def test_numbers_as_categories_count_equal_cells():
     table = pd.DataFrame(alleles).add_prefix("locus").assign(id=IDS)
     one_hot = values(read(saved(table), labels=LABELS, categorical="*"))
     np.testing.assert_array_equal(one_hot @ one_hot.T, (alleles[:, None] == alleles).sum(axis=2))
+
+
+def test_categories_keep_their_case_if_they_are_declared():
+    table = TABLE.assign(gene=["AA", "Aa", "aa"] * 20)
+    assert "merged: 'AA', 'Aa', 'aa'" in warned(read(table))
+    sample = read(table, test=table, categorical="gene")
+    np.testing.assert_array_equal(values(sample)[:, 8:], np.tile(np.eye(3), (40, 1)))
+    assert not warned(sample)
+
+
+@pytest.mark.parametrize(
+    ("data", "labels", "message"),
+    [
+        (TABLE.assign(label=["AA", "Aa"] * 30), None, "--exact-labels"),
+        (pd.DataFrame(X, IDS), LABELS.assign(id=["S00", *IDS[1:]]), "but has 'S00'"),
+        (
+            pd.concat([TABLE[:1].map(lambda _: "cm"), TABLE], ignore_index=True),
+            None,
+            "second header",
+        ),
+    ],
+)
+def test_a_refusal_names_the_true_cause(data, labels, message):
+    with pytest.raises(ValueError, match=message):
+        read(data, labels=labels, skip_unlabelled=True)
 
 
 def test_the_model_remembers_the_options(capsys):
@@ -147,7 +179,9 @@ def test_a_config_refuses_a_name_that_yaml_would_respell(line, tmp_path):
 # Checks of the data
 
 
-@pytest.mark.parametrize("copy", [np.where(Y, "yes", "no"), 7 - 2 * Y])
+@pytest.mark.parametrize(
+    "copy", [np.where(Y, "yes", "no"), 7 - 2 * Y, np.where(Y, ["p", "q", "r"] * 20, "")]
+)
 def test_a_copy_of_the_label_is_dropped_unless_it_is_chosen(copy):
     sample = read(TABLE.assign(alive=copy))
     np.testing.assert_array_equal(values(sample), X)
@@ -162,6 +196,7 @@ def test_a_copy_of_the_label_is_dropped_unless_it_is_chosen(copy):
     [
         Y + RNG.random(60) * 0.9,
         np.where(Y, 5, RNG.choice([0, 9], 60)) + RNG.random(60),
+        np.where(np.arange(60) % 7 == 0, "", np.where(Y, "yes", "no")),
         np.where(np.arange(60) == 7, "no", np.where(Y, "yes", "no")),
     ],
 )
@@ -189,6 +224,13 @@ def test_a_column_that_swamps_an_embedding_gets_a_warning(options, is_warned):
     sample = read(TABLE.assign(created=1.7e9 + RNG.random(60) * 1e6))
     notes = " ".join(candidates_of(sample, sample.views, Measuring(**options))[1])
     assert ("Warning: data: nearly all of the spread is in 'created'" in notes) == is_warned
+
+
+def test_an_age_beside_a_survey_is_only_a_note():
+    survey = np.column_stack([RNG.integers(18, 90, 60), RNG.integers(1, 5, (60, 9))])
+    sample = read(survey, labels=Y)
+    notes = candidates_of(sample, sample.views, Measuring())[1]
+    assert any(note.startswith("data: nearly all of the spread") for note in notes)
 
 
 def test_packed_bits_get_a_warning_and_pixels_do_not():
@@ -286,6 +328,7 @@ def test_a_long_table_is_refused_as_one():
         ("{}", ", ", ","),
         ("{}", " ", ","),
         ("{}", ";", ","),
+        ("{}", "|", ","),
         ("{}", ",", "\t"),
         ("{}", " ", "\t"),
     ],
@@ -299,6 +342,7 @@ def test_vectors_are_read_however_they_were_printed(form, between, delimiter):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
+        ([f"{50 + i / 10}kg" for i in range(60)], "looks like measurements"),
         ([RNG.bytes(8).hex() for _ in Y], "hexadecimal"),
         ([f"<{'/'.join(map(str, row))}>" for row in X], "looks like vectors"),
         (["C" * (9 + i) + "(=O)N" for i in range(60)], "--kind sequences --columns it"),

@@ -26,13 +26,15 @@ def about_swamping(view: View, unscaled: Sequence[str], were_asked_for: bool) ->
         return []
 
     low, high = np.quantile(others, [0.1, 0.9])
-    is_beside_embedding = len(others) >= FEWEST_ALIKE and high < 6 * low
+    are_fractions = np.mean(X[:, order[count:]] % 1 > 0) > 0.5  # answers to a survey are alike too
+    is_beside_embedding = len(others) >= FEWEST_ALIKE and high < 6 * low and are_fractions
     if count > 1 and not is_beside_embedding:
         return []
     names = list(dict.fromkeys(view.features[j] for j in order[:count]))
     note = (
         f"{view.name}: nearly all of the spread is in {some(names)}, which swamps the other "
-        f"columns in {', '.join(unscaled)}. Leave it out with --drop, or rescale it."
+        f"columns in {', '.join(unscaled)}. Leave it out with --drop, rescale it, or where "
+        "that applies, pass --standardize."
     )
     if were_asked_for or is_beside_embedding:
         return [f"{WARNING}{note}"]

@@ -16,7 +16,9 @@ NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # in a column of t
 _DRESSING = str.maketrans({"−": "-", "–": "-"} | dict.fromkeys("$€£¥'’"))
 _SPACED = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
 _ENTRY = r"[-+]?+(?:[\d.]++(?:[eE][-+]?\d++)?+|nan|NaN)"
-_BARE_VECTOR = re.compile(rf"{_ENTRY}(?:(?:, *{_ENTRY})++|(?:; *{_ENTRY})++|(?: +{_ENTRY})++)")
+_BARE_VECTOR = re.compile(
+    rf"{_ENTRY}(?:(?:, *{_ENTRY})++|(?:; *{_ENTRY})++|(?:\|{_ENTRY})++|(?: +{_ENTRY})++)"
+)
 _GROUPED = {
     m: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{m}\d{{2,3}})*\{m}\d{{3}}([^\d{m}]\d*)?") for m in ",."
 }
@@ -112,7 +114,7 @@ def are_bare_vectors(cells: Sequence[str]) -> bool:
     """Each has as many numbers, with one kind of separator. A few whole ones may be a code."""
     if not cells or not all(map(_BARE_VECTOR.fullmatch, cells)):
         return False
-    lengths = {len(re.findall(r"[^\s,;]+", cell)) for cell in cells}
+    lengths = {len(re.findall(r"[^\s,;|]+", cell)) for cell in cells}
     least = 3 if "." in "".join(cells) else 8
     return len(lengths) == 1 and min(lengths) >= least and not is_number(cells[0])
 

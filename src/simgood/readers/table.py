@@ -93,8 +93,9 @@ class Column:
 
     @cached_property
     def categories(self) -> list[str]:
-        """For each distinct cell. The missing ones make one category."""
-        return ["" if is_missing(cell) else word(cell) for cell in self.distinct]
+        """For each distinct cell. The missing ones make one, and case counts only if declared."""
+        spelled = str if self.is_declared else word
+        return ["" if is_missing(cell) else spelled(cell) for cell in self.distinct]
 
     @cached_property
     def parsed(self) -> tuple[Vector, Mask]:
@@ -192,6 +193,11 @@ class Table(Noted):
         if len(wrong := np.argwhere(is_wrong)):
             cell = str(self.columns[name].cells[tuple(wrong[0])])
             place = f"{self.name}, line {self.lines[wrong[0, 0]]}: {cell[:60]!r}"
+            if self._is_a_row_of_words(wrong[0, 0]):
+                raise InputError(
+                    f"{place} is one of several words in numeric columns; if that line is a second "
+                    "header or a remark, remove it, and any others like it"
+                )
             fault = "is not a finite number; correct it, or leave the cell empty"
             if np.isfinite(numbers[tuple(wrong[0])]):
                 fault = f"is beyond ±{LARGEST:g}; rescale it, or leave the cell empty"
@@ -199,6 +205,10 @@ class Table(Noted):
                 f"{place} in the numeric column {name!r} {fault}{self._or_option(name)}"
             )
         return numbers
+
+    def _is_a_row_of_words(self, row: int) -> bool:
+        numeric = [column for column in self.plain[:50] if not column.is_text]
+        return sum(bool(column.parsed[1][row]) for column in numeric) > max(len(numeric) / 2, 1)
 
     def _or_option(self, name: str) -> str:
         if not self.takes_options or name == BLOCK:

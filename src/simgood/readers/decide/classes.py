@@ -40,6 +40,11 @@ def classes_of(labels: list[str], positive: str | None, most: int, is_exact: boo
     code_of = {label: places[key] for label, key in keys.items()}
     codes = np.array([code_of.get(label, -1) for label in labels])
     classes = Classes(codes, list(shown.values()))
+    if len(shown) < 2 <= len(keys):
+        raise InputError(
+            f"the labels {some(sorted(keys))} differ only in spelling, and so make only one class; "
+            "to keep them apart, pass --exact-labels"
+        )
     if len(shown) < 2:
         raise InputError(f"the labels have only one class: {_listing(classes)}; two are needed")
     if positive is not None:

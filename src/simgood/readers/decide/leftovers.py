@@ -46,7 +46,7 @@ def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
     note = not_used(source.name, "they only repeat the label", copies)
     if source.encoding.has_names:
         note += " Confirm that with --drop, or keep them with --columns."
-    narrower = source.with_features(~(is_fixed & np.isin(names, copies)))
+    narrower = source.with_features(~np.isin(names, copies))
     return replace(narrower, copies=copies).noting(f"{WARNING}{note}")
 
 

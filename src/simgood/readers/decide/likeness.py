@@ -23,7 +23,7 @@ from simgood.readers.source import Outline, Profile
 
 SAMPLED, WIDEST_SPARSE = 2000, 200
 UNLIKELY = 1e-4  # for all the columns together
-MOST = 0.75  # of the rows
+MANY, MOST = 0.15, 0.75  # of the rows
 OF_SCORES = ("the mean score", "the spread of the scores", "the correlation with the usual row")
 TOTALS = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average)")
 
@@ -121,6 +121,10 @@ def _odd_letters(new: dict[str, float], profile: Profile) -> Iterator[str]:
         yield f"it lacks the letters {some(lacking)}, which make up most of them"
 
 
+def _named(ids: Sequence[str], wanted: Mask) -> list[str]:
+    return [name or f"row {row}" for row, name in compress(enumerate(ids, 1), wanted)]
+
+
 @dataclass(frozen=True, eq=False)
 class Measures:
     X: Matrix  # the numbers that were measured on each
@@ -160,14 +164,17 @@ class Measures:
         if is_far.any():
             yield (
                 "these rows are far from all the training rows, as a row of totals or a header is: "
-                f"{some([*compress(ids, is_far)])}. Their predictions mean little."
+                f"{some(_named(ids, is_far))}. Their predictions mean little."
             )
         gaps = np.isnan(self.X)
-        is_numeric = ~((low == 0) & (high == 1)) | gaps.any(axis=0)
-        if (is_empty := np.asarray(gaps[:, is_numeric].all(axis=1) & gaps.any(axis=1))).any():
+        is_empty = np.asarray(gaps.all(axis=1))
+        is_numeric = ~(np.isin(low, (0, 1)) & np.isin(high, (0, 1)))  # a category is never NaN
+        if is_numeric.any():
+            is_empty = np.asarray(gaps[:, is_numeric].all(axis=1))
+        if is_empty.any():
             yield (
                 "these rows have no numbers, so they were predicted from the training means: "
-                f"{some([*compress(ids, is_empty)])}."
+                f"{some(_named(ids, is_empty))}."
             )
 
     def _have_moved(self) -> Mask:
@@ -177,7 +184,7 @@ class Measures:
         m, n = len(self.X), self.profile.counts
         k = self._beyond((high - low) / 2).sum(axis=0)
         outside = self._beyond(1e-6 * np.abs(high)).sum(axis=0)
-        k = np.where(outside >= MOST * m, outside, k)
+        k = np.where(outside >= MANY * m, outside, k)
         log_chance = (
             gammaln(m + 1) - gammaln(m - k + 1) - gammaln(m + n + 1) + gammaln(m + n - k + 1)
         )
@@ -187,7 +194,7 @@ class Measures:
     def _have_shrunk(self, ranges: Vector) -> Mask:
         _, lower, upper, _ = self.profile.quantiles
         are_enough = np.count_nonzero(~np.isnan(self.X), axis=0) >= 10
-        return np.asarray(are_enough & (ranges > 0) & (ranges < (upper - lower) / 20))
+        return np.asarray(are_enough & (ranges > 0) & (ranges < (upper - lower) / 8))
 
     def _reach(self) -> Vector:
         """How far past its range a column could go by chance. That is further if it has long tails,

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Vector
-from simgood.readers.cells import number, some, spelling
+from simgood.readers.cells import number, some, spelling, word
 from simgood.readers.decide.matrices import matrix_layout
 from simgood.readers.decide.objects import object_layout
 from simgood.readers.decide.pairs import new_pair_layout
@@ -78,10 +78,8 @@ def with_categories(table: Table, layout: Layout) -> Table:
             continue
         if known == BIT:
             known = ["", "false", "true"]
-        renamed = _twins(set(column.categories) - set(known), known, _category_key, many=True)
-        categories = np.array([renamed.get(cell, cell) for cell in column.categories], object)
-        cells = categories[column.coded[0]]
-        columns[title] = Column(title, cells, nominal=True)
+        categories = np.array(_as_known(column, known), object)
+        columns[title] = Column(title, categories[column.coded[0]], nominal=True, is_declared=True)
         unseen = sorted(set(categories) - set(known))
         if (count := int(np.isin(categories, unseen)[column.coded[0]].sum())) > len(table) / 10:
             notes.append(
@@ -91,6 +89,15 @@ def with_categories(table: Table, layout: Layout) -> Table:
         elif count:
             notes.append(f"{table.name}: categories that are new match none, in {title!r}.")
     return replace(table, columns=columns).noting(*notes)
+
+
+def _as_known(column: Column, known: list[str]) -> list[str]:
+    """Each distinct cell as it stands, or else without its case, or else by its value."""
+    exact = set(known)
+    both = zip(column.distinct, column.categories, strict=True)
+    found = [cell if cell in exact else category for cell, category in both]
+    renamed = _twins(set(found) - exact, known, _category_key, many=True)
+    return [renamed.get(cell, cell) for cell in found]
 
 
 def _twins(
@@ -110,7 +117,7 @@ def _title_key(title: str) -> object:
 def _category_key(category: str) -> object:
     value = number(category)
     if value is None or np.isnan(value):
-        return FLAGS.get(category, category)
+        return FLAGS.get(word(category), word(category))
     return value
 
 
@@ -144,9 +151,12 @@ def names_are_lacking(table: Table, encoding: Encoding) -> None:
     if any(set(wanted) <= set(column.distinct) for column in table.plain[:1]):
         raise InputError(f"{table.name} is the other way round; make its objects the {objects}")
     absent = [name for name in wanted if name not in table.columns]
+    remedy = "Check that this is the right file"
+    if len(absent) < len(wanted):
+        remedy = "Add them, as zeros if they count what did not occur"
     raise InputError(
         f"{table.name} lacks the {features} {some(absent)}, on which the model was fitted; its "
-        f"own are {some(list(table.columns))}. Add them, as zeros if they count what did not occur"
+        f"own are {some(list(table.columns))}. {remedy}"
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -25,7 +26,8 @@ from simgood.readers.table import BLOCK, Choice, Column, Table, titles_of
 MOST_CATEGORIES = 100
 LONGEST_ID = 10  # longer text, under no title of an ID, may well be the data
 HEXADECIMAL = re.compile("(0x)?[0-9a-fA-F]{16,}")
-NUMBER = re.compile(r"\d*\.\d+")
+NUMBER = re.compile(r"(?<![\d.])\d*\.\d+(?![\d.])")
+WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d.]{1,6})")
 TOKENS = ("input_ids", "attention_mask", "token_type_ids")
 
 
@@ -137,7 +139,7 @@ def _features(table: Table, request: Request, kind: str, *reasons: str) -> Layou
     if not features:
         raise InputError(
             f"{table.name} has no feature columns, apart from {some(list(table.columns))}; if it "
-            "holds strings, pass --kind sequences, and choose among columns with --columns"
+            "holds strings, pass --kind sequences; if its cells were not split, --delimiter"
         )
     unused = [not_used(table.name, reason, names) for reason, names in dropped.items()]
     return _encoded(layout.noting(*reasons, *unused, *losses), table.name, features)
@@ -152,9 +154,22 @@ def _encoded(layout: Layout, name: str, features: list[Column]) -> Layout:
         notes.append(f"{name}: true and false were read as 1 and 0.")
     elif categories:
         notes.append(f"{name}: one-hot encoded as categories: {some(list(categories))}.")
+    for column in features:
+        if column.name in categories and (merged := _merged_by_case(column)):
+            notes.append(
+                f"{WARNING}{name}: categories of {column.name!r} that differ only in case were "
+                f"merged: {some(merged)}. To keep them apart, pass --categorical "
+                f"{shlex.quote(column.name)}."
+            )
     if vectors := [c.name for c in features if c.is_vectors and c.name != BLOCK]:
         notes.append(f"{name}: each entry of the vectors in {some(vectors)} is a feature.")
     return replace(layout, values=titles_of(features), categories=categories).noting(*notes)
+
+
+def _merged_by_case(column: Column) -> list[str]:
+    spellings = Counter(filter(None, column.categories))
+    both = zip(column.distinct, column.categories, strict=True)
+    return sorted(cell for cell, category in both if spellings[category] > 1)
 
 
 def not_used(table: str, reason: str, columns: Iterable[str]) -> str:
@@ -202,9 +217,23 @@ class Feature:
     def about_its_loss(self) -> list[str]:
         """For a column that is dropped: a warning, unless the user can be taken to expect that."""
         column, name = self.column, shlex.quote(self.column.name)
-        if column.is_left_out or column.is_vectors or not column.is_text or column.is_empty:
+        if column.is_left_out or column.is_vectors or column.is_empty:
             return []
-        if self.is_a_second_label() or self.stands_beside_a_matrix() or self._is_expected():
+        if self.is_a_second_label() or self.stands_beside_a_matrix():
+            return []
+        if self._has_measurements():
+            return [
+                f"{WARNING}{self.table.name}: {column.name!r} looks like measurements, and was not "
+                "used. To use it, save it as bare numbers, and name it in --columns with the "
+                f"others. If it is not wanted, pass --drop {name}."
+            ]
+        if self.is_id and column.count <= len(self.table) / 3 and column.count > 1:
+            return [
+                f"{WARNING}{self.table.name}: {column.name!r} is named like an ID, but repeats, and "
+                f"was not used. Pass --categorical {name} to use it, --groups {name} to keep its "
+                f"rows together, or --drop {name}."
+            ]
+        if not column.is_text or self._is_expected():
             return []
         what = "holds text with too many values to be categories"
         remedy = (
@@ -221,6 +250,18 @@ class Feature:
             f"{WARNING}{self.table.name}: {column.name!r} {what}, and was not used. {remedy}. "
             f"If it is not wanted, pass --drop {name}."
         ]
+
+    def _has_measurements(self) -> bool:
+        """Fractions under a title such as Index, or numbers with their unit."""
+        column = self.column
+        if is_listed(column, self.request.labels):
+            return False
+        if not column.is_text:
+            return not column.is_whole and not np.isnan(column.parsed[0]).any()
+        units = [WITH_UNIT.fullmatch(cell) for cell in column.text[:100] if cell]
+        return (
+            all(units) and len({unit[1] for unit in units if unit}) <= 2 and not called_id(column)
+        )
 
     def _is_expected(self) -> bool:
         """It surely names the rows, or is the prose beside its embedding."""

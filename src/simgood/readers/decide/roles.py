@@ -128,8 +128,9 @@ def _with_label(layout: Layout, table: Table, columns: list[Column], request: Re
 def _rivals(
     label: Column, table: Table, columns: list[Column], positive: str | None
 ) -> list[Column]:
-    """Where nothing has a title, a label at either end is the custom."""
-    if not table.has_header and label in (columns[0], columns[-1]):
+    """Where nothing has a title, the custom is a label at the end, or a plain one at the start."""
+    leads_plainly = label is columns[0] and (label.is_text or label.classes == 2)
+    if not table.has_header and (label is columns[-1] or leads_plainly):
         return []
     rivals = [c for c in columns if c is not label and 2 <= c.classes <= FEW_CLASSES]
     return [c for c in rivals if positive is None or positive in c.distinct]

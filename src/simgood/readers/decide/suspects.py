@@ -24,18 +24,14 @@ def about_leaks(source: Source, rows: Indices, codes: Indices) -> list[str]:
     most = max(ENTRIES // len(source.features), FEWEST_ROWS)
     taken = np.random.default_rng(0).permutation(len(rows))[:most]  # which also breaks ties
     X, codes = source.values[rows[taken]], codes[taken]
-    shares = np.unique(codes, return_counts=True)[1] / len(codes)
-    columns = _columns(X, list(source.features))
-    information = -len(codes) * float(shares @ np.log(shares))
-    if information / 2 < np.log(100 * len(columns)):  # then one might do it by luck
-        return []
-
-    by_chance = len(codes) * (1 - float(shares @ shares))
+    columns = _columns(X, list(source.features), source.encoding.layout.categories)
     leaks = []
-    for name, (values, categories) in columns.items():
-        needed = max(len(shares), categories) - 1
-        changes = np.count_nonzero(np.diff(codes[np.argsort(values, kind="stable")]))
-        if needed < by_chance / 3 and changes - needed <= NEARLY_PERFECT * (by_chance - needed):
+    for name, (values, is_category) in columns.items():
+        is_filled = ~np.isnan(values)
+        parts = [np.full(len(values), True)]
+        if 0.5 < is_filled.mean() < 1:  # a copy may have gaps
+            parts.append(is_filled)
+        if any(_tells(values[part], codes[part], is_category, len(columns)) for part in parts):
             leaks.append(name)
     leaks = [name for name in leaks if not ENTRY_OF_A_VECTOR.search(name)]
     if not leaks or len(leaks) > min(len(columns) / 2, MOST_LEAKS):
@@ -47,16 +43,36 @@ def about_leaks(source: Source, rows: Indices, codes: Indices) -> list[str]:
     ]
 
 
-def _columns(X: Matrix, names: list[str]) -> dict[str, tuple[Vector, int]]:
-    """Each with its number of categories, if it was one-hot encoded."""
+def _tells(values: Vector, codes: Indices, is_category: bool, columns: int) -> bool:
+    shares = np.bincount(codes) / len(codes)
+    shares = shares[shares > 0]
+    information = -len(codes) * float(shares @ np.log(shares))
+    if information / 2 < np.log(100 * columns):  # then one of them might do it by luck
+        return False
+    by_chance = len(codes) * (1 - float(shares @ shares))
+    needed = len(shares) - 1
+    if is_category:
+        needed = max(needed, len(np.unique(values)) - 1)
+    changes = np.count_nonzero(np.diff(codes[np.argsort(values, kind="stable")]))
+    return bool(
+        needed < by_chance / 3 and changes - needed <= NEARLY_PERFECT * (by_chance - needed)
+    )
+
+
+def _columns(
+    X: Matrix, names: list[str], categories: dict[str, list[str]]
+) -> dict[str, tuple[Vector, bool]]:
+    """Each as one vector with NaN for its gaps, and whether it was one-hot encoded."""
     columns = {}
     for name, group in groupby(range(len(names)), names.__getitem__):
-        first, *others = group
-        if others:
-            codes = X[:, [first, *others]].argmax(axis=1)
-            columns[name] = codes, len(np.unique(codes))
-        else:
-            columns[name] = X[:, first], 0
+        places = list(group)
+        if len(places) == 1:
+            columns[name] = X[:, places[0]], False
+            continue
+        codes = X[:, places].argmax(axis=1).astype(np.float64)
+        if categories.get(name, [name])[0] == "":
+            codes[codes == 0] = np.nan
+        columns[name] = codes, True
     return columns
 
 

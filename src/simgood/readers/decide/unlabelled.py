@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from simgood.core.errors import InputError
-from simgood.readers.cells import some
+from simgood.readers.cells import some, spelling
 from simgood.readers.decide.joins import unmatched
 from simgood.readers.source import Roster
 from simgood.readers.table import Table
@@ -26,6 +26,9 @@ def _with_absent_ids(offered: Roster, ids: list[str], name: str, may_skip: bool)
     if not absent:
         return offered
     lack = f"{offered.name} lacks {len(absent)} of the IDs in {name}: {some(absent)}"
+    spare = {spelling(key): key for key in set(offered.ids) - set(ids)}
+    if twins := [spare[spelling(key)] for key in absent if spelling(key) in spare]:
+        raise InputError(f"{lack}, but has {some(twins)}; spell them alike")
     if len(absent) == len(ids):
         raise InputError(f"{lack}, and has {some(offered.ids)}; give both the same IDs")
     if not may_skip:

@@ -17,7 +17,7 @@ from simgood.readers.table import Column
 LIST_OF_NUMBERS = re.compile(r"\[[\s\[]*-?\.?\d[-+.,;\deEnaN\s]*\]+")
 BIT_STRING = re.compile("[01]{32,}")
 WRAPPED = re.compile(r"(?s)\A(?:[\w.]+\((?P<list>\[[^=]*\]).*\)|[({](?P<bare>[^()]*)[)}])\Z")
-ENTRY = re.compile(r"[^\s,;\[\]]+")
+ENTRY = re.compile(r"[^\s,;|\[\]]+")
 
 
 def text_column(table: str, name: str, cells: Any, mark: str) -> Column:

@@ -166,7 +166,7 @@ def _columns_of_vectors(rows: Cells, delimiter: str) -> set[int]:
     """Tabs and spaces are often mixed, so between tabs such a column needs a title."""
     places = set()
     for j, (title, *cells) in enumerate(islice(zip(*rows[:10], strict=False), 200)):
-        is_spaced = delimiter == "\t" and not re.search("[,;]", "".join(cells))
+        is_spaced = delimiter == "\t" and not re.search("[,;|]", "".join(cells))
         has_title = len(title.split()) == 1 and not is_fraction(title)
         if are_bare_vectors(cells) and (has_title or not is_spaced):
             places.add(j)
