@@ -227,11 +227,11 @@ class Feature:
                 "used. To use it, save it as bare numbers, and name it in --columns with the "
                 f"others. If it is not wanted, pass --drop {name}."
             ]
-        if self.is_id and column.count <= len(self.table) / 3 and column.count > 1:
+        if self.is_id and 1 < column.count <= len(self.table) / 3:
             return [
-                f"{WARNING}{self.table.name}: {column.name!r} is named like an ID, but repeats, and "
-                f"was not used. Pass --categorical {name} to use it, --groups {name} to keep its "
-                f"rows together, or --drop {name}."
+                f"{WARNING}{self.table.name}: {column.name!r} is named like an ID, but repeats, "
+                f"and was not used. Pass --categorical {name} to use it, --groups {name} to keep "
+                f"its rows together, or --drop {name}."
             ]
         if not column.is_text or self._is_expected():
             return []
