@@ -262,10 +262,11 @@ def test_the_terminal_opens_with_the_answer_and_a_pipe_gets_progress(words, caps
     monkeypatch.setattr(progress, "SECONDS_A_LINE", 0)
     assert main(words) == 0
     printed = capsys.readouterr()
-    opening, table = printed.out.split("\n\n")[:2]
+    opening, read, table = printed.out.split("\n\n")[:3]
     assert opening.startswith("For telling 3 classes apart (the column species), the pick is")
     assert "so take whichever is cheapest" in opening
     assert opening.count(".\n") == 2
+    assert read.startswith("What was read:\n- The label is 'species'")
     assert table.startswith("Rank")
     assert "held-out errors, 10 of 10 done" in printed.err
 
