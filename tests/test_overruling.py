@@ -169,11 +169,13 @@ def test_a_job_of_the_workflow_gets_only_the_names_of_its_own_inputs():
     assert "--drop f0 g1" in entry.command("out")
 
 
-@pytest.mark.parametrize("line", ["positive: 010", "positive: 2.10", "drop: [a, 1:30]"])
+@pytest.mark.parametrize(
+    "line", ["positive: 010", "{positive: 2.10, exact_labels: true}", "drop: [a, 1:30]"]
+)
 def test_a_config_refuses_a_name_that_yaml_would_respell(line, tmp_path):
     with pytest.raises(ValueError, match=r"would be read as the number.*quotes"):
         read_config(tmp_path / saved(f"assessments:\n  - {line}\n", "config.yaml"))
-    assert read_config(tmp_path / saved('positive: "010"\ndrop: [-1, 2]', "config.yaml"))
+    assert read_config(tmp_path / saved('positive: "010"\ndrop: [-1, 2]\nfolds: 05', "config.yaml"))
 
 
 # Checks of the data
@@ -252,6 +254,7 @@ def test_a_guess_among_rivals_is_a_warning():
 def test_a_numeric_target_is_not_passed_over_in_silence():
     table = TABLE.rename(columns={"label": "sex"}).assign(target=X.sum(axis=1))
     assert "'target' is named like a label" in warned(read(table))
+    assert "'target' is empty" in warned(read(table.assign(target=None)))
 
 
 @pytest.mark.parametrize(

@@ -29,18 +29,21 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
         for key, value in node.value:
             if key.value in NAMING_KEYS:
-                self._check_spelling(value)
+                is_exact = key.value in ("drop", "categorical") or "exact_labels" in keys
+                self._check_spelling(value, is_exact)
         return super().construct_mapping(node, deep)
 
-    def _check_spelling(self, node: yaml.Node) -> None:
-        """To YAML, 010 is 8, 1:30 is 90, and 2.10 is 2.1."""
+    def _check_spelling(self, node: yaml.Node, is_exact: bool) -> None:
+        """To YAML, 010 is 8 and 1:30 is 90. That 2.10 is 2.1 matters only if it `is_exact`."""
         if isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 if isinstance(item, yaml.ScalarNode):
-                    self._check_spelling(item)
+                    self._check_spelling(item, is_exact)
         elif node.tag.endswith((":int", ":float")):
             number = self.construct_object(node)
-            if not re.fullmatch(rf"\+?{re.escape(str(number))}", node.value):
+            is_decimal = re.fullmatch(r"[-+]?[\d_.]*\d([eE][-+]\d+)?\.?", node.value)
+            keeps_its_value = is_decimal and float(node.value.replace("_", "")) == number
+            if node.value != str(number) and (is_exact or not keeps_its_value):
                 problem = f"{node.value} would be read as the number {number}; put it in quotes"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 

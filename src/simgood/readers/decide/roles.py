@@ -121,7 +121,7 @@ def _with_label(layout: Layout, table: Table, columns: list[Column], request: Re
                     f"not {some(rivals)}. Name the right column with --label-column."
                 )
             layout = replace(layout, roles=layout.roles | {"label": found[0].name})
-            return layout.noting(note, *_about_numeric_targets(table, columns, found[0]))
+            return layout.noting(note, *_about_other_targets(table, columns, found[0]))
     return replace(layout, doubt=_doubt(table, columns, request.positive))
 
 
@@ -136,10 +136,16 @@ def _rivals(
     return [c for c in rivals if positive is None or positive in c.distinct]
 
 
-def _about_numeric_targets(table: Table, columns: list[Column], label: Column) -> list[str]:
+def _about_other_targets(table: Table, columns: list[Column], label: Column) -> list[str]:
     has_coordinates = any(column.name.lower() == "x" for column in columns)
     named = [c for c in columns if LABEL_NAMES.fullmatch(c.name) and not (c.classes or c.is_text)]
-    return [
+    empty = [c for c in table.columns.values() if c.is_empty and LABEL_NAMES.fullmatch(c.name)]
+    warnings = [
+        f"{WARNING}{table.name}: {column.name!r} is empty, so {label.name!r} is predicted. If that "
+        "is meant, name it with --label-column."
+        for column in empty
+    ]
+    return warnings + [
         f"{WARNING}{table.name}: {column.name!r} is named like a label, but has {column.count} "
         f"values, which are too many for classes. So it is a feature, and {label.name!r} is "
         "predicted. To predict it, divide it into classes; to leave it out, pass --drop."
