@@ -69,9 +69,7 @@ def same_index(roster: Roster, index: list[str] | None) -> bool:
 
 
 def unmatched(wanted: list[str], offered: list[str]) -> list[str]:
-    where = places_of(offered)
-    if not where.keys() >= set(wanted):
-        where = _respelled(where, wanted)
+    where = _where(wanted, offered)
     return [key for key in wanted if key not in where]
 
 
@@ -82,9 +80,7 @@ def _places(wanted: list[str], offered: list[str], wanted_by: str, offered_by: s
     for name, ids in [(wanted_by, wanted), (offered_by, offered)]:
         if twice := [key for key, count in Counter(ids).items() if count > 1 and key in needed]:
             raise InputError(f"{name} has the ID {twice[0]!r} twice; make its IDs unique")
-    where = places_of(offered)
-    if not where.keys() >= needed:
-        where = _respelled(where, wanted)
+    where = _where(wanted, offered)
     if absent := [key for key in wanted if key not in where]:
         raise InputError(
             f"{offered_by} lacks {len(absent)} of the IDs in {wanted_by}: {some(absent)}; "
@@ -93,8 +89,12 @@ def _places(wanted: list[str], offered: list[str], wanted_by: str, offered_by: s
     return [where[key] for key in wanted]
 
 
-def _respelled(where: dict[str, int], wanted: list[str]) -> dict[str, int]:
-    """With its numbers spelled as the wanted ones are, unless two IDs would then be one."""
+def _where(wanted: list[str], offered: list[str]) -> dict[str, int]:
+    """The place of each offered ID. If need be, numbers are spelled as the wanted ones are, unless
+    two IDs would then be one."""
+    where = places_of(offered)
+    if where.keys() >= set(wanted):
+        return where
     loose = {same_number(key): index for key, index in where.items()}
     if len(loose) < len(where) or not are_distinct(list(map(same_number, wanted))):
         return where
