@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from small_table import TABLE, X, Y, read, values, warned
+from small_table import TABLE, X, Y, read, saved, values, warned
 
 import simgood
 from simgood.assessment.candidates import candidates_of
@@ -29,6 +29,20 @@ def test_a_copy_of_the_label_is_dropped_unless_it_is_chosen(copy):
     chosen = read(TABLE.assign(alive=copy), columns=["f*", "alive"])
     assert values(chosen).shape[1] > 8
     assert "'alive'" in warned(chosen)
+
+
+def test_a_true_or_false_column_is_a_copy_of_a_coded_label_and_a_fact_beside_names():
+    flagged = TABLE.assign(member=Y == 1)
+    assert "repeat the label: member" in warned(read(saved(flagged)))
+    named = read(saved(flagged.assign(label=np.where(Y, "b", "a"))))
+    assert values(named).shape[1] == 10
+    assert "never vary within a class, and were used: 'member'" in warned(named)
+
+
+@pytest.mark.parametrize("others", [{}, {"constant": 1.5}])
+def test_a_copy_that_is_the_only_feature_stays_with_a_warning(others):
+    sample = read(TABLE[["label"]].assign(alive=np.where(Y, "yes", "no"), **others))
+    assert "never vary within a class, and were used: 'alive'" in warned(sample)
 
 
 @pytest.mark.parametrize(

@@ -157,3 +157,16 @@ def test_what_was_understood_comes_first():
     assert said(sample).startswith("The label is 'label', in data.csv. 59 rows:")
     assert "Another 1 were left out" in sample.understood[1]
     assert sample.understood[2].endswith("2 more. Left out: 'nothing'. The IDs are in 'id'.")
+
+
+def test_a_first_row_with_a_vector_is_no_header_even_if_its_label_is_spelt_apart():
+    labels = ["GUT", *np.where(Y[1:], "soil", "gut")]
+    rows = pd.DataFrame({"id": IDS, "vector": X.tolist(), "label": labels})
+    np.testing.assert_array_equal(values(read(saved(rows, sep="\t", header=False))), X)
+
+
+def test_a_pair_without_an_id_is_refused_with_its_line():
+    pairs = pd.DataFrame(D, IDS, IDS).stack().rename_axis(["a", "b"]).reset_index(name="d")
+    pairs.loc[3, "b"] = ""
+    with pytest.raises(ValueError, match="line 5: this pair lacks an ID"):
+        read(saved(pairs), labels=LABELS, kind="distance")

@@ -232,7 +232,7 @@ def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
 
 
 def _without_leftovers(source: Source, rows: Sample) -> Source:
-    checked = without_answers(source, rows.origin, rows.target.codes)
+    checked = without_answers(source, rows.origin, rows.target)
     if checked.copies or checked is source:  # or else it has been warned of already
         checked = checked.noting(*about_leaks(checked, rows.origin, rows.target.codes))
     return without_unused_categories(checked, rows.origin).noting(*about_packed_bits(checked))

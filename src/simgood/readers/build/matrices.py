@@ -29,6 +29,9 @@ def from_pairs(table: Table, layout: Layout) -> Scores:
         raise InputError(f"{table.name} has no column {absent[0]!r}; make it a list of pairs too")
     first, second = (table.columns[name].text for name in layout.pair)
     ids = list(dict.fromkeys(name for pair in zip(first, second, strict=True) for name in pair))
+    if "" in ids:
+        line = next(n for n, *pair in zip(table.lines, first, second, strict=True) if "" in pair)
+        raise InputError(f"{table.name}, line {line}: this pair lacks an ID; remove the line")
     if are_whole(ids):
         ids.sort(key=float)
     check_limit(table.name, len(ids), "rows of a matrix")

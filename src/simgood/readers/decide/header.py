@@ -15,6 +15,7 @@ from simgood.readers.cells import (
     parse_numbers,
 )
 from simgood.readers.decide.roles import ID_NAMES, OBJECT_NAMES
+from simgood.readers.decide.vectors import LIST_OF_NUMBERS
 from simgood.readers.parse.contents import Cells
 
 
@@ -101,7 +102,8 @@ def words_that_never_recur(first: list[str], below: Cells) -> bool:
     columns = _columns(first, below)
     few = [j for j, c in columns.items() if len(set(c)) <= len(c) / 2 and not _is_numeric(c)]
     starts_with_a_score = len(first) == 3 and few == [0, 1] and first[2] != "0"
-    if not few or (starts_with_a_score and is_number(first[2])):
+    has_a_vector = any(cell.count(",") > 1 and LIST_OF_NUMBERS.fullmatch(cell) for cell in first)
+    if not few or has_a_vector or (starts_with_a_score and is_number(first[2])):
         return False
     return {first[j] for j in few}.isdisjoint(row[j] for row in below for j in few)
 

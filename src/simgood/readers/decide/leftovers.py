@@ -7,31 +7,41 @@ from itertools import compress
 import numpy as np
 
 from simgood.core.errors import WARNING
+from simgood.core.target import Target
 from simgood.core.types import Indices
-from simgood.readers.cells import some
+from simgood.readers.cells import is_number, some, word
 from simgood.readers.decide.objects import not_used
 from simgood.readers.source import Source
 
+TRUTH = {"false", "true"}
 
-def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
-    """Without any feature that is the label itself under another name. One that only sets some
-    classes apart, as the shape of a species' leaves does, is kept."""
-    X = source.values
+
+def without_answers(source: Source, rows: Indices, target: Target) -> Source:
+    """Without any feature that is the label itself under another name.
+
+    These are kept, with a warning: one that only sets some classes apart, as the shape of a
+    species' leaves does; a true-or-false fact beside named classes; and the only ones that vary.
+    """
+    X, codes = source.values, target.codes
     classes = np.unique(codes)
     is_dense = source.kind == "features" and isinstance(X, np.ndarray)
     if not is_dense or len(codes) < max(20, 3 * len(classes)):  # on fewer, that could be chance
         return source
-    is_fixed = np.ptp(X[rows], axis=0) > 0  # the class alone decides its value
+    varies = np.ptp(X[rows], axis=0) != 0
+    is_fixed = varies.copy()  # the class alone decides its value
     for code in classes:
         is_fixed &= np.ptp(X[rows[codes == code]], axis=0) == 0
-    if not is_fixed.any() or is_fixed.all():
+    if not is_fixed.any():
         return source
 
     names, by_class = np.array(source.features), X[rows[np.unique(codes, return_index=True)[1]]]
+    kept = {*source.asked_for, *_facts(source, target)}
+    if np.array_equal(is_fixed, varies):
+        kept.update(source.features)
     copies, traits = [], []
     for name in dict.fromkeys(compress(source.features, is_fixed)):
         values = by_class[:, is_fixed & (names == name)]  # a category has several columns
-        if len(np.unique(values, axis=0)) == len(classes) and name not in source.asked_for:
+        if len(np.unique(values, axis=0)) == len(classes) and name not in kept:
             copies.append(name)
         else:
             traits.append(name)
@@ -48,6 +58,14 @@ def without_answers(source: Source, rows: Indices, codes: Indices) -> Source:
         note += " Confirm that with --drop, or keep them with --columns."
     narrower = source.with_features(~np.isin(names, copies))
     return replace(narrower, copies=copies).noting(f"{WARNING}{note}")
+
+
+def _facts(source: Source, target: Target) -> list[str]:
+    """The true-or-false columns, unless the label is itself a code or an answer."""
+    if any(is_number(name) or word(name) in (*TRUTH, "yes") for name in target.classes):
+        return []
+    categories = source.encoding.layout.categories
+    return [name for name, values in categories.items() if set(values) == TRUTH]
 
 
 def without_unused_categories(source: Source, kept: Indices) -> Source:
