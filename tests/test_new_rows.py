@@ -77,6 +77,8 @@ def test_rows_like_the_training_rows_get_no_warning(name):
         ("table", NEW.assign(a=NEW["a"] * 1000), "'a' is from"),
         ("table", NEW.assign(a=NEW["a"] / 1000), "'a' is from"),
         ("table", NEW[:1].assign(b=NEW["b"] * 1000), "'b' is from"),
+        ("table", NEW[:1].assign(**{"Body mass": 0.05}), "'Body mass' is from"),
+        ("table", NEW.assign(b=[-99, *NEW["b"][1:]]), "'b' was never negative.*-99, in '1'"),
         ("table", NEW.assign(b=NEW["b"] * 2.54), "'b' is from"),
         ("table", NEW.assign(b=NEW["b"] * 0.8), "'b' is from"),
         ("table", NEW.assign(d=np.nan), "'d' is empty"),
@@ -88,6 +90,8 @@ def test_rows_like_the_training_rows_get_no_warning(name):
         ("similarity", 1 - np.exp(-D[60:] / 4), "other way round"),
         ("distance", 100 * D[60:], "the mean score"),
         ("distance", D[60:] / 100, "the mean score"),
+        ("distance", np.exp(-D[60:61]), "the mean score"),
+        ("distance", np.vstack([D[60:], np.zeros(60)]), "far from all.*'41'"),
         ("dna", [text.replace("T", "U") for text in DNA[60:]], "the letters 'U'"),
         ("dna", [text * 9 for text in DNA[60:]], "the length"),
     ],
@@ -95,6 +99,37 @@ def test_rows_like_the_training_rows_get_no_warning(name):
 def test_rows_unlike_them_get_a_warning_that_says_how(name, new, message):
     with pytest.warns(UserWarning, match=message):
         assessed(name).model.predict(new)
+
+
+def test_a_stranger_to_a_family_of_sequences_gets_a_warning():
+    letters = np.tile(RNG.choice(list("ACGT"), 200), (50, 1))
+    letters[np.arange(50), RNG.integers(200, size=50)] = "A"
+    letters[1::2, 50:53] = "G"
+    family = ["".join(row) for row in letters]
+    options = {"similarity": "spectrum", "curves": False, "repeats": 1, "jobs": 1}
+    model = simgood.assess(family[:40], Y[:40], **options).model
+    assert not predicted(family[40:], model=model)[1]
+    other_strand = family[40].translate(str.maketrans("ACGT", "TGCA"))[::-1]
+    assert "not related to them: '2'." in predicted([family[41], other_strand], model=model)[1]
+
+
+def test_a_drift_in_two_of_many_columns_is_no_warning_but_other_units_are():
+    old, new = np.split(RNG.normal(size=(100, 1000)), [60])
+    profile, ids = profile_of(old, "features"), [""] * 40
+    new[:, :2] += 4
+    assert not about_likeness("new", new, "features", profile, (), ids)
+    new[:, 0] *= 1000
+    assert "column 1 is from" in about_likeness("new", new, "features", profile, (), ids)[0]
+
+
+def test_new_scores_may_be_stacked_by_pandas_or_have_no_ids():
+    ids = [f"s{i}" for i in range(100)]
+    scores = pd.DataFrame(D, ids, ids[:60])
+    options = {"kind": "distance", "curves": False, "repeats": 1, "jobs": 1}
+    model = simgood.assess(scores[:60], Y[:60], **options).model
+    scores[60:].stack().reset_index().to_csv("pairs.csv", index=False)
+    assert model.predict("pairs.csv").tolist() == model.predict(scores[60:]).tolist()
+    assert "matched by position" in " ".join(model.predictions(D[60:]).attrs["notes"])
 
 
 def test_test_rows_are_compared_too():

@@ -170,3 +170,37 @@ def test_a_pair_without_an_id_is_refused_with_its_line():
     pairs.loc[3, "b"] = ""
     with pytest.raises(ValueError, match="line 5: this pair lacks an ID"):
         read(saved(pairs), labels=LABELS, kind="distance")
+
+
+def test_bars_inside_ids_delimit_nothing():
+    ids = [f"A/{name}|KF7|05/28|USA|H3N2" for name in IDS]
+    labels = saved(LABELS.assign(id=ids)[::-1], "labels.csv")
+    sample = read(saved(TABLE.drop(columns="label").assign(id=ids)), labels=labels)
+    np.testing.assert_array_equal(values(sample), X)
+    np.testing.assert_array_equal(sample.target.codes[np.argsort(sample.origin)], Y)
+
+
+def test_one_message_names_every_column_with_stray_words():
+    mixed = [*map(str, range(59)), "PC 17"]
+    with pytest.raises(ValueError, match="--drop ticket 'life boat',"):
+        read(saved(TABLE.assign(ticket=mixed, **{"life boat": mixed[::-1]})))
+
+
+@pytest.mark.parametrize(
+    ("top", "message"),
+    [
+        ("60,8,a,b\n", "line 1: 4 cells.*remove it if it is neither"),
+        ("some,,notes,at,the,very,top,of,it\n,,,,a,b,c,d,e\nx,", "line 3.*(header|remark)"),
+    ],
+)
+def test_remarks_above_a_table_are_named(top, message):
+    rows = TABLE.to_csv(index=False, header=top.endswith(",")).removeprefix("f0,")
+    with pytest.raises(ValueError, match=message):
+        read(saved(top + rows))
+
+
+def test_a_rival_sheet_gets_a_warning():
+    with pd.ExcelWriter("book.xlsx") as book:
+        TABLE[:30].to_excel(book, sheet_name="pilot", index=False)
+        TABLE.to_excel(book, sheet_name="main", index=False)
+    assert "'main', was read, and not 'pilot'. To use another" in warned(read("book.xlsx"))

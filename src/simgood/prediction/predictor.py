@@ -15,6 +15,7 @@ from simgood.core.target import margins_for
 from simgood.core.types import Matrix, Rows
 from simgood.learning.calibration import probabilities
 from simgood.learning.model import Part, Rule, SideBySide, class_scores
+from simgood.readers.decide.kinship import about_kinship
 from simgood.readers.decide.likeness import profile_of, profile_of_outline
 from simgood.readers.inputs import by_file_name, named_inputs
 from simgood.readers.new_rows import read_new
@@ -130,10 +131,19 @@ class Predictor:
         """The rows of each input, their IDs, and the notes."""
         encodings = {name: self._with_profile(name) for name in self._encodings}
         values, ids, notes = read_new(self._by_input(data), encodings)
+        notes += self._about_sequences(values, ids)
         for note in notes:
             if note.startswith(WARNING):
                 warnings.warn(note.removeprefix(WARNING), stacklevel=3)
         return values, ids, notes
+
+    def _about_sequences(self, values: Mapping[str, Rows], ids: list[str]) -> list[str]:
+        notes = []
+        for name, references in {part.input: part.references for part in self._parts}.items():
+            are_sequences = self._encodings[name].layout.kind == "sequences"
+            if are_sequences and references.shape[0] >= FEWEST_REFERENCES:
+                notes += about_kinship(name, values[name], references, ids)
+        return notes
 
     def _with_profile(self, name: str) -> Encoding:
         """A model of format 1 has none, but its references are training rows."""

@@ -8,6 +8,7 @@ from scipy.sparse import issparse
 from simgood.core.errors import InputError
 from simgood.readers.build import matrices as build
 from simgood.readers.build.rosters import matrix_roster
+from simgood.readers.cells import has_names
 from simgood.readers.decide import scores as decide
 from simgood.readers.decide.matrices import serial_numbers
 from simgood.readers.decide.new_rows import new_matrix_layout
@@ -51,6 +52,8 @@ def new_scores(table: Table, encoding: Encoding, request: Request) -> tuple[Scor
             f"{found.name} has {len(found.M)} new rows and {found.M.shape[1]} columns; it needs a "
             f"column for each of the {train.size} rows of {train.name}"
         )
+    if has_names(train.ids) and not found.columns:
+        found = found.noting(f"{found.name} has no IDs, so its columns were matched by position.")
     found = replace(found, M=found.M[:, decide.column_order(found, train.ids)], columns=train.ids)
     return build.filled(found, rule, train), matrix_roster(table, layout, found)
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from simgood.core.errors import InputError
 from simgood.core.types import Indices, Mask, Vector
-from simgood.readers.cells import is_missing, is_number, parse_numbers, word
+from simgood.readers.cells import is_missing, is_number, parse_numbers, some, word
 from simgood.readers.limits import LARGEST
 from simgood.readers.notes import Noted
 
@@ -199,6 +199,11 @@ class Table(Noted):
                     "header or a remark, remove it, and any others like it"
                 )
             fault = "is not a finite number; correct it, or leave the cell empty"
+            if self._may_be_the_header(wrong[0, 0]):
+                fault = (
+                    "is not a finite number. If that line is the header, remove the remarks above "
+                    "it, and any below the table. Otherwise correct it"
+                )
             if np.isfinite(numbers[tuple(wrong[0])]):
                 fault = f"is beyond ±{LARGEST:g}; rescale it, or leave the cell empty"
             raise InputError(
@@ -210,10 +215,19 @@ class Table(Noted):
         numeric = [column for column in self.plain[:50] if not column.is_text]
         return sum(bool(column.parsed[1][row]) for column in numeric) > max(len(numeric) / 2, 1)
 
+    def _may_be_the_header(self, row: int) -> bool:
+        """No number stands in it, or above it."""
+        top = (column.parsed[0][: row + 1] for column in self.plain[:50])
+        return row < 50 and all(np.isnan(numbers).all() for numbers in top)
+
     def _or_option(self, name: str) -> str:
         if not self.takes_options or name == BLOCK:
             return ""
-        return f". Or pass --drop {shlex.quote(name)}, or --categorical if it holds categories"
+        numeric = [c for c in self.plain if not (c.is_text or c.is_left_out or c.name == name)]
+        others = [column.name for column in numeric if column.parsed[1].any()][:9]
+        also = f". There are words among the numbers of {some(others)} too" if others else ""
+        names = shlex.join([name, *others])
+        return f"{also}. Or pass --drop {names}, or --categorical if it holds categories"
 
 
 def titles_of(columns: Iterable[Column]) -> list[str]:

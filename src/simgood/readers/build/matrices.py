@@ -119,8 +119,8 @@ def filled(found: Scores, rule: str | None, train: Outline) -> Scores:
         cells = ", ".join(f"({rows[i]}, {columns[j]})" for i, j in np.argwhere(wrong)[:3])
         raise InputError(
             f"{found.name} has {wrong.sum()} cells that are absent, NaN or infinite, first at "
-            f"{cells}; correct them, or say what an absent pair gets with --missing-pairs min, max "
-            "or a number"
+            f"{cells}; correct them, or tell assess what an absent pair gets with --missing-pairs "
+            "min, max or a number"
         )
     if rule is None or not absent.any():
         return found

@@ -181,9 +181,14 @@ def _rectangle(grid: Grid) -> Cells:
         rows[0] = ["", *rows[0]]  # R gives its row names no title
     for row, line in zip(rows, grid.lines, strict=True):
         if len(row) < width or any(row[width:]):
-            raise InputError(
-                f"{grid.name}, line {line}: {len(row)} cells, where other lines have {width}; "
+            remedy = (
                 "add the missing cells (pad a shorter series with NaN), quote text that contains "
                 "the delimiter, or name the right one with --delimiter"
+            )
+            if row is rows[0] and all(len(other) == width for other in rows[1:]):
+                remedy = f"remove it if it is neither a row nor the header. Otherwise {remedy}"
+            raise InputError(
+                f"{grid.name}, line {line}: {len(row)} cells, where other lines have {width}; "
+                f"{remedy}"
             )
     return [row if len(row) == width else row[:width] for row in rows]

@@ -93,6 +93,16 @@ def ids_above_a_square(first: list[str], below: Cells) -> bool:
     return are_ids and (any(map(is_fraction, below[0])) or below[0] == [row[0] for row in below])
 
 
+def names_above_pairs(first: list[str], below: Cells) -> bool:
+    """As pandas saves a stacked matrix, with 0 as the title of the scores."""
+    is_stacked = len(first) == 3 and first[2] == "0" and len(below) >= 10
+    if not is_stacked or not any(is_fraction(row[2]) for row in below[:300]):
+        return False
+    are_titles = not any(map(is_number, first[:2]))
+    names_recur = len({row[0] for row in below}) <= len(below) / 5
+    return are_titles and names_recur and all({*first[:2]}.isdisjoint(row[:2]) for row in below)
+
+
 def only_words(first: list[str], below: Cells) -> bool:
     return not below and not any(map(is_fraction, first))
 
@@ -115,6 +125,7 @@ RULES = (
     corner_says_id,
     corner_above_names,
     ids_above_a_square,
+    names_above_pairs,
 )
 WEAKER_RULES = (only_words, words_that_never_recur)
 

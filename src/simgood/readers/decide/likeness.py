@@ -21,9 +21,10 @@ from simgood.core.types import MATRIX_KINDS, Mask, Matrix, Rows, Vector
 from simgood.readers.cells import some
 from simgood.readers.source import Outline, Profile
 
-SAMPLED, WIDEST_SPARSE = 2000, 200
+SAMPLED = 2000
 UNLIKELY = 1e-4  # for all the columns together
 MANY, MOST = 0.15, 0.75  # of the rows
+WIDE = 200  # columns
 OF_SCORES = ("the mean score", "the spread of the scores", "the correlation with the usual row")
 TOTALS = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average)")
 
@@ -38,7 +39,7 @@ def profile_of(rows: Rows, kind: str) -> Profile | None:
         is_other = ~np.isclose(some_rows, own)
         usual = np.sum(some_rows, axis=0, where=is_other) / np.maximum(is_other.sum(axis=0), 1)
         return _profile(_of_scores(some_rows, usual, own), 1, usual=usual, own=own)
-    if is_sparse(rows) and rows.shape[1] > WIDEST_SPARSE:
+    if is_sparse(rows) and rows.shape[1] > WIDE:
         return None
     return _profile(dense(rows), step)
 
@@ -72,7 +73,8 @@ def _of_scores(M: Matrix, usual: Vector, own: Vector) -> Matrix:
     """The numbers OF_SCORES, without a row's score against itself."""
     centred, found = usual - usual.mean(), []
     for part in np.array_split(M, M.size // 4_000_000 + 1):
-        part = np.where(np.isclose(part, own), usual, part)
+        is_own = np.isclose(part, own)
+        part = np.where(is_own & ~is_own.all(axis=1, keepdims=True), usual, part)
         mean, spread = part.mean(axis=1), part.std(axis=1)
         scale = spread * centred.std() * len(usual)
         product = (part - mean[:, None]) @ centred
@@ -94,7 +96,7 @@ def about_likeness(
         measured = rows.mean(axis=1, keepdims=True)
         if profile.usual is not None and profile.own is not None:
             measured = _of_scores(rows, profile.usual, profile.own)
-        new = Measures(measured, profile, OF_SCORES)
+        new = Measures(measured, profile, OF_SCORES, are_scores=True)
         faults = [*new.odd_columns()]
         advice = (
             "Check that it is the same measure, in the same units, and not the other way round."
@@ -130,6 +132,7 @@ class Measures:
     X: Matrix  # the numbers that were measured on each
     profile: Profile
     titles: Sequence[str]
+    are_scores: bool = False  # then each number is a mean over a row, and seldom strays far
 
     def odd_columns(self) -> Iterator[str]:
         """One fault for each, however many features its categories make."""
@@ -155,27 +158,48 @@ class Measures:
         return compress(enumerate(self.titles), is_odd)
 
     def odd_rows(self, ids: Sequence[str]) -> Iterator[str]:
-        low, _, _, high = self.profile.quantiles
-        varies = high > low
-        is_far = self._beyond(high - low)[:, varies].sum(axis=1) > max(varies.sum() / 2, 1)
-        is_far |= self._beyond(10 * self._reach()).any(axis=1)
-        is_total = np.array([bool(TOTALS.fullmatch(name)) for name in ids[-3:]])
-        is_far[-3:] |= is_total & (len(ids) > 3)
-        if is_far.any():
+        is_code = self._are_codes()
+        if is_code.any():
+            title, lowest = self.titles[is_code.any(axis=0).argmax()], self.X[is_code].min()
+            yield (
+                f"{title} was never negative, and is now as low as {lowest:g}, in "
+                f"{some(_named(ids, is_code.any(axis=1)))}. If that stands for a missing number, "
+                "leave the cell empty."
+            )
+        if (is_far := self._are_far(ids) & ~is_code.any(axis=1)).any():
             yield (
                 "these rows are far from all the training rows, as a row of totals or a header is: "
                 f"{some(_named(ids, is_far))}. Their predictions mean little."
             )
-        gaps = np.isnan(self.X)
-        is_empty = np.asarray(gaps.all(axis=1))
-        is_numeric = ~(np.isin(low, (0, 1)) & np.isin(high, (0, 1)))  # a category is never NaN
-        if is_numeric.any():
-            is_empty = np.asarray(gaps[:, is_numeric].all(axis=1))
-        if is_empty.any():
+        if (is_empty := self._are_empty()).any():
             yield (
                 "these rows have no numbers, so they were predicted from the training means: "
                 f"{some(_named(ids, is_empty))}."
             )
+
+    def _are_codes(self) -> Mask:
+        """Cells such as −999."""
+        low, _, _, high = self.profile.quantiles
+        return np.asarray((low >= 0) & (high > low) & (-2 * high > self.X))
+
+    def _are_far(self, ids: Sequence[str]) -> Mask:
+        low, _, _, high = self.profile.quantiles
+        varies = high > low
+        is_far = self._beyond(high - low)[:, varies].sum(axis=1) > max(varies.sum() / 2, 1)
+        is_far |= self._beyond(10 * self._reach()).any(axis=1)
+        if self.are_scores and len(low) == len(OF_SCORES):
+            is_far |= self.X[:, 1] < low[1] / 100  # its scores are all alike
+        is_total = np.array([bool(TOTALS.fullmatch(name)) for name in ids[-3:]])
+        is_far[-3:] |= is_total & (len(ids) > 3)
+        return np.asarray(is_far)
+
+    def _are_empty(self) -> Mask:
+        low, _, _, high = self.profile.quantiles
+        gaps = np.isnan(self.X)
+        is_numeric = ~(np.isin(low, (0, 1)) & np.isin(high, (0, 1)))  # a category is never NaN
+        if is_numeric.any():
+            gaps = gaps[:, is_numeric]
+        return np.asarray(gaps.all(axis=1))
 
     def _have_moved(self) -> Mask:
         """If old and new rows are alike, the k most extreme of them are all new with the chance
@@ -189,7 +213,18 @@ class Measures:
             gammaln(m + 1) - gammaln(m - k + 1) - gammaln(m + n + 1) + gammaln(m + n - k + 1)
         )
         is_unlikely = log_chance + np.log(2 * len(n)) < np.log(UNLIKELY)
-        return np.asarray(is_unlikely | (self._beyond(self._reach()).sum(axis=0) >= MOST * m))
+        if is_unlikely.mean() < 1 / WIDE:  # a few of many columns drift between any two batches
+            is_unlikely[:] = False
+        is_far = self._beyond(self._reach()) | self._has_other_scale()
+        if self.are_scores:
+            is_far |= self._beyond((high - low) / 2)
+        return np.asarray(is_unlikely | (is_far.sum(axis=0) >= MOST * m))
+
+    def _has_other_scale(self) -> Mask:
+        """A column of positive numbers within a factor of 30 does not fall by another 30."""
+        low, _, _, high = self.profile.quantiles
+        is_narrow = (high < 30 * low) & (len(low) <= WIDE)
+        return np.asarray(is_narrow & (self.X > 0) & (low / 30 > self.X))
 
     def _have_shrunk(self, ranges: Vector) -> Mask:
         _, lower, upper, _ = self.profile.quantiles

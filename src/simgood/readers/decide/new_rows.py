@@ -87,7 +87,10 @@ def with_categories(table: Table, layout: Layout) -> Table:
                 f"that is new, and matches none: {some(unseen)}. Training had {some(known)}."
             )
         elif count:
-            notes.append(f"{table.name}: categories that are new match none, in {title!r}.")
+            notes.append(
+                f"{table.name}: categories that are new match none, in {title!r}: {some(unseen)}, "
+                f"in {count} of {len(table)} rows."
+            )
     return replace(table, columns=columns).noting(*notes)
 
 
@@ -154,6 +157,8 @@ def names_are_lacking(table: Table, encoding: Encoding) -> None:
     remedy = "Check that this is the right file"
     if len(absent) < len(wanted):
         remedy = "Add them, as zeros if they count what did not occur"
+        if spare := [name for name in table.columns if name not in (*encoding.titles, ROW_NAME)]:
+            remedy += f", or rename {some(spare)}"
     raise InputError(
         f"{table.name} lacks the {features} {some(absent)}, on which the model was fitted; its "
         f"own are {some(list(table.columns))}. {remedy}"

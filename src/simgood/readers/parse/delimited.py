@@ -41,9 +41,14 @@ def spreadsheet(path: Path) -> Grid:
     """The visible sheet that has the most cells."""
     sheets = _sheets(path, formulas=False)
     notes = []
-    title = max(sheets, key=lambda title: sum(bool(cell) for row in sheets[title] for cell in row))
-    if len(sheets) > 1:
-        notes.append(f"{path.name} has {len(sheets)} sheets; the fullest, {title!r}, was read.")
+    sizes = {title: sum(bool(cell) for row in sheets[title] for cell in row) for title in sheets}
+    title, *others = sorted(sheets, key=sizes.__getitem__, reverse=True)
+    if others:
+        has_a_rival = sizes[others[0]] > sizes[title] / 3
+        notes.append(
+            f"{WARNING if has_a_rival else ''}{path.name} has {len(sheets)} sheets; the fullest, "
+            f"{title!r}, was read, and not {some(others)}. To use another, save it by itself."
+        )
     rows = sheets[title]
     if not all(map(all, rows)):
         from openpyxl.utils import get_column_letter
@@ -145,7 +150,15 @@ def _delimiter(text: str) -> str:
     lines = [line for line in text[:500_000].split("\n") if line.strip()]
     sample = "\n".join(([line for line in lines if not line.startswith("#")] or lines)[:80])
     sample = re.sub(DATABASE_ID, "id", sample)
+    if "|" not in sample.partition("\n")[0] and _has_columns(sample):  # so the bars are in IDs
+        sample = sample.replace("|", "")
     return max(DELIMITERS, key=lambda delimiter: _merit(sample, delimiter))
+
+
+def _has_columns(sample: str) -> bool:
+    """Whether one of the usual delimiters splits every line alike."""
+    widths = ({*map(len, _split(sample, delimiter)[0].values())} for delimiter in "\t;,")
+    return any(len(found) == 1 and found != {1} for found in widths)
 
 
 def _merit(sample: str, delimiter: str) -> tuple[bool, float, bool, bool]:
