@@ -39,6 +39,12 @@ def test_a_true_or_false_column_is_a_copy_of_a_coded_label_and_a_fact_beside_nam
     assert "never vary within a class, and were used: 'member'" in warned(named)
 
 
+def test_a_category_of_which_one_value_marks_a_class_is_no_leak():
+    classes = np.arange(60) % 3
+    rain = np.where(classes == 0, "", RNG.choice(["low", "high"], 60))
+    assert not warned(read(TABLE.assign(label=classes, rain=rain)))
+
+
 @pytest.mark.parametrize("others", [{}, {"constant": 1.5}])
 def test_a_copy_that_is_the_only_feature_stays_with_a_warning(others):
     sample = read(TABLE[["label"]].assign(alive=np.where(Y, "yes", "no"), **others))

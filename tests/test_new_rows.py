@@ -113,6 +113,16 @@ def test_a_stranger_to_a_family_of_sequences_gets_a_warning():
     assert "not related to them: '2'." in predicted([family[41], other_strand], model=model)[1]
 
 
+def test_swapped_columns_of_like_size_and_a_narrowed_one_get_a_warning():
+    old, new = np.split(RNG.normal([130, 150, 50], [18, 22, 9], size=(270, 3)), [150])
+    profile, ids = profile_of(old, "features"), [""] * 120
+    assert not about_likeness("new", new, "features", profile, "abc", ids)
+    (swapped,) = about_likeness("new", new[:, [1, 0, 2]], "features", profile, "abc", ids)
+    assert "'a' and 'b' look swapped" in swapped
+    new[:, 2] = 40 + new[:, 2] / 10
+    assert "'c' is from" in about_likeness("new", new, "features", profile, "abc", ids)[0]
+
+
 def test_a_drift_in_two_of_many_columns_is_no_warning_but_other_units_are():
     old, new = np.split(RNG.normal(size=(100, 1000)), [60])
     profile, ids = profile_of(old, "features"), [""] * 40
@@ -130,6 +140,8 @@ def test_new_scores_may_be_stacked_by_pandas_or_have_no_ids():
     scores[60:].stack().reset_index().to_csv("pairs.csv", index=False)
     assert model.predict("pairs.csv").tolist() == model.predict(scores[60:]).tolist()
     assert "matched by position" in " ".join(model.predictions(D[60:]).attrs["notes"])
+    with pytest.raises(ValueError, match="make them its columns"):
+        model.predict(scores[60:].T.round().astype(int))
 
 
 def test_test_rows_are_compared_too():

@@ -204,3 +204,24 @@ def test_a_rival_sheet_gets_a_warning():
         TABLE[:30].to_excel(book, sheet_name="pilot", index=False)
         TABLE.to_excel(book, sheet_name="main", index=False)
     assert "'main', was read, and not 'pilot'. To use another" in warned(read("book.xlsx"))
+
+
+def test_the_numbered_header_of_tables_put_side_by_side_is_no_row():
+    joined = pd.concat([pd.DataFrame(X), pd.DataFrame(Y)], axis=1)
+    np.testing.assert_array_equal(values(read(saved(joined), label_column=-1)), X)
+
+
+def test_a_title_in_single_quotes_is_found_without_them():
+    quoted = TABLE.rename(columns={"label": "'vote'"})
+    np.testing.assert_array_equal(values(read(saved(quoted), label_column="vote")), X)
+
+
+def test_fasta_files_that_were_joined_without_a_line_end_are_refused():
+    with pytest.raises(ValueError, match="line 2: a record starts inside a sequence"):
+        read(saved(">a x\nMKSEKA>b y\nAASK\n>c x\nMKL\n", "joined.fasta"))
+
+
+def test_one_file_for_each_class_is_refused_with_the_way_out():
+    files = [saved(TABLE.assign(id=IDS)[y == Y], f"{y}.csv") for y in (0, 1)]
+    with pytest.raises(ValueError, match="such as one class, join them into one file"):
+        read(files)

@@ -167,7 +167,7 @@ class Table(Noted):
         """The column of this name, or at this position: 1 is the first, and -1 the last."""
         columns = list(self.columns.values())
         text = str(wanted).strip()
-        for same in (str, str.casefold):
+        for same in (str, str.casefold, lambda name: name.strip("'")):
             found = [column for column in columns if same(column.name) == same(text)]
             if found and isinstance(wanted, str):
                 return found[0]

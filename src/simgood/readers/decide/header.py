@@ -1,6 +1,7 @@
 """Whether the first row of a grid is a header. It is, if any of the rules says so."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -55,8 +56,12 @@ def words_above_numbers(first: list[str], below: Cells) -> bool:
 
 
 def numbered_columns(first: list[str], below: Cells) -> bool:
-    """0, 1, 2, … as pandas writes them. A short count could be data, if the data is whole too."""
+    """0, 1, 2, … as pandas writes them. A short count could be data, if the data is whole too.
+
+    Where tables were put side by side, the count starts again."""
     numbers = [cell for cell in first if cell.isdigit()]
+    if first[:4] == [*"0123"] and all(map(str.isdecimal, first)) and _counts_again(first):
+        return _is_out_of_place(first, below)
     if len(numbers) < max(len(first) - 2, 2) or not counts_up(numbers):
         return False
     return len(numbers) > 3 or any(is_fraction(cell) for row in below[:300] for cell in row)
@@ -128,6 +133,15 @@ RULES = (
     names_above_pairs,
 )
 WEAKER_RULES = (only_words, words_that_never_recur)
+
+
+def _counts_again(cells: list[str]) -> bool:
+    return all(after == "0" or after == str(int(cell) + 1) for cell, after in pairwise(cells))
+
+
+def _is_out_of_place(first: list[str], below: Cells) -> bool:
+    """No row starts as it does, as others would among whole numbers such as codes."""
+    return all(row[:4] != first[:4] for row in below[:300])
 
 
 def _are_names(cells: list[str]) -> bool:

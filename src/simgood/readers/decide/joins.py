@@ -82,9 +82,14 @@ def _places(wanted: list[str], offered: list[str], wanted_by: str, offered_by: s
             raise InputError(f"{name} has the ID {twice[0]!r} twice; make its IDs unique")
     where = _where(wanted, offered)
     if absent := [key for key in wanted if key not in where]:
+        remedy = "add them, or remove those rows"
+        if len(absent) > 0.9 * len(wanted):
+            remedy = (
+                "every file must be about the same rows. If each holds other rows, such as one "
+                "class, join them into one file with labels"
+            )
         raise InputError(
-            f"{offered_by} lacks {len(absent)} of the IDs in {wanted_by}: {some(absent)}; "
-            "add them, or remove those rows"
+            f"{offered_by} lacks {len(absent)} of the IDs in {wanted_by}: {some(absent)}; {remedy}"
         )
     return [where[key] for key in wanted]
 

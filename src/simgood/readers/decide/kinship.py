@@ -25,11 +25,11 @@ def about_kinship(name: str, new: Rows, known: Rows, ids: Sequence[str]) -> list
     length = ceil(log(1000 * len(text), max(len(set(text)), 2)))  # too long to recur by chance
     old = [_words(sequence, length) for sequence in known]
     counts = Counter(word for words in old for word in words)
-    shared = [np.mean([counts[word] > 1 for word in words] or [0]) for words in old]
+    shared = [sum(counts[word] > 1 for word in words) / max(len(words), 1) for words in old]
     if np.quantile(shared, 0.05) < RELATED:
         return []
 
-    taken = np.count_nonzero(np.char.str_len(new).cumsum() <= LETTERS)
+    taken = int(np.count_nonzero(np.char.str_len(new).cumsum() <= LETTERS))
     strangers = []
     for row, sequence in zip(ids[:taken], new, strict=False):
         words = _words(sequence, length)

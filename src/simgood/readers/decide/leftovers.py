@@ -41,9 +41,10 @@ def without_answers(source: Source, rows: Indices, target: Target) -> Source:
     copies, traits = [], []
     for name in dict.fromkeys(compress(source.features, is_fixed)):
         values = by_class[:, is_fixed & (names == name)]  # a category has several columns
-        if len(np.unique(values, axis=0)) == len(classes) and name not in kept:
+        is_a_copy = len(np.unique(values, axis=0)) == len(classes)
+        if is_a_copy and name not in kept:
             copies.append(name)
-        else:
+        elif is_a_copy or is_fixed[varies & (names == name)].all():
             traits.append(name)
     if traits:
         source = source.noting(

@@ -74,7 +74,8 @@ def _of_scores(M: Matrix, usual: Vector, own: Vector) -> Matrix:
     centred, found = usual - usual.mean(), []
     for part in np.array_split(M, M.size // 4_000_000 + 1):
         is_own = np.isclose(part, own)
-        part = np.where(is_own & ~is_own.all(axis=1, keepdims=True), usual, part)
+        others = np.sum(part, axis=1, where=~is_own) / np.maximum((~is_own).sum(axis=1), 1)
+        part = np.where(is_own, others[:, None], part)
         mean, spread = part.mean(axis=1), part.std(axis=1)
         scale = spread * centred.std() * len(usual)
         product = (part - mean[:, None]) @ centred
@@ -152,6 +153,8 @@ class Measures:
             was_full = self.profile.counts > self.profile.counts.max() / 2
             for _, title in self._where(was_full & np.isnan(most)):
                 faults[title] = f"{title} is empty"
+        for i, j in self._swapped():
+            faults.setdefault(self.titles[i], f"{self.titles[i]} and {self.titles[j]} look swapped")
         yield from faults.values()
 
     def _where(self, is_odd: Mask) -> Iterator[tuple[int, str]]:
@@ -159,14 +162,15 @@ class Measures:
 
     def odd_rows(self, ids: Sequence[str]) -> Iterator[str]:
         is_code = self._are_codes()
-        if is_code.any():
-            title, lowest = self.titles[is_code.any(axis=0).argmax()], self.X[is_code].min()
+        has_code = np.asarray(is_code.any(axis=1))
+        if has_code.any():
+            title, lowest = self.titles[int(is_code.any(axis=0).argmax())], self.X[is_code].min()
             yield (
                 f"{title} was never negative, and is now as low as {lowest:g}, in "
-                f"{some(_named(ids, is_code.any(axis=1)))}. If that stands for a missing number, "
+                f"{some(_named(ids, has_code))}. If that stands for a missing number, "
                 "leave the cell empty."
             )
-        if (is_far := self._are_far(ids) & ~is_code.any(axis=1)).any():
+        if (is_far := self._are_far(ids) & ~has_code).any():
             yield (
                 "these rows are far from all the training rows, as a row of totals or a header is: "
                 f"{some(_named(ids, is_far))}. Their predictions mean little."
@@ -227,9 +231,27 @@ class Measures:
         return np.asarray(is_narrow & (self.X > 0) & (low / 30 > self.X))
 
     def _have_shrunk(self, ranges: Vector) -> Mask:
-        _, lower, upper, _ = self.profile.quantiles
+        low, lower, upper, high = self.profile.quantiles
         are_enough = np.count_nonzero(~np.isnan(self.X), axis=0) >= 10
-        return np.asarray(are_enough & (ranges > 0) & (ranges < (upper - lower) / 8))
+        least = (upper - lower) / 8
+        if len(self.X) >= 30:
+            least = np.minimum((high - low) / 8, (upper - lower) / 2)
+        return np.asarray(are_enough & (ranges > 0) & (ranges < least))
+
+    def _swapped(self) -> Iterator[tuple[int, int]]:
+        """Pairs of columns of which each has left its own mean, and has the other's."""
+        _, lower, upper, _ = self.profile.quantiles
+        if self.are_scores or len(self.X) < 20 or len(lower) > WIDE:
+            return
+        filled = np.maximum(np.count_nonzero(~np.isnan(self.X), axis=0), 1)
+        error = (upper - lower) * np.sqrt(1 / filled + 1 / np.maximum(self.profile.counts, 1))
+        apart = np.abs(np.nansum(self.X, axis=0)[:, None] / filled[:, None] - self.profile.means)
+        own = apart.diagonal()[:, None]
+        has_left = (error[:, None] > 0) & (
+            own > np.maximum(3.5 * error, (upper - lower) / 3)[:, None]
+        )
+        took = has_left & (apart < np.minimum(2 * error, own / 3))
+        yield from zip(*np.nonzero(np.triu(took & took.T)), strict=True)
 
     def _reach(self) -> Vector:
         """How far past its range a column could go by chance. That is further if it has long tails,

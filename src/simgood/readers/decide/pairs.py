@@ -66,7 +66,8 @@ def new_pair_layout(table: Table, encoding: Encoding) -> Layout | None:
 
     for first, second in combinations(names, 2):
         names_recur = min(first.count, second.count) < len(table)
-        if names_recur and (has_old(first) or has_old(second)):
+        is_transposed = has_old(first) and first.is_unique and second.count > 1
+        if names_recur and not is_transposed and (has_old(first) or has_old(second)):
             score = _score(table, (first, second), encoding.score_column)
             return Layout(encoding.layout.kind, [score.name], pair=[first.name, second.name])
     return None

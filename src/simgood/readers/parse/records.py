@@ -32,6 +32,11 @@ def fasta(name: str, text: str) -> Frame | None:
             titles[number] = [*line[1:].split(maxsplit=1), "", ""][:2]
             parts.append([""])
         elif parts and not line.startswith((";", "#")):
+            if ">" in line and re.match(r"[A-Za-z*\s-]+>\S", line):
+                raise InputError(
+                    f"{name}, line {number}: a record starts inside a sequence; put each > at the "
+                    "start of a line"
+                )
             parts[-1] += line.split()
     frame = pd.DataFrame(list(titles.values()), columns=["id", "description"])
     frame.insert(1, "sequence", ["".join(part).rstrip("*") for part in parts])
