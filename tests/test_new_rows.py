@@ -113,6 +113,10 @@ def test_a_stranger_to_a_family_of_sequences_gets_a_warning():
     assert "not related to them: '2'." in predicted([family[41], other_strand], model=model)[1]
 
 
+def test_a_row_with_categories_but_no_number_is_not_empty():
+    assert not predicted(NEW.mask(np.outer(np.arange(40) == 3, [1, 1, 1, 1, 0, 0]) > 0))[1]
+
+
 def test_swapped_columns_of_like_size_and_a_narrowed_one_get_a_warning():
     old, new = np.split(RNG.normal([130, 150, 50], [18, 22, 9], size=(270, 3)), [150])
     profile, ids = profile_of(old, "features"), [""] * 120

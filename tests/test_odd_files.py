@@ -225,3 +225,21 @@ def test_one_file_for_each_class_is_refused_with_the_way_out():
     files = [saved(TABLE.assign(id=IDS)[y == Y], f"{y}.csv") for y in (0, 1)]
     with pytest.raises(ValueError, match="such as one class, join them into one file"):
         read(files)
+
+
+def test_a_graph_with_an_empty_diagonal_is_a_similarity_if_it_is_called_one():
+    links = np.random.default_rng(2).poisson(0.2, (60, 60)) * (1 - np.eye(60))
+    assert not warned(read(links, labels=Y, kind="similarity"))
+    assert "If 0 means no link" in warned(read(links, labels=Y, kind="distance"))
+
+
+def test_one_hot_labels_are_refused_with_the_way_out():
+    np.save("labels.npy", np.eye(2)[Y].T)
+    with pytest.raises(ValueError, match=r"save labels.argmax\(axis=0\)"):
+        read(X, labels="labels.npy")
+
+
+def test_a_string_of_arff_stays_text_where_it_looks_like_a_number():
+    head = "@relation r\n@attribute f numeric\n@attribute boat string\n@attribute class {0,1}\n"
+    rows = zip(X[:, 0], ["C", *(str(1 + i % 12) for i in range(59))], Y, strict=True)
+    assert values(read(saved(f"{head}@data\n{lines(rows, ',')}"))).shape == (60, 14)

@@ -160,6 +160,11 @@ def _selves(views: list[View], strata: Indices, groups: Indices) -> tuple[Indice
             selves = joined(selves, view.objects)
         else:
             notes.append(f"{view.name} has too few distinct rows to keep copies in one fold.")
+    if (distinct := len(np.unique(selves))) < 0.8 * len(selves):
+        notes.append(
+            f"Only {distinct:,} of the {len(selves):,} rows are distinct. Copies stay in one fold "
+            "and count as one piece of evidence, which widens the intervals."
+        )
     return selves, notes
 
 

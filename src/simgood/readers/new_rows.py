@@ -63,16 +63,18 @@ def _read(name: str, item: Any, encoding: Encoding) -> tuple[Rows, Roster, list[
     values, features, roster = new.values, new.features, new.roster
     check_magnitude(roster.name, values)
 
-    doubts = []
+    notes, ids, doubts = list(new.notes), roster.ids or _numbers(roster.size), []
+    if features and encoding.layout.kind == "features" and not encoding.is_sparse:
+        notes += decide.about_empty_rows(roster.name, values, features, encoding.layout, ids)
     if encoding.sizes:
         doubts = decide.about_units(roster.name, row_sizes(values), *encoding.sizes)
     if encoding.kept is not None:
         values = values[:, encoding.kept]
         features = features and [features[j] for j in encoding.kept]
     if profile := encoding.profile:
-        ids, kind = roster.ids or _numbers(roster.size), encoding.layout.kind
+        kind = encoding.layout.kind
         doubts = about_likeness(roster.name, values, kind, profile, features, ids) or doubts
-    return values, roster, [*new.notes, *doubts]
+    return values, roster, [*notes, *doubts]
 
 
 def _numbers(count: int) -> list[str]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from simgood.core.errors import WARNING, InputError
 from simgood.core.types import Indices, Matrix
 from simgood.numerics.neighbours import kind_by_labels
@@ -29,6 +31,7 @@ class Evidence:
     by_labels: str | None
     has_negatives: bool
     lacks_diagonal: bool
+    is_a_graph: bool
 
     @property
     def looks_other(self) -> str:
@@ -50,6 +53,7 @@ def check_direction(source: Source, M: Matrix, codes: Indices) -> str | None:
         kind_by_labels(M, codes),
         _has_negatives(M),
         source.lacks_diagonal,
+        _is_a_graph(M),
     )
     if source.guessed:
         return first_answer(FOR_A_GUESS, found)
@@ -84,6 +88,15 @@ def labels_question_the_user(found: Evidence) -> str | None:
     return f"{WARNING}{found.looks_other} {BY_LABELS[found.other]}. {advice}"
 
 
+def zeros_question_the_user(found: Evidence) -> str | None:
+    if not found.is_a_graph or found.kind != "distance" or found.by_labels == "distance":
+        return None
+    return (
+        f"{WARNING}most entries of {found.name} are 0, so most pairs were taken to be identical. "
+        "If 0 means no link, pass --kind similarity."
+    )
+
+
 def guess_is_contradicted(found: Evidence) -> None:
     kind, other = found.kind, found.other
     if found.by_entries == other:
@@ -111,7 +124,7 @@ def nothing_says_so(found: Evidence) -> str:
 
 
 FOR_ANY = (entries_contradict, negatives_are_no_distances)
-FOR_A_NAMED_KIND = (*FOR_ANY, labels_question_the_user)
+FOR_A_NAMED_KIND = (*FOR_ANY, labels_question_the_user, zeros_question_the_user)
 FOR_A_GUESS = (*FOR_ANY, guess_is_contradicted, guess_is_supported, nothing_says_so)
 
 
@@ -119,11 +132,16 @@ def _has_negatives(M: Matrix) -> bool:
     return bool(M.min() < -1e-3 * abs(M.max()))
 
 
+def _is_a_graph(M: Matrix) -> bool:
+    """Then its zero diagonal says only that nothing is linked to itself."""
+    return bool(np.count_nonzero(M) < (M.size - len(M)) / 3)
+
+
 def _kind_by_entries(M: Matrix) -> str | None:
     """Zero is taken loosely, because a root makes much of round-off."""
     zero = 1e-3 * M.mean()
     if M.min() >= -zero and M.diagonal().max() < 10 * zero:
-        return "distance"
+        return None if _is_a_graph(M) else "distance"
     if _has_negatives(M) or M.diagonal().mean() > M.mean():
         return "similarity"
     return None

@@ -175,11 +175,6 @@ class Measures:
                 "these rows are far from all the training rows, as a row of totals or a header is: "
                 f"{some(_named(ids, is_far))}. Their predictions mean little."
             )
-        if (is_empty := self._are_empty()).any():
-            yield (
-                "these rows have no numbers, so they were predicted from the training means: "
-                f"{some(_named(ids, is_empty))}."
-            )
 
     def _are_codes(self) -> Mask:
         """Cells such as −999."""
@@ -196,14 +191,6 @@ class Measures:
         is_total = np.array([bool(TOTALS.fullmatch(name)) for name in ids[-3:]])
         is_far[-3:] |= is_total & (len(ids) > 3)
         return np.asarray(is_far)
-
-    def _are_empty(self) -> Mask:
-        low, _, _, high = self.profile.quantiles
-        gaps = np.isnan(self.X)
-        is_numeric = ~(np.isin(low, (0, 1)) & np.isin(high, (0, 1)))  # a category is never NaN
-        if is_numeric.any():
-            gaps = gaps[:, is_numeric]
-        return np.asarray(gaps.all(axis=1))
 
     def _have_moved(self) -> Mask:
         """If old and new rows are alike, the k most extreme of them are all new with the chance

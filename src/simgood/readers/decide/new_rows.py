@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Vector
+from simgood.core.types import Matrix, Vector
 from simgood.readers.cells import number, some, spelling, word
 from simgood.readers.decide.matrices import matrix_layout
 from simgood.readers.decide.objects import object_layout
@@ -212,6 +212,29 @@ def about_blank_lines(table: Table) -> list[str]:
     return [
         f"{WARNING}{table.name}: a blank line is no row, and gets no prediction: line "
         f"{some(between)}. The rows are numbered without them."
+    ]
+
+
+def about_empty_rows(
+    name: str, X: Matrix, features: Sequence[str], layout: Layout, ids: Sequence[str]
+) -> list[str]:
+    """Rows with no number and no known category. A bit that is not set may be a true answer."""
+    is_filled, seen = np.zeros(len(X), bool), set()
+    for feature, values in zip(features, X.T, strict=True):
+        known = layout.categories.get(feature)
+        if not known:
+            is_filled |= ~np.isnan(values)
+        elif known == BIT:
+            return []
+        elif known[0] or feature in seen:  # the first may stand for an empty cell
+            is_filled |= values != 0
+        seen.add(feature)
+    empty = [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~is_filled)]
+    if not empty:
+        return []
+    return [
+        f"{WARNING}{name}: these rows have no numbers and no known category, so their predictions "
+        f"mean nothing: {some(empty)}."
     ]
 
 

@@ -66,7 +66,11 @@ def _vector_table(name: str, arrays: dict[str, Any], what: str) -> Table:
     vectors = {key: np.squeeze(array) for key, array in arrays.items()}
     shapes = sorted({vector.shape for vector in vectors.values()})
     if len(shapes) != 1 or len(shapes[0]) != 1 or not shapes[0][0]:
-        raise InputError(f"{name} must have one {what} per row, but has the shape {shapes}")
+        remedy = ""
+        if what == "label" and len(shapes) == 1 and len(shapes[0]) == 2:
+            axis = int(np.argmin(shapes[0]))
+            remedy = f"; if they are one-hot, save labels.argmax(axis={axis}) instead"
+        raise InputError(f"{name} must have one {what} per row, but has the shape {shapes}{remedy}")
     return Table(name, by_name(_vector_columns(name, vectors)), range(1, shapes[0][0] + 1), "array")
 
 
@@ -182,7 +186,8 @@ def _main_array(name: str, arrays: dict[str, Any]) -> str:
     if len(main) != 1:
         raise InputError(
             f"{name} must hold one matrix of numbers, but holds {some(main) or 'none'}; "
-            "save one in each file"
+            "save one in each file, and give the others to --labels, --test or --test-labels. "
+            "A vector of labels may stay beside its rows, but one-hot labels need argmax first"
         )
     return main[0]
 

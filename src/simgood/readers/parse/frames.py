@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from simgood.core.errors import InputError
+from simgood.readers.cells import is_number
 from simgood.readers.limits import FIRST_ROWS, LIMITS, check_length, check_limit
 from simgood.readers.parse.contents import Frame
 
@@ -48,6 +49,9 @@ def arff(name: str, text: str) -> Frame | None:
         raise InputError(f"{name} is not valid ARFF: {error}") from None
     frame = pd.DataFrame(found["data"], columns=[title for title, _ in found["attributes"]])
     nominal = {title: "category" for title, kind in found["attributes"] if isinstance(kind, list)}
+    for title, kind in found["attributes"]:
+        if kind == "STRING" and len({*map(is_number, frame[title].dropna())}) == 2:
+            nominal[title] = "category"  # as it says, though some of its cells are numbers
     return Frame(frame.astype(nominal), name=name, format="ARFF")
 
 
