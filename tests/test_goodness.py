@@ -10,10 +10,12 @@ import pandas as pd
 import pytest
 from instances import DEFINITIONS, operator, random_instance
 from scipy.optimize import linprog, minimize
+from sklearn.datasets import make_moons
 
 import simgood
 from simgood.numerics.matrices import Kernel
 from simgood.solvers.programs import BoxProgram, KernelProgram
+from simgood.theory import violations
 
 MARGINS = [0.03, 0.3, 0.003]  # not sorted, on purpose
 
@@ -145,14 +147,58 @@ def test_violations_beyond_that_size_say_what_they_are():
     A, _ = operator(S, y, p, "balanced")
     with pytest.warns(simgood.ToleranceWarning, match="exactly only up to 14 rows"):
         curve = simgood.similarity_goodness(S, y, [0.01], p=p, loss="violation")
-    assert (curve.lower[0], curve.basis) == (0, ("at_most",))
+    alone = np.maximum(A, 0).sum(axis=1)
+    assert (curve.lower[0], curve.basis) == (pytest.approx(p @ (alone < 0.01)), ("at_most",))
     assert 0 < curve.value[0] == pytest.approx(p @ (A @ curve.weights[0] < 0.01 * (1 - 1e-6)))
     with pytest.warns(simgood.ToleranceWarning):
         best = simgood.best_margin(S, y, 0.5, p=p, loss="violation")
     assert best.basis == "at_least"
-    assert best.upper == pytest.approx(np.maximum(A, 0).sum(axis=1).max())
+    assert p @ (alone < best.upper * (1 - 1e-9)) <= 0.5 < p @ (alone < best.upper * (1 + 1e-9))
     assert best.value > 0
     assert p @ (A @ best.weights < best.value * (1 - 1e-12)) <= 0.5
+
+
+@pytest.mark.filterwarnings("ignore::simgood.ToleranceWarning")
+@pytest.mark.parametrize("definition", ["balanced", "signed", "reasonable"])
+def test_the_integer_program_finds_what_the_exact_search_proves(definition, monkeypatch):
+    for seed in range(3):
+        S, y, p, _ = random_instance(seed, n=14, noisy=True)
+        options = {"p": p, "definition": definition, "loss": "violation"}
+        options["tau"] = 0.3 if definition == "reasonable" else None
+        exact = simgood.best_margin(S, y, 0.4, **options)
+        margins = [exact.value * 0.99 or 0.01]
+        fewest = simgood.similarity_goodness(S, y, margins, **options)
+        with monkeypatch.context() as patch:
+            patch.setattr(violations, "EXACT_ROWS", 2)
+            found = simgood.best_margin(S, y, 0.4, **options)
+            curve = simgood.similarity_goodness(S, y, margins, **options)
+        assert found.value == pytest.approx(exact.value, rel=2e-4, abs=1e-9)  # milp's own gap
+        assert found.upper >= exact.value * (1 - 1e-9)
+        assert curve.lower[0] - 1e-12 <= fewest.value[0] == pytest.approx(curve.value[0])
+
+
+@pytest.mark.filterwarnings("ignore::simgood.ToleranceWarning")
+def test_a_window_of_rows_improves_on_trimming(monkeypatch):
+    X, y = make_moons(80, noise=0.3, random_state=0)
+    K = np.exp(-2 * ((X[:, None] - X) ** 2).sum(axis=2))
+    best = simgood.best_margin(K, y, 0.1, loss="violation")
+    A, _ = operator(K, 2 * y - 1, np.full(80, 1 / 80), "balanced")
+    assert np.mean(A @ best.weights < best.value * (1 - 1e-12)) <= 0.1
+    assert (best.basis, best.dual) == ("at_least", None)
+    monkeypatch.setattr(violations, "INTEGER_ROWS", 0)
+    assert best.value > 1.05 * simgood.best_margin(K, y, 0.1, loss="violation").value
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.1])
+@pytest.mark.parametrize("definition", ["balanced", "unweighted", "signed"])
+def test_the_dual_of_a_best_margin_proves_its_upper_end(definition, epsilon):
+    S, y, p, _ = random_instance(2, n=12)
+    best = simgood.best_margin(S, y, epsilon, p=p, definition=definition)
+    A, low = operator(S, y, p, definition)
+    gains = best.dual @ A
+    assert np.all((best.dual >= 0) & (best.dual <= p * (1 + 1e-12)))
+    bound = np.maximum(gains, low * gains).sum() / (best.dual.sum() - epsilon)
+    assert bound == pytest.approx(best.upper, rel=1e-9, abs=1e-14)
 
 
 def test_a_missed_tolerance_warns_with_both_numbers():

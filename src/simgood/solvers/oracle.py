@@ -14,6 +14,7 @@ import cvxpy as cp
 import numpy as np
 
 from simgood.core.types import Vector
+from simgood.solvers.integer import fewest_given_up, widest_kept
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram, ReasonableProgram
 
 SIMPLEX = {
@@ -40,10 +41,10 @@ CONIC_METHODS = (INTERIOR, UNSCALED_INTERIOR)
 
 def attempt(name: str, arguments: tuple[object, ...], tol: float, seconds: float) -> list[Bracket]:
     """The brackets of the named function, until one is within `tol` or the time is used up."""
-    functions = (similarity_hinge, best_margin, svm_dual, kernel_hinge, kernel_hard_margin)
-    function: Any = {function.__name__: function for function in functions}[name]
+    convex = (similarity_hinge, best_margin, svm_dual, kernel_hinge, kernel_hard_margin)
+    functions: Any = {each.__name__: each for each in (*convex, fewest_given_up, widest_kept)}
     deadline, found = time.monotonic() + seconds, []
-    for bracket in function(*arguments, deadline):
+    for bracket in functions[name](*arguments, deadline):
         found.append(bracket)
         if bracket.gap <= tol or deadline - time.monotonic() < seconds / 10:
             break

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from simgood.core.progress import progress
-from simgood.core.types import Solver
+from simgood.core.types import Mask, Solver
 from simgood.solvers.general import solve_apart
 from simgood.solvers.programs import BoxProgram, Bracket, KernelProgram
 
@@ -22,6 +22,7 @@ LARGEST_HAND_OVER = 25_000_000  # entries; on more, a general solver finishes no
 # A general solver's time for one optimum, in seconds: a base, and more for each million entries.
 HAND_OVER_TIME = (2.0, 2.0)
 CVXPY_TIME = (20.0, 100.0)
+INTEGER_TIME = 30.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Solve:
 
     tol: float = 1e-6
     solver: Solver = "auto"
+    hands_over: bool = True  # whether "auto" tries cvxpy where it stalls
 
     def svm_path(self, program: KernelProgram, Cs: Iterable[float]) -> list[Bracket]:
         grid, found = list(Cs), {}
@@ -90,6 +92,12 @@ class Solve:
         seen = general._general("kernel_hard_margin", program, tick=lambda: None)
         return _narrowest(seen or [program.hard_margin(0 * program.p, program.p)])
 
+    def rows_to_keep(self, name: str, program: BoxProgram, *more: float) -> Mask | None:
+        """What the named function of `integer` proposes, if it finds anything in its time."""
+        with progress("choosing the rows to give up", None) as bar:
+            seen = solve_apart(name, (program, *more), self.tol, INTEGER_TIME, bar.tick)
+        return seen[0].u > 0 if seen else None
+
     def _hinge(
         self, program: Program, curve: Any, gamma: float, earlier: Bracket, tick: Tick
     ) -> Bracket:
@@ -118,7 +126,7 @@ class Solve:
     def _general(self, name: str, program: Program, *more: float, tick: Tick) -> list[Bracket]:
         """The same from the named function of `oracle`, within its time."""
         entries = program.A.size if isinstance(program, BoxProgram) else program.kernel.matrix.size
-        if self.solver == "auto" and entries > LARGEST_HAND_OVER:
+        if self.solver == "auto" and (entries > LARGEST_HAND_OVER or not self.hands_over):
             return []
         base, per_million = HAND_OVER_TIME if self.solver == "auto" else CVXPY_TIME
         seconds = base + per_million * entries / 1e6

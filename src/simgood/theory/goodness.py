@@ -261,8 +261,8 @@ def similarity_goodness(
     loss : {"hinge", "violation"}, default "hinge"
         The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
         the rows whose margin is below γ, by more than 1e-6 of γ. Violations are minimised exactly
-        for up to 14 rows with mass. With more rows the bounds still hold, but they are usually far
-        apart.
+        for up to 14 rows with mass. Up to 400, an integer program finds good weights, in seconds
+        for each margin. The bounds still hold, but they are usually far apart.
     tol : float, default 1e-6
         The largest acceptable gap between `lower` and `upper`, as an absolute difference. It must
         lie strictly between 0 and 1.
@@ -367,8 +367,9 @@ def best_margin(
     loss : {"hinge", "violation"}, default "hinge"
         The hinge loss is Σ p_i max(0, 1 − margin_i / γ). The violation loss is the total mass of
         the rows whose margin is below γ. Violations are minimised exactly for up to 14 rows with
-        mass. With more rows the bounds still hold, but they are usually far apart. The exception is
-        an ε below the mass of every row, which is solved exactly at any size.
+        mass. Up to 400, an integer program finds good weights, in seconds. The bounds still hold,
+        but they are usually far apart. An ε below the mass of every row is solved exactly at any
+        size.
     tol : float, default 1e-6
         The largest acceptable gap between `lower` and `upper`, as a fraction of `upper`. It must
         lie strictly between 0 and 1.
@@ -427,6 +428,7 @@ def best_margin(
         tau=tau,
         loss=loss,
         weights=row_weights(found.witness, data),
+        dual=found.u if loss == "hinge" else None,
     )
 
 

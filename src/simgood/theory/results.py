@@ -178,7 +178,7 @@ class SimilarityGoodness(_Curve):
 class BestMargin(_Result):
     """The result of `best_margin`: the largest margin of a similarity at a given loss.
 
-    It is frozen, and its array is read-only. Below, n is the number of rows of S.
+    It is frozen, and its arrays are read-only. Below, n is the number of rows of S.
 
     Attributes
     ----------
@@ -203,6 +203,10 @@ class BestMargin(_Result):
         optimum is only known to be at least `value`.
     solver : str
         The method that found the weights: "simplex" or "cvxpy".
+    dual : ndarray of shape (n,) or None
+        The multipliers 0 ≤ u ≤ p that prove `upper`, which is h(Aᵀu)/(Σu − ε). Here p has been
+        normalised, A is the matrix of the definition, and h(c) is the largest cᵀw over its weights.
+        It is None for violations.
     """
 
     value: float
@@ -215,6 +219,7 @@ class BestMargin(_Result):
     loss: Loss
     weights: Vector
     tau: float | None = None
+    dual: Vector | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the result as a table with a single row.

@@ -1,11 +1,14 @@
 """Goodness in margin violations: Definitions 1 and 3.
 
 Choosing which rows to give up is NP-hard. Up to EXACT_ROWS rows every choice is bounded, and the
-answer is exact. Beyond that, trimming finds a good witness and proves little about the optimum.
+answer is exact. Beyond that, trimming finds a witness. For a similarity of up to INTEGER_ROWS rows,
+a mixed-integer program improves it. That program's bound cannot be checked, so it is not used. The
+other end of the bracket comes from the margin h(A_i) that each row could have if it were alone.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +19,9 @@ from simgood.solvers.solve import Solve
 Program = BoxProgram | KernelProgram
 
 EXACT_ROWS = 14
+INTEGER_ROWS = 400
+WHOLE, WINDOW = 64, 30  # up to WHOLE rows are all open to choice; of more, a WINDOW at a time
+ROUNDS = 4
 ON_THE_MARGIN = 1 - 1e-6  # optimal solutions put rows exactly on the margin; these keep it
 
 
@@ -111,13 +117,27 @@ def _trimmed_violations(program: Program, gamma: float, solve: Solve) -> Bracket
         hopeful = program.margins(found[-1].witness) > floor * gamma
         if program.p[hopeful].any() and program.p[~hopeful].any():
             found += solve.hinge_curve(replace(program, p=program.p * hopeful), [gamma])
-    return _fewest_violations(program, gamma, found, lower=0.0)
+    if not isinstance(program, BoxProgram):
+        return _fewest_violations(program, gamma, found, lower=0.0)
+
+    lower = violation_rate(_best_alone(program), program.p, gamma)
+    best = _fewest_violations(program, gamma, found, lower)
+    for _ in range(_rounds(program)):
+        if best.gap <= solve.tol:
+            break
+        window = Window.around(program, best.witness, best.upper)
+        refits = window.refitted(solve, "fewest_given_up", gamma)
+        before, best = best, _fewest_violations(program, gamma, [best, *refits], lower)
+        if best.upper >= before.upper:
+            break
+    return best
 
 
 def _trimmed_margin(program: BoxProgram, epsilon: float, solve: Solve) -> Bracket:
     """Start from the hinge curve; then give up the worst ε of the rows and fit the rest."""
-    ceiling = max(0.0, *map(program.support, program.A))
-    found = solve.hinge_curve(program, (ceiling or 1) * np.geomspace(1, 1e-4, 9))
+    alone = _best_alone(program)
+    ceiling = kept_margin(alone, program.p, epsilon)
+    found = solve.hinge_curve(program, (max(alone.max(), 0) or 1) * np.geomspace(1, 1e-4, 9))
     found.append(solve.hard_margin(program))
     best = _widest_margin(program, epsilon, found, ceiling)
     for _ in range(3):
@@ -128,7 +148,66 @@ def _trimmed_margin(program: BoxProgram, epsilon: float, solve: Solve) -> Bracke
             break
         refit = solve.hard_margin(_uniform_on(program, kept))
         best = _widest_margin(program, epsilon, [best, refit], ceiling)
+
+    for _ in range(_rounds(program)):
+        if best.gap <= solve.tol:
+            break
+        window = Window.around(program, best.witness, epsilon)
+        refits = window.refitted(solve, "widest_kept", epsilon - window.mass_below, ceiling)
+        before, best = best, _widest_margin(program, epsilon, [best, *refits], ceiling)
+        if best.lower <= before.lower * (1 + solve.tol):
+            break
     return best
+
+
+def _best_alone(program: BoxProgram) -> Vector:
+    return np.array([program.support(row) for row in program.A])
+
+
+def _rounds(program: BoxProgram) -> int:
+    rows = int(np.count_nonzero(program.p))
+    if max(rows, program.A.shape[1]) > INTEGER_ROWS:
+        return 0
+    if rows <= WHOLE:
+        return 1
+    return ROUNDS
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """The rows in the order of a witness's margins. Only those near the cut are open to choice.
+
+    The rows below them are given up, and those above are kept. Of the latter, the integer program
+    sees only the nearest.
+    """
+
+    program: BoxProgram
+    below: Indices
+    open: Indices
+    above: Indices
+
+    @classmethod
+    def around(cls, program: BoxProgram, w: Vector, mass_given_up: float) -> Self:
+        order = np.argsort(program.margins(w), kind="stable")
+        order = order[program.p[order] > 0]
+        size = len(order) if len(order) <= WHOLE else WINDOW
+        cut = int(np.searchsorted(np.cumsum(program.p[order]), mass_given_up))
+        start = max(min(cut - size // 2, len(order) - size), 0)
+        return cls(program, *np.split(order, [start, start + size]))
+
+    @property
+    def mass_below(self) -> float:
+        return float(self.program.p[self.below].sum())
+
+    def refitted(self, solve: Solve, name: str, *more: float) -> list[Bracket]:
+        """Our own best weights for the rows that the named integer program keeps, if any."""
+        rows = np.r_[self.open, self.above[:WINDOW]]
+        masses = self.program.p[rows] * np.isin(rows, self.open)
+        part = replace(self.program, A=self.program.A[rows], p=masses)
+        if (is_kept := solve.rows_to_keep(name, part, *more)) is None:
+            return []
+        kept = np.isin(np.arange(len(self.program.p)), np.r_[rows[is_kept], self.above])
+        return [solve.hard_margin(_uniform_on(self.program, kept))] if kept.any() else []
 
 
 def _uniform_on(program: Program, rows: Mask) -> Program:

@@ -229,7 +229,7 @@ def about_empty_rows(
         elif known[0] or feature in seen:  # the first may stand for an empty cell
             is_filled |= values != 0
         seen.add(feature)
-    empty = [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~is_filled)]
+    empty = [ids[row] or f"row {row + 1}" for row in np.flatnonzero(~is_filled).tolist()]
     if not empty:
         return []
     return [
