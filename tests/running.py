@@ -79,6 +79,15 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"))
 
 
+def follow(page, folder):
+    """Save the files of a tutorial, and run its commands."""
+    script = [f'simgood() {{ "{warm.python()}" -m simgood "$@"; }}']
+    text = (ROOT / page).read_text("utf-8")
+    for file, block in re.findall(r"(?s)(?:Save this as `([^`]+)`[^`]*)?```\w+\n(.*?)```", text):
+        script.append(f"cat > {file} <<'END'\n{block}END" if file else block)
+    run(["bash", "-e", "-c", "\n".join(script)], folder)
+
+
 def tool(name):
     spec = importlib.util.spec_from_file_location(name, ROOT / f"tools/{name}.py")
     module = importlib.util.module_from_spec(spec)

@@ -25,16 +25,7 @@ WIDTHS = [0.01, 0.1, 0.3, 1, 3, 10]
 @pytest.fixture(scope="session")
 def tutorial(once):
     """The folder that the tutorial leaves. Do not change it."""
-
-    def build(folder):
-        script = [f'simgood() {{ "{warm.python()}" -m simgood "$@"; }}']
-        page = (ROOT / "docs/tutorial.md").read_text()
-        steps = re.findall(r"(?s)(?:Save this as `([^`]+)`[^`]*)?```\w+\n(.*?)```", page)
-        for file, text in steps:
-            script.append(f"cat > {file} <<'END'\n{text}END" if file else text)
-        run(["bash", "-e", "-c", "\n".join(script)], folder)
-
-    return once("tutorial", build) / "rings"
+    return once("tutorial", lambda folder: running.follow("docs/tutorial.md", folder)) / "rings"
 
 
 def test_the_tutorial_ends_with_its_figure(tutorial):

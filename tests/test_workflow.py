@@ -15,8 +15,10 @@ from simgood.pipeline import checksums, store
 from simgood.pipeline.stages import gate
 from simgood.study.catalogue import EXPERIMENTS
 from simgood.study.claims.judge import ORDER, all_claims
+from simgood.study.conjectures.built_in import HOPES
 
 FIGURES = [name for name, experiment in EXPERIMENTS.items() if experiment.figure]
+FIGURES += [f"conjecture_{entry['name']}" for entry in HOPES["discussion"]]
 CORRECTED = {
     "two_forms_of_the_margin",
     "section5_proves_theorem3",
@@ -39,7 +41,7 @@ def test_the_verdicts(quick):
         "sharp_for_any_class_masses",
     }
     assert verdicts.pop("illustrated") == {"continuous_distributions", "cost_of_noise"}
-    assert len(verdicts.pop("holds")) == len(claims) - 10 == 27
+    assert len(verdicts.pop("holds")) == len(claims) - 10 == 28
     assert verdicts.empty
     ours = claims.query("origin == 'project' and verdict == 'holds'")["claim"].tolist()
     assert ours == [
@@ -52,6 +54,7 @@ def test_the_verdicts(quick):
         "kernel_is_best",
         "square_root_fails",
         "one_minus_distance_fails",
+        "guarantees_not_refuted",
     ]
 
 
@@ -77,7 +80,7 @@ def test_figures_and_the_offline_report(quick):
         assert len(pd.read_csv(results / f"tables/{name}.csv")) > 1
     page = (results / "report.html").read_text()
     assert page.count("data:image/png") == len(FIGURES)
-    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert not re.search(r'(src|href)="(?!data:|#|certificates/)', page)
     assert "π" not in page
     opening = re.sub(r"(?s)<style>.*</style>|<[^>]*>", "", page.partition("<figure>")[0])
     assert len(opening.split()) < 200
@@ -205,7 +208,7 @@ def test_damage_to_any_stage_fails_the_run_and_deleting_it_mends_it(quick, quick
     assert all(f"  {path.relative_to(quick_copy)}\n" in printed for path in files)
     assert not (results / "verified.txt").exists()
     with pytest.raises(ValueError, match="damaged"):  # as a module, only the gate looks
-        gate.run(None, None, None, list(results.rglob("*.sha256")), results / "verified.txt")
+        gate.run(None, None, [], None, list(results.rglob("*.sha256")), results / "verified.txt")
 
     for path in files:
         path.unlink()

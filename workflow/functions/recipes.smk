@@ -34,7 +34,7 @@ def recipe(rule_name, users_files=lambda wildcards: []):
     return as_json
 
 
-def outdated(rule_name):
+def outdated(rule_name, lacks_a_file=lambda wildcards: False):
     """An input that is newer than the job's outputs just when its recipe is not current."""
 
     def marker(wildcards):
@@ -42,7 +42,7 @@ def outdated(rule_name):
             return ancient(str(MARKER))
         planned = planned_recipe(rule_name, wildcards)
         PLANNED.add(planned)
-        if planned.is_current():
+        if planned.is_current() and not lacks_a_file(wildcards):
             return ancient(str(MARKER))
         renew_marker()
         return str(MARKER)

@@ -64,12 +64,16 @@ def table_module(wildcards):
 def figure_module(wildcards):
     if wildcards.experiment == LEADERBOARD:
         return "simgood.assessment.report.leaderboard"
+    if wildcards.experiment in plan.search.figures:
+        return "simgood.study.conjectures.figure"
     return catalogue.experiment_of(wildcards.experiment).module("figure")
 
 
 def figure_caption(wildcards):
     if wildcards.experiment == LEADERBOARD:
         return "The candidates of each assessment, by their error on held-out rows."
+    if wildcards.experiment in plan.search.figures:
+        return "The example that a search found against a claimed margin."
     return catalogue.experiment_of(wildcards.experiment).about
 
 

@@ -79,13 +79,20 @@ limit_resource("group_turn", 1)
 wildcard_constraints:
     problem="[^/]+",
     similarity="[^/]+",
-    experiment=one_of([*plan.experiments, LEADERBOARD]),
+    experiment=one_of([*plan.experiments, *plan.search.figures, LEADERBOARD]),
     assessment="[^/]+",
     candidate="[^/]+",
+    conjecture="[^/]+",
+    batch=r"\d+",
 
 
 def all_sources(wildcards):
     return plan.users_files
+
+
+def if_solved(files):
+    """A run of conjectures alone solves no problem, and judges no claim."""
+    return files if plan.experiments else []
 
 
 def as_inputs(users_files):

@@ -73,10 +73,12 @@ rule latex:
 rule page:
     """One offline page that tells the findings."""
     input:
-        claims=rules.claims.output.claims,
-        evidence=rules.claims.output.evidence,
-        measurements=rules.claims.input.measurements,
+        claims=if_solved(rules.claims.output.claims),
+        evidence=if_solved(rules.claims.output.evidence),
+        measurements=if_solved(rules.claims.input.measurements),
         experiments=rules.claims.input.experiments,
+        verdicts=plan.search.verdicts,
+        certificates=plan.search.certificates,
         figures=expand(rules.figure.output.png, experiment=plan.figures),
         outdated=outdated("page"),
     output:
@@ -100,6 +102,7 @@ rule page:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline page'
         " --tables {input.claims:q} {input.evidence:q} {input.measurements:q}"
         " {input.experiments:q} --figures {input.figures:q} --width {params.width}"
+        " --verdicts {input.verdicts:q} --certificates {input.certificates:q}"
         " --out {output.page:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
 
@@ -142,10 +145,11 @@ rule provenance:
 rule gate:
     """Fails if a claim does, or a stored file is damaged. Snakemake then stops, so it runs last."""
     input:
-        claims=rules.claims.output.claims,
-        evidence=rules.claims.output.evidence,
+        claims=if_solved(rules.claims.output.claims),
+        evidence=if_solved(rules.claims.output.evidence),
+        verdicts=plan.search.verdicts,
         page=rules.page.output.page,
-        latex=rules.latex.output.tables,
+        latex=if_solved(rules.latex.output.tables),
         provenance=rules.provenance.output.record,
         figures=expand(rules.figure.output, experiment=plan.figures),
         checksums=plan.checksums,
@@ -169,7 +173,7 @@ rule gate:
         briefly("Checking the verdicts and the stored files")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline gate'
-        " --claims {input.claims:q} --evidence {input.evidence:q}"
+        " --claims {input.claims:q} --evidence {input.evidence:q} --verdicts {input.verdicts:q}"
         " --report {input.page:q} --checksum-lists {input.checksums:q}"
         " --out {output.summary:q}"
         " --recipe {params.recipe:q} 2> {log:q}"

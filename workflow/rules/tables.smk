@@ -109,6 +109,7 @@ rule claims:
     input:
         measurements=rules.collect.output.tables,
         experiments=expand(rules.table.output.table, experiment=plan.experiments),
+        conjectures=plan.search.table,
         outdated=outdated("claims"),
     output:
         claims=report(
@@ -132,6 +133,6 @@ rule claims:
         briefly("Judging the claims")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline claims'
-        " --tables {input.measurements:q} {input.experiments:q}"
+        " --tables {input.measurements:q} {input.experiments:q} {input.conjectures:q}"
         " --out {output.claims:q} {output.evidence:q} --checksums {output.checksums:q}"
         " --recipe {params.recipe:q} 2> {log:q}"

@@ -30,6 +30,10 @@ properties:
     description: Jobs of simgood assess, each with its options.
     type: array
     items: {$ref: "#/$defs/assessment"}
+  conjectures:
+    description: Claimed margins, against which a counter-example is searched for.
+    type: array
+    items: {$ref: "#/$defs/conjecture"}
   grids:
     type: object
     additionalProperties: false
@@ -124,6 +128,31 @@ $defs:
     properties:
       name: {$ref: "#/$defs/name"}
       files: {type: [string, array], minItems: 1, uniqueItems: true, items: {type: string}}
+  conjecture:
+    type: object
+    additionalProperties: false
+    required: [name, margin]
+    properties:
+      name: {$ref: "#/$defs/name"}
+      margin:
+        description: a function of gamma, epsilon1 and pi, named as FILE.py:NAME
+        type: string
+        pattern: ":"
+      gamma:
+        if: {type: array}
+        then: {$ref: "#/$defs/grid", items: {$ref: "#/$defs/gamma"}}
+        else: {$ref: "#/$defs/gamma"}
+      epsilon1:
+        if: {type: array}
+        then: {$ref: "#/$defs/grid", items: {$ref: "#/$defs/epsilon1"}}
+        else: {$ref: "#/$defs/epsilon1"}
+      transform: {type: [string, "null"]}
+      transform_width: {type: number, minimum: 0.001, maximum: 1000}
+      definition: {enum: [balanced, unweighted, signed]}
+      starts: {type: integer, minimum: 1, maximum: 16000}
+      points: {type: integer, minimum: 3, maximum: 12}
+  gamma: {type: number, minimum: 0.001, maximum: 1}
+  epsilon1: {type: number, minimum: 0.001, maximum: 0.999}
   problem:
     type: object
     additionalProperties: false

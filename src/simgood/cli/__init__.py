@@ -8,6 +8,7 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 import simgood
+from simgood import verify
 from simgood.assessment.forks import MAY_FORK
 from simgood.cli import assess, predict, study
 from simgood.core.errors import InputError
@@ -43,15 +44,19 @@ def main(arguments: list[str] | None = None) -> int:
     init = commands.add_parser("init", help="make a study folder, with a config and profiles")
     init.add_argument("folder", type=Path, metavar="DIR")
     init.set_defaults(action=lambda options: study.init(options.folder))
+    check = commands.add_parser("verify", help="check certificates in exact arithmetic")
+    check.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    check.set_defaults(action=lambda options: verify.main(options.files))
     commands.add_parser("run", help="run the study in this folder; takes Snakemake's arguments")
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has ε
+    status = 0
     try:
         if arguments[:1] == ["run"]:
             return study.run(arguments[1:])
         options = parser.parse_args(arguments, argparse.Namespace(words=arguments))
-        options.action(options)
+        status = options.action(options) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`; the files are written before anything is printed
         silence(sys.stdout)
@@ -66,4 +71,4 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status

@@ -6,6 +6,7 @@ from collections.abc import Container
 from contextlib import suppress
 from decimal import Decimal
 from difflib import get_close_matches
+from fractions import Fraction
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -33,6 +34,8 @@ def check_settings(
             *parents, last = error.absolute_path
             parent = reduce(getitem, parents, settings)
             parent[last] = _read_as(error.instance, error.validator_value)
+            if error.validator_value == "number":
+                parent[last] = fraction_read(parent[last])
     _tidy_numbers(settings, where, apart)
     if errors := list(validator.iter_errors(settings)):
         messages = dict.fromkeys(_explain(error, where) for error in errors)
@@ -80,6 +83,13 @@ def guess_types(value: Any) -> Any:
     if re.fullmatch(r"[-+]?\d+(e\+?\d)?", value):
         return int(Decimal(value))
     return _read_as(_read_as(value, "number"), "boolean")
+
+
+def fraction_read(value: Any) -> Any:
+    """Text such as 1/100 as a number, and anything else as it is."""
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d{1,300} ?/ ?[1-9]\d{0,299}", value):
+        return float(Fraction(value.replace(" ", "")))
+    return value
 
 
 def _read_as(value: Any, wanted: Any) -> Any:

@@ -46,6 +46,14 @@ def damaged(lists: Iterable[str | Path]) -> list[str]:
     return found
 
 
+def lacks_a_file(path: Path) -> bool:
+    """Whether a list names a file that is gone."""
+    if not path.exists():
+        return False
+    names = (line.partition("  ")[2] for line in path.read_text("utf-8", "replace").splitlines())
+    return not all(os.path.exists(os.path.normpath(path.parent / name)) for name in names)  # noqa: PTH110
+
+
 def check_intact(lists: Iterable[str | Path]) -> None:
     if files := damaged(lists):
         listed = "".join(f"\n  {file}" for file in files)

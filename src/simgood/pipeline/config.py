@@ -17,11 +17,13 @@ from simgood.pipeline.assessment_entry import FORMS, AssessmentEntry
 from simgood.pipeline.figure_style import check_style
 from simgood.pipeline.locations import BUNDLE, PACKAGE
 from simgood.similarities.catalogue import similarities_for
+from simgood.study.conjectures.conjecture import Conjecture
 from simgood.study.datasets.catalogue import DataSource
 from simgood.study.similarity_entry import SimilarityEntry
 from simgood.theory.definitions import checked_tau
 
 Settings = dict[str, Any]
+OWN_WORK = {"assessments", "conjectures"}  # beside these, nothing else runs unasked
 MOST_CHARACTERS = 100_000  # the config goes to the jobs on their command lines
 
 
@@ -43,8 +45,8 @@ def resolve(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None
     `overrides` are the part of `given` that came from the command line.
     """
     defaults = yaml.safe_load((PACKAGE / "pipeline/defaults.yaml").read_bytes())
-    asked = overrides if overrides and "assessments" in overrides else given
-    if given.get("assessments") and "problems" not in asked:  # then nothing else runs unasked
+    asked = overrides if overrides and overrides.keys() & OWN_WORK else given
+    if any(map(given.get, OWN_WORK)) and "problems" not in asked:
         given = {**given, "studies": asked.get("studies", []), "problems": []}
     config: Settings = defaults | json.loads(json.dumps(dict(given), default=str))
     for key in ("grids", "figures"):
@@ -60,6 +62,9 @@ def resolve(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None
         for index, entry in enumerate(config["assessments"]):
             _check_assessment(entry, f"assessments[{index}]")
         _check_unique((entry["name"] for entry in config["assessments"]), "assessments")
+        for index, entry in enumerate(config["conjectures"]):
+            _check_conjecture(entry, f"conjectures[{index}]")
+        _check_unique((entry["name"] for entry in config["conjectures"]), "conjectures")
     return config
 
 
@@ -72,7 +77,7 @@ def _at(where: str) -> Iterator[None]:
 
 
 def _check_size(config: Settings) -> None:
-    if not any(config[key] for key in ("studies", "problems", "assessments")):
+    if not any(config[key] for key in ("studies", "problems", *OWN_WORK)):
         raise InputError("both studies and problems are empty, which leaves nothing to do")
     if len(json.dumps(config)) > MOST_CHARACTERS:
         raise InputError(
@@ -104,6 +109,13 @@ def _check_assessment(entry: Settings, where: str) -> None:
     with _at(f"{where}:"):
         files = AssessmentEntry.of(entry).files
     _check_files(files, where)
+
+
+def _check_conjecture(entry: Settings, where: str) -> None:
+    for key in entry.keys() & {"gamma", "epsilon1"}:
+        entry[key] = listed(entry[key])
+    with _at(f"{where}:"):
+        Conjecture(**entry).check()
 
 
 def _check_positive(entry: Settings, where: str) -> None:

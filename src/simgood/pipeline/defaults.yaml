@@ -23,6 +23,7 @@ problems:
     data: {builtin: digits}
     similarities: [{name: polynomial}, {name: fisher}]
 assessments: []
+conjectures: []
 grids:
   margins: [0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0003, 0.0001]
   kernel_margins: [0.5, 0.3, 0.2, 0.1, 0.05, 0.03, 0.02, 0.01]

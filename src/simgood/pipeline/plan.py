@@ -3,6 +3,7 @@
 from simgood.pipeline.assessments import PlannedAssessment
 from simgood.pipeline.config import Settings
 from simgood.pipeline.fingerprints import users_sources
+from simgood.pipeline.searches import SearchPlan
 from simgood.study.catalogue import EXPERIMENTS, experiment_of
 from simgood.study.experiment import Experiment
 from simgood.study.problems import Problem, configured_problems
@@ -69,8 +70,10 @@ class Plan:
             entry["name"]: PlannedAssessment(entry, config["seed"])
             for entry in config["assessments"]
         }
+        self.search = SearchPlan(config)
         self.experiments = list(self.uses)
         self.figures = [name for name in self.uses if experiment_of(name).figure]
+        self.figures += self.search.figures
         self.headlines = ["claims", *(n for n in self.uses if experiment_of(n).has("headline"))]
 
     def _is_asked_for(self, experiment: Experiment) -> bool:
@@ -132,6 +135,8 @@ class Plan:
         for assessment in self.assessments.values():
             files += assessment.files
             files += users_sources(assessment.user_codes)
+        for conjecture in self.search.conjectures.values():
+            files += users_sources(conjecture.user_codes)
         return list(dict.fromkeys(files))
 
     @property
@@ -148,26 +153,30 @@ class Plan:
         figures = list(self.figures)
         if self.experiments:
             tables += [*MEASUREMENTS, *self.experiments, "claims", "evidence"]
-            files += ["verified.txt", "report.html", *(f"tables/{n}.tex" for n in self.headlines)]
+            files += [f"tables/{name}.tex" for name in self.headlines]
+        if self.experiments or self.search.conjectures:
+            files += ["verified.txt", "report.html"]
         if self.assessments:
             tables.append(LEADERBOARD)
             figures.append(LEADERBOARD)
         files += [f"tables/{name}.csv" for name in tables]
         files += [f"figures/{name}.{type_}" for name in figures for type_ in types]
         assessed = [file for each in self.assessments.values() for file in each.published]
-        return [*(f"<results>/{file}" for file in files), *assessed]
+        return [*(f"<results>/{file}" for file in files), *assessed, *self.search.published]
 
     @property
     def kept(self) -> list[str]:
         """Every stored stage that outlasts the run."""
         files = self.stored_for(list(self.problems.values()), STAGES)
         files += [file for each in self.assessments.values() for file in each.stored]
+        files += self.search.stored
         return [file for file in files if not file.startswith("<results>/big_matrices/")]
 
     @property
     def checksums(self) -> list[str]:
         """The list of checksums of each job that stores a stage or a table."""
-        stages = [file.removeprefix("<results>/").removesuffix(".npz") for file in self.kept]
+        stages = [file.removeprefix("<results>/").rpartition(".")[0] for file in self.kept]
         tables = [f"tables/{name}" for name in self.experiments]
         gathering = ["collect", "claims"] if self.experiments else []
+        gathering += self.search.gathering_jobs
         return [f"<results>/checksums/{job}.sha256" for job in [*stages, *tables, *gathering]]

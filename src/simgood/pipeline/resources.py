@@ -43,6 +43,10 @@ def candidate_minutes(entries: int, programs: int, attempt: int) -> int:
     return _on_attempt(BASE_MINUTES + 2 * entries / 1e6 + programs / 5, attempt)
 
 
+def search_minutes(questions: int, points: int, attempt: int) -> int:
+    return _on_attempt(BASE_MINUTES + questions * (points / 8) ** 3, attempt)
+
+
 def is_small(problem: Problem, label: str) -> bool:
     return problem.stored_entries(label) <= SMALL_ENTRIES
 

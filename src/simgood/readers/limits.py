@@ -42,7 +42,10 @@ def check_shape(name: str, shape: tuple[int, ...], entries: int | None = None) -
     """For an array of which only the header has been read. A sparse one stores `entries`."""
     shape = flattened(shape)
     if len(shape) > 2:
-        raise InputError(f"{name} has the shape {shape}; flatten it to one row per object")
+        raise InputError(
+            f"{name} has the shape {shape}; flatten it to one row per object, as "
+            "X.reshape(len(X), -1) does"
+        )
     if len(shape) == 1:  # perhaps a condensed matrix
         check_limit(name, int((2 * shape[0]) ** 0.5), "rows of a matrix")
     elif shape and shape[0] == shape[1] and entries is None:

@@ -9,6 +9,8 @@ from simgood.readers.decide.side_files import label_layout
 from simgood.readers.source import Request, Source
 from simgood.readers.table import BLOCK
 
+MOST_NAMED = 30  # columns
+
 
 def about_label(sources: list[Source], request: Request) -> str:
     if request.labels is None:
@@ -45,13 +47,21 @@ def about_input(source: Source, values: Rows) -> str:
     used = [name for name in (*layout.pair, *layout.values) if name not in source.copies]
     is_square = source.kind in MATRIX_KINDS and not layout.pair
     if BLOCK not in used and not is_square:
-        sentence += f" Used: {some(used)}."
+        sentence += f" Used: {_in_full(used)}."
     taken = {*used, layout.ids, *layout.roles.values()}
     if left_out := [name for name in source.encoding.titles if name not in taken]:
-        sentence += f" Left out: {some(left_out)}."
+        sentence += f" Left out: {_in_full(left_out)}."
     if layout.ids:
         sentence += f" The IDs are in {layout.ids!r}."
     return sentence
+
+
+def _in_full(names: list[str]) -> str:
+    """A column that should not be there is most often near one end."""
+    if len(names) <= MOST_NAMED:
+        return ", ".join(map(repr, names))
+    first, last = (", ".join(map(repr, part)) for part in (names[:4], names[-4:]))
+    return f"{len(names):,} columns, {first} … {last}"
 
 
 def _contents(kind: str, values: Rows) -> str:

@@ -17,6 +17,11 @@ def one_minus_distance(K: Matrix) -> Matrix:
     return np.asarray(1 - np.sqrt(2 - 2 * K))
 
 
+def minus_half_distance(K: Matrix) -> Matrix:
+    """−d/2, which the paper's Section 6 uses."""
+    return np.asarray(-np.sqrt(2 - 2 * K) / 2)
+
+
 def sign(K: Matrix) -> Matrix:
     """All of its rise is at 0."""
     return np.asarray(np.sign(K))

@@ -95,10 +95,21 @@ class Transform:
         slope = None if self.is_own else BUILT_IN[self.choice].slope
         return slope(self.width) if slope else None
 
-    def __call__(self, K: Matrix) -> Matrix:
+    def unchecked(self, K: Matrix) -> Matrix:
+        """For a search, which calls it often, and checks only what it finds."""
         if not self.is_own:
             return BUILT_IN[self.choice].function(K, self.width)
-        function = self.user_code.target if self.user_code else self.choice
+        with explained(f"the transform {self.name} failed"):
+            return np.asarray(self._own_function(K.copy()), dtype=np.float64)
+
+    @property
+    def _own_function(self) -> Any:
+        return self.user_code.target if self.user_code else self.choice
+
+    def __call__(self, K: Matrix) -> Matrix:
+        if not self.is_own:
+            return self.unchecked(K)
+        function = self._own_function
         with explained(f"the transform {self.name} failed"):
             if np.iscomplexobj(found := function(K.copy())):
                 raise InputError("it gave complex numbers")

@@ -1,6 +1,7 @@
 """One job of the workflow, from the words of its command:  STAGE --NAME VALUE ...
 
-The arguments are those of `run` in the module `simgood.pipeline.stages.STAGE`.
+The arguments are those of `run` in the module `simgood.pipeline.stages.STAGE`. It returns any
+files that it wrote beyond `out`.
 """
 
 import argparse
@@ -49,9 +50,9 @@ def run_job(stage: str, *words: str) -> None:
         recipe = Recipe(**planned["recipe"]).followed(files, planned["users_files"])
     try:
         with recipe, given_cores(threads):
-            run(**arguments)
+            further_files = run(**arguments)
             if checksum_list:
-                checksums.write_list(checksum_list, _files(out))
+                checksums.write_list(checksum_list, _files([out, further_files]))
     except (InputError, OSError) as error:
         message = f"simgood: {error}"
         out_of_disk = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)

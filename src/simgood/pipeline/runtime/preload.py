@@ -76,6 +76,7 @@ LOADED_LATE: dict[str, tuple[Callable[[], None], ...]] = {
     "reasonable_weights": (_solvers,),
     "trials": (_solvers, _scikit_learn),
     "held_out": (_solvers, _scikit_learn),
+    "verdict": (_solvers, _tables),
     "table": (_tables,),
     "figure": (_tables, _drawing),
 }

@@ -6,7 +6,7 @@ import pandas as pd
 
 from simgood.core.types import Record
 from simgood.study import catalogue
-from simgood.study.claims import Claim, Outcome, guarantees, remarks
+from simgood.study.claims import Claim, Outcome, guarantees, remarks, searches
 from simgood.study.report.mathematics import as_plain
 from simgood.study.tables.rows import ALL_BUILT_IN, is_built_in
 
@@ -19,7 +19,7 @@ ORDER = """
     signed_is_more_flexible signed_theorems sharp_hinge_bound sharp_violation_bound
     sharp_for_any_class_masses distance_guarantee distance_ceiling distance_ceiling_unequal
     no_transform_helps ambiguous_removed reasonable_points kernel_is_best square_root_fails
-    one_minus_distance_fails
+    one_minus_distance_fails guarantees_not_refuted
 """.split()  # noqa: SIM905
 """The paper's claims in its own order, and then ours. Any other claim follows these."""
 
@@ -32,7 +32,8 @@ EVIDENCE = ["claim", "problem", "checks", "failed", "measured"]
 
 def all_claims() -> list[Claim]:
     found: dict[str, Claim] = {}
-    for module in [guarantees, remarks, *map(import_module, catalogue.modules("claims").values())]:
+    in_folders = map(import_module, catalogue.modules("claims").values())
+    for module in [guarantees, remarks, searches, *in_folders]:
         for name, member in vars(module).items():
             if isinstance(member, Claim) and found.setdefault(name, member) is not member:
                 raise ValueError(f"two claims are called {name}; one is in {module.__name__}")

@@ -7,6 +7,7 @@ import numpy as np
 
 from simgood.core.distribution import Distribution
 from simgood.core.errors import InputError
+from simgood.core.validation import fraction_read
 from simgood.study.datasets.dataset import Dataset
 
 NUMBERS = {"type": "array", "minItems": 1, "items": {"type": "number"}}
@@ -36,7 +37,7 @@ def from_points(
             raise InputError("with kind: sequences, each point must be a string")
         return Dataset.of(points, labels, masses)
     try:
-        rows = [np.atleast_1d(np.array(point, dtype=np.float64)) for point in points]
+        rows = [np.atleast_1d(np.array(fraction_read(point), np.float64)) for point in points]
     except ValueError:
         raise InputError("some points are strings; for those, add kind: sequences") from None
     for number, row in enumerate(rows, 1):

@@ -4,6 +4,7 @@ The outline includes each experiment's section where the story needs it. A secti
 name comes after the others.
 """
 
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -11,17 +12,31 @@ from types import ModuleType
 import pandas as pd
 from jinja2 import Environment, meta
 
+from simgood.core.types import Record
 from simgood.reporting.page import render_page
 from simgood.study import catalogue
+from simgood.study.conjectures.worked import worked_examples
 from simgood.study.experiment import FOLDER
+from simgood.study.report import conjectures as words
 from simgood.study.tables.rows import ALL_BUILT_IN
 
 OUTLINE = Path(__file__).parent / "templates/page/report.html"
 BRACKETED = ("kernel_losses", "similarity_losses", "best_margins", "trial_margins")
 
 
-def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width: float) -> str:
-    """`width` is that of the figures, in inches."""
+def conjectures_page(conjectures: list[Record], figures: dict[str, bytes], width: float) -> str:
+    template = OUTLINE.with_name("only_conjectures.html")
+    return render_page(template, conjectures=conjectures, words=words, figures=figures, width=width)
+
+
+def study_page(
+    tables: dict[str, pd.DataFrame],
+    figures: dict[str, bytes],
+    width: float,
+    conjectures: Sequence[Record] = (),
+    certificates: Sequence[str] = (),
+) -> str:
+    """`width` is that of the figures, in inches. `certificates` names the worked examples."""
     claims, evidence = tables["claims"], tables["evidence"]
     own = evidence[evidence["problem"] != ALL_BUILT_IN]
     totals = {
@@ -41,6 +56,9 @@ def study_page(tables: dict[str, pd.DataFrame], figures: dict[str, bytes], width
         headlines=_imported("headline"),
         further_sections=_further_sections(tables),
         bases=_bases(tables),
+        conjectures=conjectures,
+        words=words,
+        certificates={name: worked_examples()[name].claims for name in certificates},
         own=own,
         only_configured=len(own) == len(evidence),
     )

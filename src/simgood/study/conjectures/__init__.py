@@ -1,0 +1,1 @@
+"""Claimed margins, and the search for small distributions that refute them."""
