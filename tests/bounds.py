@@ -49,3 +49,24 @@ def doubled(K):
 
 def undefined(K):
     return np.where(K < 0, np.nan, K)
+
+
+def too_much_for_unequal_classes(gamma, epsilon1, pi):
+    return 0.2 * epsilon1 * gamma**2 / (1 - pi)
+
+
+def reordered(epsilon1, gamma, pi):
+    return sharp(gamma, epsilon1, pi)
+
+
+def by_rows(K):
+    return K * np.abs(K).max(axis=-1, keepdims=True)
+
+
+def without_diagonal(K):
+    np.fill_diagonal(K, 0)
+    return K
+
+
+def for_one_number(K):
+    return K if K > 0 else 0

@@ -164,6 +164,25 @@ def test_a_users_function_is_named_and_its_matrix_taken_as_given():
     assert "matrix" not in verify.check(certificate(*random_case("angle"), claimed=3))
 
 
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [((0, 1), "1/7", "function of the kernel"), ((0, 0), "7", "lies in")],
+)
+def test_a_users_matrix_must_be_a_similarity_of_the_kernel(place, value, message):
+    forged = certificate(*random_case("bounds:signed_square"), claimed=3)
+    forged["matrix"][place[0]][place[1]] = value
+    with pytest.raises(ValueError, match=message):
+        verify.conclusions(forged)
+
+
+def test_a_field_given_twice_and_other_digits_are_refused(tmp_path):
+    text = STORED[0].read_text("utf-8")
+    (tmp_path / "twice.json").write_text(text.replace("{", '{"claimed": "1/999999",', 1), "utf-8")
+    assert verify.main([tmp_path / "twice.json"]) == 1
+    with pytest.raises(ValueError, match="is a fraction"):
+        verify.number("৪/40")
+
+
 def test_a_certificate_that_refutes_nothing_is_not_written():
     example, question = random_case(None)
     with pytest.raises(ValueError, match="ceiling < claimed"):

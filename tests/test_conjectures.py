@@ -92,10 +92,16 @@ def test_a_transform_with_no_guarantee_gets_a_ceiling_of_exactly_zero(transform)
     assert shown.example.size <= 16
 
 
-def test_only_the_class_masses_of_the_claim_are_tried():
-    _, shown = findings(*searched(margin="only_for_unequal_classes"))
+@pytest.mark.parametrize("margin", ["only_for_unequal_classes", "too_much_for_unequal_classes"])
+def test_a_bound_that_is_false_only_for_unequal_classes_is_refuted(margin):
+    _, shown = findings(*searched(margin=margin))
     assert refutes(shown.certificate)
     assert shown.example.positive_mass >= 0.8
+
+
+def test_a_bound_gets_its_arguments_by_name_if_it_has_those():
+    conjecture = Conjecture("c", "bounds:reordered", [0.1], [0.05])
+    assert conjecture.claimed(*conjecture.questions, 0.5) == pytest.approx(0.004)
 
 
 @pytest.mark.parametrize("transform", [None, "angle"])
@@ -139,6 +145,9 @@ def test_the_entry_to_paste_has_the_certified_margin(case, tmp_path):
         ({"margin": "bounds:two_arguments"}, "takes 2 positional arguments but 3"),
         ({"transform": "bounds:doubled"}, "reaches the size 2; divide it"),
         ({"transform": "bounds:undefined"}, "it gave nan for -1"),
+        ({"transform": "bounds:by_rows"}, "must work entry by entry"),
+        ({"transform": "bounds:without_diagonal"}, "must work entry by entry"),
+        ({"transform": "bounds:for_one_number"}, "(?s)ambiguous.*numpy.vectorize"),
         ({"transform": "root"}, "there is no transform 'root'"),
         ({"transform_width": 2}, "needs transform: gaussian"),
         ({"gamma": [0.1, 0]}, r"gamma\[1\]: 0 is less"),
@@ -213,7 +222,8 @@ def test_the_tutorial_gives_the_verdicts_that_it_shows(refuted):
     page = (ROOT / "docs/conjectures.md").read_text()
     table = pd.read_csv(refuted / "results/tables/conjectures.csv")
     for row in table.itertuples():
-        assert f"| {row.name} | {row.verdict} | {row.ratio:.3f} |" in page
+        (shown,) = re.findall(rf"\| {row.name} \| {row.verdict} \| about (\S+) \|", page)
+        assert row.ratio == pytest.approx(float(shown), abs=0.01)
     assert table["starts"].tolist() == [32, 32]
     assert [path.name for path in refuted.glob("results/certificates/*")] == ["as_much.json"]
     assert not (refuted / "results/datasets").exists()
@@ -243,7 +253,9 @@ def test_a_corrected_bound_loses_its_certificate_and_one_core_finds_the_same(ref
         'conjectures: [{name: as_much, margin: "mine.py:half", transform: "mine.py:cubic", '
         "gamma: 0.1, epsilon1: 0.05, starts: 16}]"
     )
-    assert "as_much is not refuted" in running.simgood(study, "run", "-c1")
+    printed = running.simgood(study, "run", "-c1")
+    assert "as_much is not refuted" in printed
+    assert "Exception" not in printed
     assert not list(study.glob("results/certificates/*"))
     batches = (Path(study, f"results/searches/{name}/0.json") for name in ("as_much", "half"))
     alone, beside_others = (json.loads(path.read_bytes()) for path in batches)

@@ -17,6 +17,7 @@ For any `dual` 0 ≤ u ≤ p, spread evenly over the copies, Σ u_i (Aw)_i ≤ h
 - if g > h(Aᵀu)/Σu, then some copy with u_i > 0 violates the margin.
 """
 
+import argparse
 import hashlib
 import json
 import re
@@ -34,9 +35,10 @@ Interval = tuple[Fraction, Fraction]
 
 GIVEN = "definition loss transform gamma epsilon1 claimed points copies labels masses".split()  # noqa: SIM905
 WITNESSES = ["classifier", "dual"]
+FRACTION = "-?[0-9]{1,400}(/[1-9][0-9]{0,399})?"
 FORMAT = "simgood certificate 1"
 MOST_POINTS, MOST_BYTES = 32, 1_000_000
-ZERO = Fraction(0)
+ZERO, ONE = Fraction(0), Fraction(1)
 GRID = 10**18  # the ends of an enclosure are multiples of 1/GRID
 
 
@@ -46,7 +48,7 @@ def require(condition: object, what: str) -> None:
 
 
 def number(text: str) -> Fraction:
-    is_fraction = isinstance(text, str) and re.fullmatch(r"-?\d{1,200}(/[1-9]\d{0,199})?", text)
+    is_fraction = isinstance(text, str) and re.fullmatch(FRACTION, text)
     require(is_fraction, f"{text!a} is a fraction in quotes, such as '3/7'")
     return Fraction(text)
 
@@ -101,21 +103,36 @@ def enclosure(transform: str, K: Fraction, width: Fraction) -> Interval:
     return K, K
 
 
+def returned(given: dict[str, Any], K: list[Numbers]) -> dict[Fraction, Fraction]:
+    """What a user's function gave for each inner product, and for 1."""
+    values = {ONE: number(given["at_one"])}
+    require(len(given["matrix"]) == len(K), "the matrix has a row for each point")
+    for products, row in zip(K, given["matrix"], strict=True):
+        for k, value in zip(products, numbers(row, len(K)), strict=True):
+            require(values.setdefault(k, value) == value, "the matrix is a function of the kernel")
+    require(max(map(abs, values.values())) <= 1 + Fraction(1, 10**9), "the matrix lies in [−1, 1]")
+    return values
+
+
 def similarity(given: dict[str, Any], K: list[Numbers], N: Numbers) -> list[list[Interval]]:
     """S_ij is the mean similarity of a copy of x_i to the copies of x_j."""
-    transform, n = given["transform"], len(K)
-    if transform is None:
+    if given["transform"] is None:
         return [[(k, k) for k in row] for row in K]
-    if ":" in transform:  # a user's function, of which we know only the matrix
-        require(len(given["matrix"]) == n, "the matrix has a row for each point")
-        return [[(s, s) for s in numbers(row, n)] for row in given["matrix"]]
-    width = number(given["width"]) if transform == "gaussian" else Fraction(1)
-    require(width > 0, "the width is positive")
-    S = [[enclosure(transform, k, width) for k in row] for row in K]
-    for i in range(n):  # each built-in transform has f(1) = 1
+    if is_users(given["transform"]):
+        values = returned(given, K)
+        S, at_one = [[(values[k], values[k]) for k in row] for row in K], values[ONE]
+    else:
+        width = number(given["width"]) if given["transform"] == "gaussian" else ONE
+        require(width > 0, "the width is positive")
+        S, at_one = [[enclosure(given["transform"], k, width) for k in row] for row in K], ONE
+    for i, count in enumerate(N):
         low, high = S[i][i]
-        S[i][i] = (low + (1 - low) / N[i], high + (1 - high) / N[i])
+        S[i][i] = (low + (at_one - low) / count, high + (at_one - high) / count)
     return S
+
+
+def is_users(transform: str | None) -> bool:
+    return bool(re.fullmatch(r".+:[\w.]+", transform or ""))
 
 
 # The proof
@@ -182,27 +199,28 @@ def conclusions(given: dict[str, Any]) -> dict[str, Any]:
         "kernel_margin_squared": str(1 / dot(beta, beta)),
         "dual_sum": str(sum(u)),
         "ceiling": str(ceiling),
-        "statement": statement(given, sum(N, ZERO), ceiling),
+        "statement": statement(given, sum(N, ZERO), (1 + dot(p, y)) / 2, ceiling),
     }
 
 
-def statement(given: dict[str, Any], points: Fraction, ceiling: Fraction) -> str:
+def statement(given: dict[str, Any], size: Fraction, positive: Fraction, ceiling: Fraction) -> str:
     transform, caveat = given["transform"], ""
     what = f"its transform {transform!a}"
     if transform is None:
         what = "the kernel itself"
     elif transform == "gaussian":
         what += f" of width {given['width']}"
-    elif ":" in transform:
-        digest = hashlib.sha256(json.dumps(given["matrix"]).encode()).hexdigest()[:12]
+    elif is_users(transform):
+        values = json.dumps([given["matrix"], given["at_one"]])
+        digest = hashlib.sha256(values.encode()).hexdigest()[:12]
         caveat = f" This is about the matrix that the function returned (SHA-256 {digest}), which"
         caveat += " is taken as given."
     upwards = Context(6, rounding="ROUND_UP").divide(ceiling.numerator, ceiling.denominator)
     return (
-        f"On {points} points, a kernel has no loss at the margin {given['gamma']}. At a "
-        f"{given['loss']} loss of {given['epsilon1']}, under the {given['definition']} definition, "
-        f"{what} has no margin above {upwards}, and so not the margin {given['claimed']} "
-        f"({float(number(given['claimed'])):.6g}).{caveat}"
+        f"On {size} points, in classes of mass {positive} and {1 - positive}, a kernel has no loss "
+        f"at the margin {given['gamma']}. At a {given['loss']} loss of {given['epsilon1']}, under "
+        f"the {given['definition']} definition, {what} has no margin above {upwards}, and so not "
+        f"the margin {given['claimed']} ({float(number(given['claimed'])):.6g}).{caveat}"
     )
 
 
@@ -215,28 +233,36 @@ def check(certificate: dict[str, Any]) -> str:
     fields = {"format", *GIVEN, *WITNESSES, *found}
     if certificate["transform"] == "gaussian":
         fields.add("width")
-    if ":" in (certificate["transform"] or ""):
-        fields.add("matrix")
+    if is_users(certificate["transform"]):
+        fields |= {"matrix", "at_one"}
     require(certificate.keys() == fields, f"its fields are {', '.join(sorted(fields))}")
     require(certificate["format"] == FORMAT, f"its format is {FORMAT}")
     return str(found["statement"])
 
 
+def each_once(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(fields)) == len(fields), "each field is given once")
+    return dict(fields)
+
+
 def main(files: Sequence[str | Path]) -> int:
     """The exit status: 0 if every certificate is right, and 1 if not."""
-    status = 0 if files else 1
+    status = 0
     for file in files:
         try:
             require(Path(file).stat().st_size <= MOST_BYTES, "the file is under 1 MB")
-            print(f"{file} is right. {check(json.loads(Path(file).read_bytes()))}")
+            certificate = json.loads(Path(file).read_bytes(), object_pairs_hook=each_once)
+            print(f"{file} is right. {check(certificate)}")
         except KeyError as error:
             print(f"{file} is WRONG: it has no field {error}.")
             status = 1
-        except (OSError, ValueError, TypeError, RecursionError) as error:
+        except (OSError, ValueError, TypeError, OverflowError, RecursionError) as error:
             print(f"{file} is WRONG, or is no certificate: {error}.")
             status = 1
     return status
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    parser = argparse.ArgumentParser(description="Check certificates in exact arithmetic.")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    sys.exit(main(parser.parse_args().files))

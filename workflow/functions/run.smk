@@ -27,7 +27,9 @@ def stop_if_damaged():
 def print_leftovers():
     """Tables and figures that an earlier config made, and this one does not. Nothing is deleted."""
     ours = {in_results(name) for name in plan.published}
-    present = {*RESULTS.glob("tables/[!.]*"), *RESULTS.glob("figures/[!.]*")}
+    ours |= {RESULTS / f"certificates/{name}.json" for name in plan.search.conjectures}
+    folders = ("tables", "figures", "certificates")
+    present = {file for folder in folders for file in RESULTS.glob(f"{folder}/[!.]*")}
     names = sorted(file.name for file in present - ours)
     if names:
         listed = textwrap.shorten(", ".join(names), 500, placeholder=" and more")

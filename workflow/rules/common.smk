@@ -32,8 +32,8 @@ def or_stop(function, *arguments):
 
 
 def one_of(names):
-    """A wildcard's constraint."""
-    return "|".join(map(re.escape, names))
+    """A wildcard's constraint. Snakemake takes an empty one to allow anything."""
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 def in_results(name):

@@ -29,7 +29,7 @@ def _entry(name: str, margin: str, **more: object) -> Options:
 GUARANTEES = {
     "tightness": [
         _entry("kernel", SHARP),
-        _entry("kernel_small_gamma", SHARP, gamma=[0.03], starts=32),
+        _entry("kernel_small_gamma", SHARP, gamma=[0.03]),
     ],
     "discussion": [_entry("distance", f"{__name__}:distance_guarantee", transform="distance")],
 }

@@ -40,6 +40,8 @@ def certificate(
     p = _masses(example)
     if classifier is None:
         classifier = np.eye(len(X[0]))[0]
+        for x, label in zip(X, y, strict=True):  # the last bit must not cost the margin
+            x[0] = label * max(label * x[0], exact(question.gamma))
     beta = [exact(value) for value in classifier]
     least_score = min(label * verify.dot(beta, x) for label, x in zip(y, X, strict=True))
     shares = np.clip(example.u / example.p, 0, 1)
@@ -64,7 +66,8 @@ def certificate(
     if f and f.choice == "gaussian":
         given["width"] = str(exact(f.width))
     if f and f.is_own:
-        given["matrix"] = _returned(f, X, N)
+        given["matrix"] = [[_returned(f, verify.dot(a, b)) for b in X] for a in X]
+        given["at_one"] = _returned(f, Fraction(1))
     return given | verify.conclusions(given)
 
 
@@ -97,11 +100,6 @@ def _masses(example: Example) -> list[Fraction]:
     return p
 
 
-def _returned(f: Transform, X: list[list[Fraction]], N: list[Fraction]) -> list[list[str]]:
-    """What a user's function gives. On the diagonal it is the mean over the copies."""
-    K = np.array([[float(verify.dot(a, b)) for b in X] for a in X])
-    S = [[Fraction(value) for value in row] for row in f(K)]
-    at_one = Fraction(f(np.ones((1, 1))).item())
-    for i, count in enumerate(N):
-        S[i][i] += (at_one - S[i][i]) / count
-    return [_texts(row) for row in S]
+def _returned(f: Transform, product: Fraction) -> str:
+    """What a user's function gives for this entry alone."""
+    return str(Fraction(f(np.full((1, 1), float(product))).item()))

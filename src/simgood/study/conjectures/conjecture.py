@@ -1,8 +1,9 @@
 """A claimed margin: "every (0, γ)-good kernel is an (ε₁, margin)-good similarity"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import signature
 from itertools import product
 from math import isfinite
 from numbers import Real
@@ -15,6 +16,7 @@ from simgood.core.user_code import UserCode, explained
 from simgood.similarities.transforms import Transform
 from simgood.study.conjectures.example import Question
 
+ARGUMENTS = ("gamma", "epsilon1", "pi")
 STARTS_PER_JOB = 16
 LARGER_MASSES = tuple(percent / 100 for percent in range(50, 100))
 
@@ -43,6 +45,14 @@ class Conjecture:
     def margin_code(self) -> UserCode:
         return UserCode(self.margin)
 
+    @cached_property
+    def _function(self) -> Callable[..., object]:
+        """It gets the arguments by their names, if it has those, and otherwise in order."""
+        function: Callable[..., object] = self.margin_code.target
+        if signature(function).parameters.keys() != set(ARGUMENTS):
+            return function
+        return lambda *values: function(**dict(zip(ARGUMENTS, values, strict=True)))
+
     @property
     def user_codes(self) -> list[UserCode]:
         if self.f and self.f.user_code:
@@ -69,7 +79,7 @@ class Conjecture:
         """A margin of 0 or less claims nothing."""
         arguments = float(question.gamma), float(question.epsilon), self.pi(positive_mass)
         with explained(f"{self.margin}{arguments} failed"):
-            margin = self.margin_code.target(*arguments)
+            margin = self._function(*arguments)
             if isinstance(margin, np.ndarray) and margin.shape == ():
                 margin = margin.item()
             if isinstance(margin, bool) or not isinstance(margin, Real) or not isfinite(margin):
@@ -89,10 +99,26 @@ class Conjecture:
         _ = self.user_codes
         if not any([self.claimed_masses(question) for question in self.questions]):  # noqa: C419
             raise InputError(f"{self.margin} claims no positive margin, at any gamma or epsilon1")
-        if self.f:
-            values = self.f(np.linspace(-1, 1, 2001).reshape(3, -1))
-            if (size := np.abs(values).max()) > 1 + 1e-12:
-                raise InputError(
-                    f"a similarity lies in [-1, 1], but {self.transform} reaches the size "
-                    f"{size:.9g}; divide it by that, and the claimed margin too"
-                )
+        if self.f and self.f.is_own:
+            _check_transform(self.f)
+
+
+def _check_transform(f: Transform) -> None:
+    K = np.linspace(-1, 1, 45**2).reshape(45, 45)
+    try:
+        S = f(K)
+    except InputError as error:
+        raise InputError(
+            f"{error}\nA transform takes a whole array, so write it with NumPy, or wrap it in "
+            "numpy.vectorize."
+        ) from None
+    if (size := np.abs(S).max()) > 1 + 1e-12:
+        raise InputError(
+            f"a similarity lies in [-1, 1], but {f.name} reaches the size {size:.9g}; divide it by "
+            "that, and the claimed margin too"
+        )
+    alone = [f(np.full((1, 1), entry)).item() for entry in K.flat[::7]]
+    if not np.allclose(alone, S.flat[::7], rtol=1e-9, atol=1e-12):
+        raise InputError(
+            f"{f.name} must work entry by entry, but a value depends on its neighbours"
+        )

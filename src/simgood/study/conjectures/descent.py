@@ -14,6 +14,7 @@ The similarity is useless if every g_j ≤ 0. That is looked for by minimising t
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def towards_useless(example: Example, question: Question) -> Example:
 
 class Descent:
     """The variables, each near 1 at the start: the points in units of their lengths, u/ε, the
-    spare masses p − u, and the slacks t in units of εγ²."""
+    spare masses p − u, and the slacks t in the `unit` of the gains g. It serves one descent."""
 
     def __init__(self, start: Example, question: Question, effort: Effort) -> None:
         self.start, self.question, self.effort = start, question, effort
@@ -91,7 +92,7 @@ class Descent:
         return self._solved(objective, t, np.eye(self.n), 0, least_dual)
 
     def least_gain(self) -> Example:
-        self.unit = self.question.epsilon * self.question.gamma
+        self.unit = self.question.epsilon * self.question.gamma  # these gains reach further
 
         def objective(z: Vector) -> tuple[float, Vector]:
             return z[-1], np.eye(1, len(z), len(z) - 1)[0]
@@ -114,13 +115,10 @@ class Descent:
         for i, length in enumerate(np.abs(self.lengths)):
             bounds[i * self.d] = (self.question.gamma / length, None)
         bounds += [(least_slack, None)] * len(t)
-        last: dict[bytes, tuple[Vector, Matrix]] = {}
 
-        def inequalities(z: Vector) -> tuple[Vector, Matrix]:
-            if z.tobytes() not in last:
-                last.clear()
-                last[z.tobytes()] = self._inequalities(z, slack_of, least_dual)
-            return last[z.tobytes()]
+        @lru_cache(1)  # SLSQP asks for the values and for their derivatives in turn
+        def inequalities(z: bytes) -> tuple[Vector, Matrix]:
+            return self._inequalities(np.frombuffer(z), slack_of, least_dual)
 
         in_class = np.zeros((2, len(z)))
         in_class[:, self.duals] = self.question.epsilon * self.classes
@@ -130,8 +128,8 @@ class Descent:
             {"type": "eq", "fun": lambda z: in_class @ z - totals, "jac": lambda z: in_class},
             {
                 "type": "ineq",
-                "fun": lambda z: inequalities(z)[0],
-                "jac": lambda z: inequalities(z)[1],
+                "fun": lambda z: inequalities(z.tobytes())[0],
+                "jac": lambda z: inequalities(z.tobytes())[1],
             },
         ]
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
@@ -139,9 +137,8 @@ class Descent:
             found = minimize(
                 objective,
                 z,
-                (),
-                "SLSQP",
-                True,
+                method="SLSQP",
+                jac=True,
                 bounds=bounds,
                 constraints=constraints,
                 options=options,

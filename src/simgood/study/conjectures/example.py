@@ -84,7 +84,7 @@ class Example:
         """h(Aᵀu)/(Σu − ε), which no margin can pass."""
         program = self.program(question)
         u = np.minimum(self.u, self.p)
-        if u.sum() <= question.epsilon:
+        if u.sum() <= question.epsilon * (1 + 1e-9):
             return np.inf
         return program.support(u @ program.A) / float(u.sum() - question.epsilon)
 

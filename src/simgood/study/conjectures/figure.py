@@ -50,7 +50,8 @@ def _points(ax: Axes, points: pd.DataFrame, gamma: float) -> None:
     ax.set_ylim(-1.25, 1.25)
 
     heights: dict[bool, list[float]] = {True: [], False: []}  # of the texts on each side
-    for x, y, point in zip(across, up, points.to_dict("records"), strict=True):
+    placed = zip(across, up, points.to_dict("records"), strict=True)
+    for x, y, point in sorted(placed, key=lambda each: -abs(each[1])):  # so that no lines cross
         colour, area = LABELS[point["label"]], 60 + 260 * point["mass"]
         ax.scatter(x, y, area, color=colour, edgecolor="white", zorder=2)
         sign = "+" if point["label"] > 0 else "−"

@@ -47,16 +47,24 @@ def _from_starts(
 ) -> list[Example]:
     """It stops at an example with no margin at all, which nothing can beat."""
     found: list[Example] = []
+    suspects = _likely_masses(conjecture, question, masses)
     for number in range(batch * STARTS_PER_JOB, (batch + 1) * STARTS_PER_JOB):
         rng = random_stream(seed, "search", f"{question.gamma} {question.epsilon} {number}")
-        mass = masses[0]
-        if number % 2:
-            mass = float(rng.choice(masses))
-        points = conjecture.points - number // 2 % (conjecture.points - 2)
+        mass = [*suspects, float(rng.choice(masses))][number % 4]
+        points = conjecture.points - (number + number // 4) % (conjecture.points - 2)
         found.append(_from_one_start(question, points, mass, rng))
         if found[-1].ceiling(question) == 0:
             break
     return found
+
+
+def _likely_masses(conjecture: Conjecture, question: Question, masses: list[float]) -> list[float]:
+    """The most equal classes; those where the most is claimed; and those where the most is claimed
+    beside the known worst case, which falls as 1/ρ."""
+    claimed = np.array([conjecture.claimed(question, mass) for mass in masses])
+    shares = claimed / claimed.max()
+    highest = (np.argmax(each.round(9)) for each in (shares, shares * masses))
+    return [masses[0], *(masses[place] for place in highest)]
 
 
 def _from_one_start(question: Question, points: int, mass: float, rng: Generator) -> Example:

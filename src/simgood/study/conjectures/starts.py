@@ -14,14 +14,16 @@ DRAWN = 300  # kernels, of which `least_definite` takes one
 def at_two_scales(question: Question, n: int, positive_mass: float, rng: Generator) -> Example:
     """Long and short points, since a descent is slow to cross from one scale to the other.
 
-    The multipliers start on the short ones, and are equal in the two classes, so that a constant in
-    the similarity cancels. Under a transform, most starts are clouds.
+    The multipliers start on the short ones. Where both classes have some, they are equal, so that a
+    constant in the similarity cancels. Under a transform, most starts are clouds.
     """
     gamma, epsilon = question.gamma, question.epsilon
     y = np.r_[1.0, -1.0, 1.0, -1.0, rng.choice([1.0, -1.0], n)][:n]
     directions = rng.normal(size=(n, rng.integers(1, n)))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    is_short = (np.arange(n) < 2) | (rng.random(n) < 0.2)
+    is_short = np.arange(n) == 0
+    if rng.random() < (0.7 if question.transform else 0.3):
+        is_short = (np.arange(n) < 2) | (rng.random(n) < 0.2)
     lengths = np.where(is_short, gamma ** rng.uniform(1, 2, n), 1)
     if rng.random() < 0.25:
         lengths = rng.random(n)
@@ -33,8 +35,9 @@ def at_two_scales(question: Question, n: int, positive_mass: float, rng: Generat
     example = Example(in_ball(X, y, gamma), y, rng.uniform(0.2, 1, n), np.full(n, copies), 0 * y)
     example = example.with_positive_mass(positive_mass)
     u = example.p * is_short
-    for members in (y > 0, y < 0):
-        u[members] *= min(epsilon / u[members].sum(), 1)
+    labels = set(y[is_short])
+    for label in labels:
+        u[y == label] *= min(2 * epsilon / len(labels) / u[y == label].sum(), 1)
     if u.sum() <= 1.05 * epsilon:
         u = example.p
     return replace(example, u=u)

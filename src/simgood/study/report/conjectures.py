@@ -24,7 +24,10 @@ NAMES = {
 
 
 def similarity_name(row: Record) -> str:
-    return str(NAMES.get(row["transform"], row["transform"]))
+    name = str(NAMES.get(row["transform"], row["transform"]))
+    if row["definition"] == "balanced":
+        return name
+    return f"{name}, under the {row['definition']} definition"
 
 
 def ratio_text(ratio: float) -> str:
@@ -44,7 +47,11 @@ def in_words(row: Record) -> str:
         return f"The closest of {counted(row['starts'], 'start')} has {ratio}, {place}."
     if row["ratio"] == 0:
         return f"An example has no margin at all, {place}."
-    return f"An example has only {ratio}, {place}."
+    return f"The hardest example found has {ratio}, {place}."
+
+
+def share_of_the_claim(certificate: Record) -> str:
+    return ratio_text(float(Fraction(certificate["ceiling"]) / Fraction(certificate["claimed"])))
 
 
 def points_table(certificate: Record) -> pd.DataFrame:
@@ -67,18 +74,20 @@ def config_entry(name: str, certificate: Record) -> str:
     labels = [int(label) for label in certificate["labels"]]
     data: Record = {"labels": labels, "masses": certificate["masses"]}
     similarities: list[Record] = [{"name": "given"}]
-    remark = ""
+    remarks = ["The best margin goes to results/tables/best_margins.csv."]
     if certificate["transform"] is None:
         data = {"points": certificate["points"]} | data
         similarities = [{"name": "linear"}]
     elif sum(map(int, certificate["copies"])) <= MOST_WRITTEN_OUT:
         data = _kernel_of_the_copies(certificate)
         similarities.append({"name": "given", "transform": certificate["transform"]})
+        if ".py:" in certificate["transform"]:
+            remarks.append("It needs the file of your transform in the working folder.")
         if "width" in certificate:
             similarities[-1]["transform_width"] = float(Fraction(certificate["width"]))
     else:
         data = {"matrix": _merged_similarity(certificate)} | data
-        remark = "# The matrix is the transformed one. Each row stands for all its copies.\n"
+        remarks.append("The matrix is the transformed one. Each row stands for all its copies.")
     problem = {
         "name": f"against_{name.removeprefix('paper.')}"[:60],
         "data": data,
@@ -90,7 +99,7 @@ def config_entry(name: str, certificate: Record) -> str:
     text = yaml.safe_dump(
         entry, sort_keys=False, default_flow_style=None, allow_unicode=True, width=200
     )
-    return remark + text
+    return "".join(f"# {remark}\n" for remark in remarks) + text
 
 
 def _kernel_of_the_copies(certificate: Record) -> Record:
