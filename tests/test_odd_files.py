@@ -156,7 +156,7 @@ def test_what_was_understood_comes_first():
     assert sample.notes[:3] == sample.understood
     assert said(sample).startswith("The label is 'label', in data.csv. 59 rows:")
     assert "Another 1 were left out" in sample.understood[1]
-    assert sample.understood[2].endswith("2 more. Left out: 'nothing'. The IDs are in 'id'.")
+    assert sample.understood[2].endswith("'f7'. Left out: 'nothing'. The IDs are in 'id'.")
 
 
 def test_a_first_row_with_a_vector_is_no_header_even_if_its_label_is_spelt_apart():

@@ -69,7 +69,10 @@ def test_a_column_of_stray_words_is_refused_with_the_option_that_helps():
 def test_numbers_as_categories_count_equal_cells():
     alleles = RNG.integers(1, 300, (60, 5))
     table = pd.DataFrame(alleles).add_prefix("locus").assign(id=IDS)
-    one_hot = values(read(saved(table), labels=LABELS, categorical="*"))
+    assert "--categorical '*'" in read(saved(table), labels=LABELS).understood[2]
+    sample = read(saved(table), labels=LABELS, categorical="*")
+    assert "--categorical" not in sample.understood[2]
+    one_hot = values(sample)
     np.testing.assert_array_equal(one_hot @ one_hot.T, (alleles[:, None] == alleles).sum(axis=2))
 
 

@@ -48,12 +48,23 @@ def about_input(source: Source, values: Rows) -> str:
     is_square = source.kind in MATRIX_KINDS and not layout.pair
     if BLOCK not in used and not is_square:
         sentence += f" Used: {_in_full(used)}."
+        if source.kind == "features" and _could_be_codes(values):
+            sentence += (
+                " These whole numbers are taken as quantities; if they are codes, pass "
+                "--categorical '*'."
+            )
     taken = {*used, layout.ids, *layout.roles.values()}
     if left_out := [name for name in source.encoding.titles if name not in taken]:
         sentence += f" Left out: {_in_full(left_out)}."
     if layout.ids:
         sentence += f" The IDs are in {layout.ids!r}."
     return sentence
+
+
+def _could_be_codes(X: Rows) -> bool:
+    """Only whole numbers, as in a table of alleles. With two values it makes no difference."""
+    first = X[:100][np.isfinite(X[:100])]
+    return bool(np.all(first % 1 == 0)) and len(np.unique(first)) > 2
 
 
 def _in_full(names: list[str]) -> str:
