@@ -258,6 +258,8 @@ def test_every_claim_fails_on_wrong_numbers(damage, quick):
         for column in results.intersection(frame.columns):
             frame[column] = damage(frame[column])
     tables["landmark_theorem"]["kept"] /= damage(tables["landmark_theorem"]["kept"])
+    searched = tables["conjectures"]
+    searched["upper"] = searched["claimed"] / damage(searched["ratio"])
     assert verdicts(tables).to_dict() == {claim.name: "fails" for claim in all_claims()}
 
 

@@ -86,8 +86,9 @@ def test_the_report_of_one_study(study, tables):
     plan = Plan(resolve({"studies": [study]}))
     own = {name: tables[name] for name in [*MEASUREMENTS, *plan.experiments]}
     own["claims"], own["evidence"] = judge(own)
-    page = study_page(own, dict.fromkeys(plan.figures, b""), width=7.2)
-    assert page.count("<figure>") == len(plan.figures)
+    figures = set(plan.figures) - set(plan.search.figures)
+    page = study_page(own, dict.fromkeys(figures, b""), width=7.2)
+    assert page.count("<figure>") == len(figures)
     assert all(f'id="{claim}"' in page for claim in own["claims"]["claim"])
     assert not re.search(r"\bnan\b", page)
 

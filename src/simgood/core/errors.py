@@ -24,9 +24,11 @@ class ToleranceWarning(UserWarning):
     >>> import warnings
     >>> import numpy as np
     >>> import simgood
+    >>> x = np.linspace(-1, 1, 20)
+    >>> S, y = np.outer(x, x), [0, 1] * 10
     >>> with warnings.catch_warnings():
     ...     warnings.simplefilter("ignore", simgood.ToleranceWarning)
-    ...     result = simgood.similarity_goodness(np.eye(20), [0, 1] * 10, 1, loss="violation")
+    ...     result = simgood.similarity_goodness(S, y, 0.01, loss="violation")
     >>> result.basis
     ('at_most',)
     """

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from simgood.study.claims import Outcome, checks, claim
+from simgood.study.claims import RELATIVE, Outcome, checks, claim
 
 
 @claim(
@@ -15,8 +15,9 @@ from simgood.study.claims import Outcome, checks, claim
     origin="project",
 )
 def guarantees_not_refuted(searched: pd.DataFrame) -> Outcome:
+    keeps_the_margin = searched["upper"] >= searched["claimed"] * (1 - RELATIVE)
     return Outcome(
-        checks(searched["verdict"] == "not refuted"),
+        checks(keeps_the_margin & (searched["verdict"] == "not refuted")),
         f"The closest of {searched['starts'].sum()} starts has {searched['ratio'].min():.4f} times "
         "the guaranteed margin.",
     )
