@@ -35,6 +35,11 @@ def note(wildcards):
     print("found", json.dumps(found))
     return []
 
+onstart:
+    drop_default_job_rate()
+    found.update(has_job_rate=bool(workflow.scheduler.job_rate_limiter))
+    print("found", json.dumps(found))
+
 rule probe:
     input: note=note, late=lambda wildcards: ["a.yaml"]
     output: "<results>/out"
@@ -74,8 +79,13 @@ def test_snakemake_in_a_local_run(probe, tmp_path):
         "submits_jobs": False,
         "shows_reasons": False,
         "declared_by": [1, 2, ["a.yaml"], ["mine/out"]],
+        "has_job_rate": False,
     }
     assert (tmp_path / "mine/out").read_text() == "1\n", "limit_resource"
+
+
+def test_a_users_limit_on_the_rate_of_jobs_stays(probe):
+    assert probe("-c1", "--max-jobs-per-timespan", "5/1s")["has_job_rate"]
 
 
 def test_snakemake_with_a_clusters_executor(probe):

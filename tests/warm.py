@@ -12,7 +12,6 @@ import pkgutil
 import runpy
 import sys
 import tempfile
-import threading
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -29,8 +28,6 @@ FOR_PLANNING = """
     simgood.cli simgood.pipeline.config simgood.pipeline.plan
     smart_open snakemake.cli snakemake.workflow snakemake_executor_plugin_slurm
 """
-# For each job that it has started, the scheduler wakes once more in every timespan.
-NO_POLLING = "--max-jobs-per-timespan=100000/10m"
 STAND_IN = """#!{python} -IS
 import os, sys
 sys.path.append({runtime!r})
@@ -98,19 +95,7 @@ def forget_simgood():
 
 def run_module(words):
     sys.argv = module_and_arguments(words)
-    if sys.argv[0] == "snakemake":
-        sys.argv.insert(1, NO_POLLING)
-    try:
-        runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
-    finally:
-        cancel_timers()
-
-
-def cancel_timers():
-    """Snakemake leaves some that last its rate limit's timespan, and the exit would wait."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer):
-            thread.cancel()
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,16 @@ def submits_jobs():
     return not workflow.local_exec
 
 
+def drop_default_job_rate():
+    """Lift Snakemake's limit of 100 jobs a second, and keep any other. Call it in `onstart`.
+
+    Under a limit, the scheduler wakes once more in every second for each job that it has started.
+    """
+    limit = workflow.scheduler.job_rate_limiter
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def shows_reasons():
     """Whether the user is to see why each job runs. A rule's `message` would hide that."""
     output = workflow.output_settings
