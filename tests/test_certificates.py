@@ -202,7 +202,9 @@ def test_the_command_fails_if_any_file_is_no_certificate(text, tmp_path, capsys)
     assert main(["verify", *map(str, STORED)]) == 0
     assert main(["verify", str(bad), str(STORED[0])]) == 1
     assert main(["verify", str(tmp_path / "absent.json")]) == 1
-    assert capsys.readouterr().out.count("WRONG") == 2
+    printed = capsys.readouterr().out
+    assert printed.count("WRONG") == 1
+    assert "absent.json could not be read" in printed
 
 
 def test_the_checker_runs_on_the_standard_library_alone(tmp_path):

@@ -144,7 +144,8 @@ def test_the_entry_to_paste_has_the_certified_margin(case, tmp_path):
         ),
         ({"margin": "bounds:two_arguments"}, "takes 2 positional arguments but 3"),
         ({"transform": "bounds:doubled"}, "reaches the size 2; divide it"),
-        ({"transform": "bounds:undefined"}, "it gave nan for -1"),
+        ({"transform": "numpy:sinh"}, "size 1.175201193644; divide it by 1.17521,"),
+        ({"transform": "bounds:undefined"}, "(?s)it gave nan for -1.*every value from -1 to 1"),
         ({"transform": "bounds:by_rows"}, "must work entry by entry"),
         ({"transform": "bounds:without_diagonal"}, "must work entry by entry"),
         ({"transform": "bounds:for_one_number"}, "(?s)ambiguous.*numpy.vectorize"),
@@ -232,7 +233,9 @@ def test_the_tutorial_gives_the_verdicts_that_it_shows(refuted):
     assert report.count("data:image/png") == 2
     assert "holds" not in report.partition("<body>")[2]
     (entry,) = re.findall(r"(?s)<pre>(.*?)</pre>", report)
-    assert resolve(yaml.safe_load(html.unescape(entry)))["problems"][0]["name"] == "against_as_much"
+    config = yaml.safe_load(html.unescape(entry))
+    assert resolve(config)["problems"][0]["name"] == "against_as_much"
+    assert config["pathvars"] == {"results": "results/against_as_much"}, "this report is kept"
 
 
 def test_a_lost_certificate_is_made_again_and_more_starts_keep_the_old(refuted, tmp_path):

@@ -256,7 +256,10 @@ def main(files: Sequence[str | Path]) -> int:
         except KeyError as error:
             print(f"{file} is WRONG: it has no field {error}.")
             status = 1
-        except (OSError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        except OSError as error:
+            print(f"{file} could not be read: {error.strerror}.")
+            status = 1
+        except (ValueError, TypeError, OverflowError, RecursionError) as error:
             print(f"{file} is WRONG, or is no certificate: {error}.")
             status = 1
     return status

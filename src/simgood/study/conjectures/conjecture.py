@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_UP, Context
 from functools import cached_property
 from inspect import signature
 from itertools import product
@@ -109,13 +110,14 @@ def _check_transform(f: Transform) -> None:
         S = f(K)
     except InputError as error:
         raise InputError(
-            f"{error}\nA transform takes a whole array, so write it with NumPy, or wrap it in "
-            "numpy.vectorize."
+            f"{error}\nA transform must give a finite number for every value from -1 to 1. It gets "
+            "a whole array, so wrap a function of one number in numpy.vectorize."
         ) from None
     if (size := np.abs(S).max()) > 1 + 1e-12:
+        divisor = Context(prec=6, rounding=ROUND_UP).create_decimal(float(size))
         raise InputError(
-            f"a similarity lies in [-1, 1], but {f.name} reaches the size {size:.9g}; divide it by "
-            "that, and the claimed margin too"
+            f"a similarity lies in [-1, 1], but {f.name} reaches the size {size:.13g}; divide it "
+            f"by {divisor}, and the claimed margin too"
         )
     alone = [f(np.full((1, 1), entry)).item() for entry in K.flat[::7]]
     if not np.allclose(alone, S.flat[::7], rtol=1e-9, atol=1e-12):

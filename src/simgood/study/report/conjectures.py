@@ -74,7 +74,9 @@ def config_entry(name: str, certificate: Record) -> str:
     labels = [int(label) for label in certificate["labels"]]
     data: Record = {"labels": labels, "masses": certificate["masses"]}
     similarities: list[Record] = [{"name": "given"}]
-    remarks = ["The best margin goes to results/tables/best_margins.csv."]
+    problem_name = f"against_{name.removeprefix('paper.')}"[:60]
+    results = f"results/{problem_name}"  # apart from the report that offers this config
+    remarks = [f"The best margin goes to {results}/tables/best_margins.csv."]
     if certificate["transform"] is None:
         data = {"points": certificate["points"]} | data
         similarities = [{"name": "linear"}]
@@ -89,13 +91,13 @@ def config_entry(name: str, certificate: Record) -> str:
         data = {"matrix": _merged_similarity(certificate)} | data
         remarks.append("The matrix is the transformed one. Each row stands for all its copies.")
     problem = {
-        "name": f"against_{name.removeprefix('paper.')}"[:60],
+        "name": problem_name,
         "data": data,
         "similarities": similarities,
         "definitions": [certificate["definition"]],
         "targets": [float(Fraction(certificate["epsilon1"]))],
     }
-    entry = {"studies": [], "problems": [problem]}
+    entry = {"pathvars": {"results": results}, "studies": [], "problems": [problem]}
     text = yaml.safe_dump(
         entry, sort_keys=False, default_flow_style=None, allow_unicode=True, width=200
     )
