@@ -63,8 +63,9 @@ def about_input(source: Source, values: Rows) -> str:
 
 def _could_be_codes(X: Rows) -> bool:
     """Only whole numbers, as in a table of alleles. With two values it makes no difference."""
-    first = X[:100][np.isfinite(X[:100])]
-    return bool(np.all(first % 1 == 0)) and len(np.unique(first)) > 2
+    first_rows = X[:100]
+    numbers = np.unique(first_rows[np.isfinite(first_rows)])
+    return len(numbers) > 2 and bool(np.all(numbers % 1 == 0))
 
 
 def _in_full(names: list[str]) -> str:
