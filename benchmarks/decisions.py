@@ -12,7 +12,7 @@ import argparse
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ from simgood.assessment.measure import Result, held_out_errors, kept_model
 from simgood.assessment.options import LearnerName, Measuring
 from simgood.assessment.protocol import read
 from simgood.assessment.ranking import Ranking
+from simgood.assessment.report.measures import measure_of
 from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
 from simgood.core.seeds import random_stream
@@ -124,10 +125,15 @@ def judged(sample: Sample, results: dict[str, Result], truth: dict[str, float]) 
     _, pairs = Ranking(sample, {name: results[name] for name in rivals}).standings()
     pair = pairs[pairs["better"].isin([good[0], "poor"]) & pairs["worse"].isin([good[0], "poor"])]
     better, worse, _, low, high, p_value, _ = pair.iloc[0]
+
+    def covers(row: Any, error: float) -> bool:
+        least, most = measure_of(summary).bounds(row)
+        return bool(least <= error <= most)
+
     covered = {}
     for name in (good[0], "poor"):
         alone = Ranking(sample, {name: results[name]}).standings()[0].iloc[0]
-        covered[name] = alone["balanced_error_low"] <= truth[name] <= alone["balanced_error_high"]
+        covered[name] = covers(alone, truth[name])
     best = summary.iloc[0]
     return {
         "true_good": truth[good[0]],
@@ -135,22 +141,22 @@ def judged(sample: Sample, results: dict[str, Result], truth: dict[str, float]) 
         "found": worse == "poor" and p_value < ALPHA,
         "false_alarm": (among_good["p_value"] < ALPHA).any(),
         "covers_error": np.mean(list(covered.values())),
-        "covers_winner": best["balanced_error_low"]
-        <= truth[best["similarity"]]
-        <= best["balanced_error_high"],
+        "covers_winner": covers(best, truth[best["similarity"]]),
         "covers_difference": low <= truth[worse] - truth[better] <= high,
         "beats_chance": summary["beats_chance"].any(),
     }
 
 
 def peer(sample: Sample, number: int) -> Record:
-    rng, rows = random_stream(number, "peer"), np.arange(len(sample.target.codes))
+    rng, rows = random_stream(number, "peer"), np.arange(len(sample.target.labels))
     groups = rows if sample.groups is None else sample.groups
-    outer = [split for _ in range(3) for split in splits(rows, sample.target.codes, groups, 5, rng)]
-    inner = [splits(train, sample.target.codes, groups, 3, rng) for train, _ in outer]
+    outer = [
+        split for _ in range(3) for split in splits(rows, sample.target.labels, groups, 5, rng)
+    ]
+    inner = [splits(train, sample.target.labels, groups, 3, rng) for train, _ in outer]
     errors = {}
     for view in (sample.views[0], sample.views[1], sample.views[-1]):
-        error = partial(_svm_error, view.values, sample.target.codes)
+        error = partial(_svm_error, view.values, sample.target.labels)
         best = [min(CS, key=lambda C: sum(error(C, *split) for split in each)) for each in inner]
         errors[view.name] = np.array(
             [error(C, *split) for C, split in zip(best, outer, strict=True)]

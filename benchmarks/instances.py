@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.datasets import load_digits, make_classification, make_moons
 
 from simgood.core.rows import dense
+from simgood.core.target import with_classes
 from simgood.core.types import Matrix, Vector
 from simgood.readers.options import Reading
 from simgood.readers.sample import read_sample
@@ -61,4 +62,4 @@ def instance(name: str) -> tuple[Matrix, Vector]:
     (view,), order = sample.views, np.argsort(sample.origin)
     X = dense(view.values[order])
     kernel = Linear() if name.endswith(":linear") else Gaussian(standardize=True)
-    return in_blocks(kernel.fitted(X, rng), X, X), sample.target.signed().y[order]
+    return in_blocks(kernel.fitted(X, rng), X, X), with_classes(sample.target).signed().y[order]

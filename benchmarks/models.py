@@ -30,9 +30,9 @@ from simgood.assessment.options import LearnerName, Measuring
 from simgood.assessment.protocol import read
 from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget
 from simgood.core.types import MATRIX_KINDS, Indices, Matrix, Record, Rows
-from simgood.learning.intervals import Scoring
+from simgood.learning.class_intervals import ClassScoring
 from simgood.readers.options import Reading
 
 SPLITS, MOST_TRAINING, MOST_TESTED = 6, 600, 3000
@@ -141,8 +141,8 @@ def summary(tested: pd.DataFrame) -> Record:
     by_row = tested.pivot_table(["wrong", "loss"], ["row", "code"], "model")
     codes, errors = by_row.index.get_level_values("code").to_numpy(), by_row["wrong"]
     rows = np.arange(len(codes))
-    target = Target.of_classes(list(map(str, np.unique(codes))), codes, np.ones(len(codes)))
-    scoring = Scoring.of(target, rows, rows, cross_validated=False)
+    target = ClassTarget.of_classes(list(map(str, np.unique(codes))), codes, np.ones(len(codes)))
+    scoring = ClassScoring.of(target, rows, rows, cross_validated=False)
     behind = scoring.difference(errors["simgood"].to_numpy(), errors["SVC"].to_numpy())
     row = {"classes": target.count, "training_rows": tested["training_rows"].iloc[0]}
     row |= {model: 100 * scoring.masses @ errors[model] for model in MODELS}

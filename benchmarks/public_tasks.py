@@ -30,7 +30,7 @@ def of_keel(name: str, folder: Path, skipped: int = 0) -> Task:
 def of_file(name: str, folder: Path) -> Task:
     sample = read_sample(folder / name, Reading(), to_compare=True)
     (view,) = sample.views
-    return dense(view.values), sample.target.codes, view.kind
+    return dense(view.values), sample.target.labels, view.kind
 
 
 def gun_point(folder: Path) -> Task:

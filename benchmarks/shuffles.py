@@ -12,6 +12,7 @@ from benchmarks.decisions import ranked_only
 from simgood.assessment.options import Measuring
 from simgood.assessment.ranking import Ranking
 from simgood.assessment.workers import Workers
+from simgood.core.target import with_classes
 from simgood.core.types import Rows, Vector
 from simgood.readers.options import Reading
 from simgood.readers.sample import read_sample
@@ -34,7 +35,9 @@ def main() -> None:
     options = parser.parse_args()
     sample = read_sample(options.data, Reading())
     calls = {
-        seed: partial(shuffled, sample.views[0].values, sample.target.signed().y, seed)
+        seed: partial(
+            shuffled, sample.views[0].values, with_classes(sample.target).signed().y, seed
+        )
         for seed in range(options.shuffles)
     }
     table = pd.concat(dict(Workers(cpu_count()).run("shuffles", calls)).values())

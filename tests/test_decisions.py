@@ -12,8 +12,9 @@ import simgood
 from simgood.assessment.candidates import candidates_of
 from simgood.assessment.options import Measuring
 from simgood.assessment.protocol import plan
+from simgood.core.target import ClassTarget
 from simgood.learning import intervals
-from simgood.learning.intervals import Scoring
+from simgood.learning.class_intervals import ClassScoring
 
 RNG = np.random.default_rng(0)
 Y = np.tile([1, 0, 0, 0, 0], 16)
@@ -29,9 +30,8 @@ def assess(*arguments, **options):
 def scoring(sizes, groups=None, cross_validated=False):
     codes = np.arange(len(sizes)).repeat(sizes)
     groups = np.arange(len(codes)) if groups is None else groups
-    return Scoring(
-        1 / len(sizes) / np.array(sizes)[codes], codes, groups, cross_validated, 1 - 1 / len(sizes)
-    )
+    target = ClassTarget.of_classes(list(map(str, sizes)), codes, np.ones(len(codes)))
+    return ClassScoring.of(target, np.arange(len(codes)), groups, cross_validated)
 
 
 def test_the_interval_of_two_classes_is_agresti_and_caffos():

@@ -16,12 +16,12 @@ import simgood
 from simgood.assessment import widening
 from simgood.cli import main
 from simgood.core import progress
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget
 from simgood.learning import kernel_learners, kernel_space
 from simgood.learning.calibration import temperature_for
 from simgood.learning.kernel_learners import Ridge, Svm
 from simgood.learning.kernel_space import KernelSpace
-from simgood.learning.model import class_scores
+from simgood.learning.model import scores_of
 from simgood.learning.settings import Block
 from simgood.learning.tasks import Training
 from simgood.solvers import biased
@@ -41,7 +41,7 @@ def assess(*arguments, **options):
 
 def training(K, codes):
     rows, names = np.arange(len(K)), list(map(str, np.unique(codes)))
-    target = Target.of_classes(names, codes, np.ones(len(K)))
+    target = ClassTarget.of_classes(names, codes, np.ones(len(K)))
     return Training(Block(K, rows, rows), target, rows)
 
 
@@ -81,7 +81,7 @@ def test_ridge_agrees_with_scikit_learns(classes):
     (rule,) = Ridge().rules(given, np.array([0.3]))
     theirs = TheirRidge(alpha=given.kernel_space.scale / 0.3)
     theirs.fit(X[TRAIN], 2 * np.eye(classes)[codes] - 1, sample_weight=given.weights)
-    assert class_scores(rule, X[NEW] @ X[TRAIN].T) == pytest.approx(theirs.predict(X[NEW]))
+    assert scores_of(rule, X[NEW] @ X[TRAIN].T) == pytest.approx(theirs.predict(X[NEW]))
 
 
 @pytest.mark.parametrize("kind", ["kernel", "distance", "indefinite", "asymmetric", "tall"])
@@ -227,7 +227,7 @@ def test_the_temperature_of_known_probabilities_is_found():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(6000, 4))
     codes = (softmax(scores / 0.5, axis=1).cumsum(axis=1) < rng.random((6000, 1))).sum(axis=1)
-    target = Target.of_classes(list("abcd"), codes, np.ones(6000))
+    target = ClassTarget.of_classes(list("abcd"), codes, np.ones(6000))
     assert temperature_for(scores, np.arange(6000), target) == pytest.approx(0.5, rel=0.05)
 
 

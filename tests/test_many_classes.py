@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import simgood
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget
 
 RNG = np.random.default_rng(0)
 NAMES = np.array(["ash", "elm", "fir", "oak"])
@@ -110,5 +110,5 @@ def test_rare_classes_are_left_out_with_a_warning():
 
 def test_a_tie_is_as_wrong_as_a_draw_among_the_tied():
     scores = np.array([[1.0, 1, 0], [1, 1, 1], [0, 1, 1], [2, 1, 1]])
-    target = Target.of_classes(list("abc"), np.zeros(4, int), np.ones(4))
+    target = ClassTarget.of_classes(list("abc"), np.zeros(4, int), np.ones(4))
     assert target.losses(scores, np.arange(4)) == pytest.approx([1 / 2, 2 / 3, 1, 0])

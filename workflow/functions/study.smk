@@ -61,9 +61,16 @@ def table_module(wildcards):
     return catalogue.experiment_of(wildcards.experiment).module("table")
 
 
+def figure_table(wildcards):
+    name = LEADERBOARD if wildcards.experiment == MEAN_RANKS else wildcards.experiment
+    return f"<results>/tables/{name}.csv"
+
+
 def figure_module(wildcards):
     if wildcards.experiment == LEADERBOARD:
-        return "simgood.assessment.report.leaderboard"
+        return "simgood.assessment.leaderboard.errors_figure"
+    if wildcards.experiment == MEAN_RANKS:
+        return "simgood.assessment.leaderboard.ranks_figure"
     if wildcards.experiment in plan.search.figures:
         return "simgood.study.conjectures.figure"
     return catalogue.experiment_of(wildcards.experiment).module("figure")
@@ -72,6 +79,8 @@ def figure_module(wildcards):
 def figure_caption(wildcards):
     if wildcards.experiment == LEADERBOARD:
         return "The candidates of each assessment, by their error on held-out rows."
+    if wildcards.experiment == MEAN_RANKS:
+        return "The candidates' mean ranks across the assessments, and which leads are real."
     if wildcards.experiment in plan.search.figures:
         return "The example that a search found against a claimed margin."
     return catalogue.experiment_of(wildcards.experiment).about

@@ -89,3 +89,34 @@ rule leaderboard:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline leaderboard'
         " --summaries {input.summaries:q} --out {output.table:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
+
+
+rule standings:
+    """Which candidate is best across the assessments, and which differences are real."""
+    input:
+        table=rules.leaderboard.output.table,
+        pictures=expand("<results>/figures/{name}.png", name=[MEAN_RANKS, LEADERBOARD]),
+        outdated=outdated("standings"),
+    output:
+        ranks="<results>/tables/mean_ranks.csv",
+        pairs="<results>/tables/rank_comparisons.csv",
+        answer="<results>/leaderboard.txt",
+        page="<results>/leaderboard.html",
+    log:
+        "<results>/logs/standings.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=cost.BASE_MEGABYTES,
+        runtime=cost.BASE_MINUTES,
+    params:
+        code=code_hash("standings"),
+        recipe=recipe("standings"),
+    message:
+        briefly("Comparing the candidates across the data sets")
+    shell:
+        '"$SIMGOOD_PYTHON" -P -m simgood.pipeline standings'
+        " --table {input.table:q} --pictures {input.pictures:q} --out {output:q}"
+        " --recipe {params.recipe:q} 2> {log:q}"

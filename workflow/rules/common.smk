@@ -19,7 +19,7 @@ from simgood.pipeline.config_file import plain_config, read_config
 from simgood.pipeline.figure_style import style_checksum
 from simgood.pipeline.fingerprints import fingerprint, users_sources
 from simgood.pipeline.formats import check_results
-from simgood.pipeline.plan import LEADERBOARD, Plan
+from simgood.pipeline.plan import LEADERBOARD, MEAN_RANKS, Plan
 from simgood.pipeline.software import software
 
 
@@ -79,7 +79,7 @@ limit_resource("group_turn", 1)
 wildcard_constraints:
     problem="[^/]+",
     similarity="[^/]+",
-    experiment=one_of([*plan.experiments, *plan.search.figures, LEADERBOARD]),
+    experiment=one_of([*plan.experiments, *plan.search.figures, LEADERBOARD, MEAN_RANKS]),
     assessment="[^/]+",
     candidate="[^/]+",
     conjecture="[^/]+",

@@ -4,7 +4,7 @@
 rule figure:
     """The figure of one experiment or sweep, drawn from its table alone."""
     input:
-        table="<results>/tables/{experiment}.csv",
+        table=figure_table,
         outdated=outdated("figure"),
     output:
         png=report(

@@ -124,10 +124,21 @@ $defs:
     pattern: '^\w[\w-]{0,59}(?!\n)$'
   assessment:
     type: object
-    required: [name, files]
+    required: [name]
     properties:
       name: {$ref: "#/$defs/name"}
-      files: {type: [string, array], minItems: 1, uniqueItems: true, items: {type: string}}
+      files:
+        description: one file, a list of them, or a mapping from the names of the inputs to them
+        type: [string, array, object]
+        minItems: 1
+        uniqueItems: true
+        items: {type: string}
+        minProperties: 1
+        propertyNames: {type: string, minLength: 1}
+        additionalProperties: {type: string}
+      builtin:
+        description: a table that scikit-learn ships, in place of files
+        enum: [breast_cancer, diabetes, digits, iris, linnerud, wine]
   conjecture:
     type: object
     additionalProperties: false

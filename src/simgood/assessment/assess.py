@@ -19,7 +19,7 @@ from simgood.assessment.settings import prepared
 from simgood.assessment.workers import Workers
 from simgood.core.forms import check_whole_number
 from simgood.core.types import Definition, Kind
-from simgood.readers.options import Reading
+from simgood.readers.options import Reading, TargetName
 from simgood.similarities.definiteness import Repair
 
 MOST_JOBS = 8  # by default; each process holds its own copies of a matrix
@@ -62,6 +62,7 @@ def assess(
     encoding: str | None = None,
     exact_labels: bool = False,
     skip_unlabelled: bool = False,
+    target: TargetName | None = None,
 ) -> Assessment:
     """Rank similarities by how well they predict these labels on held-out rows.
 
@@ -71,15 +72,15 @@ def assess(
     Parameters
     ----------
     data : path, array, sparse matrix, DataFrame, list of str, list of paths, or dict
-        Features, sequences, series, or a square matrix of similarities or distances. Several
-        inputs about the same rows go in a list of paths, or in a dictionary by name.
+        Features, sequences, series, text, or a square matrix of similarities or distances.
+        Several inputs about the same rows go in a list of paths, or in a dictionary by name.
     labels : path, sequence, Series, DataFrame or None, default None
         One label per row, joined by ID where both sides have IDs. Leave it out if the data has a
         column of labels.
     kind : str, list, dict or None, default None
-        What the data holds: "features", "similarity", "distance", "sequences" or "series". By
-        default this is found from its contents. Several inputs may each have their own, in a list
-        or in a dictionary by name.
+        What the data holds: "features", "similarity", "distance", "sequences", "series" or "text".
+        By default this is found from its contents, but text must be asked for. Several inputs may
+        each have their own, in a list or in a dictionary by name.
     label_column : str, int or None, default None
         The column of the labels, by name or by position. 1 is the first, and -1 is the last.
     positive : label or None, default None
@@ -153,6 +154,9 @@ def assess(
         are 1 and 1.0, and NA is no label.
     skip_unlabelled : bool, default False
         Leave out the rows that `labels` lacks, which are otherwise an error.
+    target : "classes", "numbers" or None, default None
+        What the labels are. Numbers are learnt by ridge regression, and ranked by root mean square
+        error. By default the labels are classes, unless they are plainly a quantity.
 
     Returns
     -------
@@ -196,6 +200,7 @@ def assess(
         encoding=encoding,
         exact_labels=exact_labels,
         skip_unlabelled=skip_unlabelled,
+        target=target,
     )
     options = Measuring(
         similarity=similarity,

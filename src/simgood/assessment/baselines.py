@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from simgood.assessment.candidates import Candidate
-from simgood.assessment.held_out import FoldResult, error_columns
+from simgood.assessment.held_out import FoldResult
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.assessment.widening import widened
 from simgood.assessment.workers import Workers
@@ -49,7 +49,7 @@ def baseline_rows(candidate: Candidate, is_kernel: bool, workers: Workers) -> li
 def _with_own_references(fold: Fold, protocol: Protocol) -> Fold:
     usable = np.intersect1d(protocol.columns, fold.train)
     rng = random_stream(protocol.options.seed, "baselines")
-    target = protocol.target
+    target = protocol.classes
     drawn = draw_by_class(target.strata[usable], target.p[usable], REFERENCES, rng)
     return replace(fold, references=usable[drawn])
 
@@ -66,7 +66,7 @@ def _for_svms(candidate: Candidate, is_kernel: bool) -> dict[str, Sequence[Setti
 
 
 def _fold_mistakes(candidate: Candidate, is_kernel: bool, fold: Fold, wide: Fold) -> FoldMistakes:
-    target, settings = candidate.protocol.target, candidate.settings[: candidate.voting]
+    target, settings = candidate.protocol.classes, candidate.settings[: candidate.voting]
     fold = _with_own_references(fold, candidate.protocol)
     landmarks = evaluate(target, settings, Landmarks(), fold)
     by_method = {"landmarks": landmarks.mistakes}
@@ -89,7 +89,7 @@ def _rows(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -> list[Reco
     rows = []
     for method in next(iter(results.values())).by_method:
         errors = protocol.row_means({key: r.by_method[method] for key, r in results.items()})
-        row = {"method": method} | error_columns(errors, protocol)
+        row = {"method": method} | protocol.scoring.columns(errors)
         if method == "landmarks":
             row |= _landmark_counts(results, protocol)
         rows.append(row)
@@ -100,7 +100,7 @@ def _landmark_counts(results: dict[FoldKey, FoldMistakes], protocol: Protocol) -
     balanced = {}
     for count in COUNTS:
         errors = protocol.row_means({key: r.by_landmarks[count] for key, r in results.items()})
-        balanced[count] = float(protocol.target.masses(protocol.scored) @ errors)
+        balanced[count] = float(protocol.classes.masses(protocol.scored) @ errors)
     enough = next(n for n in COUNTS if balanced[n] <= min(balanced.values()) + NO_BETTER)
     available = max(
         len(np.intersect1d(protocol.columns, fold.train)) for fold in protocol.folds.values()

@@ -20,7 +20,7 @@ from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.assessment.settings import described
 from simgood.assessment.widening import for_ranking
 from simgood.assessment.workers import Workers
-from simgood.core.target import Target
+from simgood.core.target import Target, with_classes
 from simgood.core.types import Indices, Matrix, Record, Vector
 from simgood.learning.evaluation import tune
 from simgood.learning.folds import Fold
@@ -161,7 +161,7 @@ def _best(picks: list[Pick], learners: list[Learner], target: Target, fold: Fold
         return 0
     settings = [pick.setting for pick in picks]
     if learners[0].name == "vote":
-        return tune(target, settings, learners[0], fold).setting
+        return tune(with_classes(target), settings, learners[0], fold).setting
     return Trials.of(target, settings, learners, fold).best(target).setting
 
 
@@ -172,13 +172,13 @@ def _setting(picks: list[Pick]) -> str:
 def _what_it_adds(
     member: str, pick: Pick, whole: Vector, without: Vector, protocol: Protocol
 ) -> Record:
-    scoring = protocol.scoring(protocol.scored)
+    scoring = protocol.scoring
     gain = scoring.difference(without, whole)
     return {
         "member": member,
         "similarity": pick.name,
         "setting": described(pick.setting, protocol.options),
-        "error_without": float(scoring.masses @ without),
+        "error_without": scoring.error(without),
         "adds": gain.value,
         "low": gain.low,
         "high": gain.high,

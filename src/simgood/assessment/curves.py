@@ -11,6 +11,7 @@ from simgood.assessment.held_out import HeldOut
 from simgood.assessment.protocol import FoldKey, Protocol
 from simgood.core.distribution import Distribution
 from simgood.core.types import Definition, Indices, Matrix, Record, Vector
+from simgood.learning.class_intervals import ClassScoring
 from simgood.learning.evaluation import held_out_scores
 from simgood.learning.folds import Fold
 from simgood.learning.learners import spread
@@ -40,12 +41,13 @@ def pair_of(code: int, rival: int) -> Pair:
 
 def rivals(held_out: HeldOut, protocol: Protocol) -> dict[int, int]:
     """For each class, the one that it is taken for most often, or else the nearest."""
-    if protocol.target.count == 2:
+    if protocol.classes.count == 2:
         return {1: 0}
-    found, codes = {}, protocol.target.codes[protocol.scored]
+    assert held_out.of_classes
+    found, codes = {}, protocol.classes.codes[protocol.scored]
     for code in np.unique(codes).tolist():
         nearness = held_out.scores[codes == code].mean(axis=0)
-        order = np.lexsort((nearness, held_out.confusion[code].round(9))).tolist()
+        order = np.lexsort((nearness, held_out.of_classes.confusion[code].round(9))).tolist()
         found[code] = next(other for other in reversed(order) if other != code)
     return found
 
@@ -77,7 +79,7 @@ def fold_losses(
     if not len(fold.references):
         return losses
     _, block = setting.fit(fold.train, fold.rows, fold.references)
-    target = protocol.target
+    target = protocol.classes
     for pair in pairs:
         classes = [target.classes[code] for code in pair]
         two = replace(target, classes=classes, codes=1 * (target.codes == pair[1]))
@@ -92,7 +94,8 @@ def held_out_rows(
     pair: Pair, grid: Vector, losses: dict[FoldKey, Matrix], protocol: Protocol
 ) -> list[Record]:
     scored, rows = _of(pair, protocol.scored, protocol), []
-    scoring = protocol.scoring(scored)
+    is_cross_validated = not protocol.has_test_rows
+    scoring = ClassScoring.of(protocol.classes, scored, protocol.groups[scored], is_cross_validated)
     of_pair = protocol.row_means(losses)[np.isin(protocol.scored, scored)]
     for gamma, loss in zip(grid, of_pair.T, strict=True):
         low, high = scoring.mean_interval(loss)
@@ -105,7 +108,7 @@ def held_out_rows(
 def _curves(
     pair: Pair, block: Block, kernel: Block | None, grid: Vector, gammas: Vector, protocol: Protocol
 ) -> list[Record]:
-    signed, definition = protocol.target.signed(pair[1]), protocol.options.definition
+    signed, definition = protocol.classes.signed(pair[1]), protocol.options.definition
     known, columns = _of(pair, protocol.known, protocol), _of(pair, protocol.columns, protocol)
     data = signed.subset(known)
     references = signed.subset(columns, positive_mass=float(data.p[data.y > 0].sum()))
@@ -126,7 +129,7 @@ def _curves(
 
 
 def _of(pair: Pair, rows: Indices, protocol: Protocol) -> Indices:
-    return rows[np.isin(protocol.target.codes[rows], pair)]
+    return rows[np.isin(protocol.classes.codes[rows], pair)]
 
 
 def _part(block: Block, rows: Indices, columns: Indices) -> Matrix:

@@ -8,7 +8,7 @@ import numpy as np
 from simgood.assessment.protocol import Protocol
 from simgood.assessment.settings import described
 from simgood.core.errors import WARNING
-from simgood.core.types import Indices, Matrix, Record
+from simgood.core.types import Matrix, Record
 from simgood.learning.settings import Block, ComputedOnce, Setting
 from simgood.numerics.neighbours import kind_by_labels
 from simgood.numerics.precision import entry_error
@@ -34,14 +34,14 @@ class Diagnosis:
         raw = _before_scaling(setting, among)
         error = entry_error(raw) * np.abs(among).max() / (np.abs(raw).max() or 1)
         K = among if block.is_kernel else as_kernel(among, error)
-        codes = protocol.target.codes[columns]
-        row = _facts(among, raw, K is not None, error, codes, protocol)
+        row = _facts(among, raw, K is not None, error, protocol)
 
         for_curves = K if protocol.options.curves and not protocol.landmark_mode else None
         remarks = []
         if for_curves is not None and K is not among:
             remarks.append(NEAREST_KERNEL.format(name=name))
-        if isinstance(setting.similarity, Own) and kind_by_labels(among, codes) == "distance":
+        strata = protocol.target.strata[columns]
+        if isinstance(setting.similarity, Own) and kind_by_labels(among, strata) == "distance":
             remarks.append(WARNING + LIKE_A_DISTANCE.format(name=name))
         return cls(row | {"setting": described(setting, protocol.options)}, remarks), for_curves
 
@@ -53,19 +53,17 @@ def _before_scaling(setting: Setting, among: Matrix) -> Matrix:
     return among
 
 
-def _facts(
-    S: Matrix, raw: Matrix, is_kernel: bool, error: float, codes: Indices, protocol: Protocol
-) -> Record:
-    """S is square, with these classes. It was `raw` before scaling, and `error` is its rounding."""
+def _facts(S: Matrix, raw: Matrix, is_kernel: bool, error: float, protocol: Protocol) -> Record:
+    """S is among the protocol's columns. It was `raw` before scaling, with the rounding `error`."""
     step = -(-len(S) // SPECTRUM_ROWS)
     part = S[::step, ::step]
     values = np.linalg.eigvalsh((part + part.T) / 2)
     negative = (values < -eigenvalue_slack(len(part), error)) & (not is_kernel)
     target, known = protocol.target, protocol.known
     objects, p = target.objects[known], target.p[known]
-    with_each_label = np.unique(np.c_[objects, target.codes[known]], axis=0)[:, 0]
-    positive_mass = p[target.codes[known] == 1].sum() / p.sum() if target.count == 2 else np.nan
-    ideal = np.where(codes[:, None] == codes, 1, -1 / (target.count - 1))
+    with_each_label = np.unique(np.c_[objects, target.labels[known]], axis=0)[:, 0].astype(np.intp)
+    positive_mass = p[target.labels[known] == 1].sum() / p.sum() if target.count == 2 else np.nan
+    ideal = target.ideal(protocol.columns)
     return {
         "kernel": is_kernel,
         "asymmetry": float(np.abs(S - S.T).max()) * (not is_kernel),

@@ -58,7 +58,7 @@ def check_suited(entry: Entry, kinds: Sequence[str]) -> None:
     if any(map(entry.suits, kinds)):
         return
     if is_own(entry.choice):
-        raise InputError("the data is a matrix; a function needs features, sequences or series")
+        raise InputError("the data is a matrix; a function needs the objects themselves")
     known = dict.fromkeys(name for kind in kinds for name in similarities_for(kind))
     offer = f"choose from {', '.join(known)}, or give FILE.py:NAME"
     if set(kinds) == {"similarity"}:

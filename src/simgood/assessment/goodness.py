@@ -51,7 +51,7 @@ def margin_of(rule: Rule) -> float:
 
 def _on_the_sample(candidate: Candidate, vote: HeldOut) -> Goodness:
     protocol, setting = candidate.protocol, candidate.settings[vote.choice.setting]
-    model = refit(protocol.target, setting, protocol.vote, vote.choice.place, protocol.final)
+    model = refit(protocol.classes, setting, protocol.vote, vote.choice.place, protocol.final)
     _, block = setting.fit(protocol.known, protocol.known, protocol.columns)
     diagnosis, kernel = Diagnosis.of(candidate.title, setting, block, protocol)
     fit = None
@@ -86,7 +86,7 @@ def _rows(
     candidate: Candidate, vote: HeldOut, fit: curves.InSample, losses: FoldLosses
 ) -> list[Record]:
     protocol, goodness = candidate.protocol, []
-    classes, options = protocol.target.classes, protocol.options
+    classes, options = protocol.classes.classes, protocol.options
     setting = described(candidate.settings[vote.choice.setting], options)
     for code, rival in curves.rivals(vote, protocol).items():
         pair = curves.pair_of(code, rival)
@@ -100,7 +100,7 @@ def _rows(
 
 def _weights(rule: Rule, protocol: Protocol) -> Vector:
     """Of many classes, each reference's weight in the vote for its own."""
-    references, codes = protocol.final.references, protocol.target.codes
+    references, codes = protocol.final.references, protocol.classes.codes
     weights = np.zeros(len(codes))
     if isinstance(rule, WeightedVote):
         weights[references] = rule.weights

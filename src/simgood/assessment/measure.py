@@ -10,7 +10,7 @@ from simgood.assessment.baselines import baseline_rows
 from simgood.assessment.candidates import Candidate
 from simgood.assessment.diagnosis import Diagnosis
 from simgood.assessment.goodness import Goodness, goodness_of, margin_of
-from simgood.assessment.held_out import FoldResult, HeldOut, error_columns
+from simgood.assessment.held_out import FoldResult, HeldOut
 from simgood.assessment.protocol import DENSE_ROWS, FoldKey, Protocol
 from simgood.assessment.settings import described
 from simgood.assessment.workers import Workers
@@ -99,12 +99,15 @@ def predictor_of(
 ) -> Predictor:
     """With one part for each of the candidates. It gets its name if it wins."""
     encodings = {each.view.name: each.view.encoding for each in candidates}
-    classes = np.array(candidates[0].protocol.target.classes)
-    return Predictor("", classes, parts, rule, encodings, list(encodings), held_out.temperature)
+    classes, temperature = np.empty(0), None
+    if held_out.of_classes:
+        classes = np.array(candidates[0].protocol.classes.classes)
+        temperature = held_out.of_classes.temperature
+    return Predictor("", classes, parts, rule, encodings, list(encodings), temperature)
 
 
 def learner_row(learner: str, setting: str, held_out: HeldOut, protocol: Protocol) -> Record:
-    return {"learner": learner} | error_columns(held_out.errors, protocol) | {"setting": setting}
+    return {"learner": learner} | protocol.scoring.columns(held_out.errors) | {"setting": setting}
 
 
 def _fold(candidate: Candidate, key: FoldKey) -> list[FoldResult]:

@@ -1,9 +1,9 @@
 """How to measure: the options of `assess` that are not about reading. Its docstring has more."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import yaml
@@ -113,6 +113,22 @@ class Measuring(OptionGroup):
             raise InputError(f"curves must be True or False, not {self.curves!r}")
         if self.margins is not None and not self.curves:
             raise InputError("--margins is for the curves; leave it out, or --no-curves")
+
+    def for_numbers(self) -> Self:
+        """The paper's goodness is for classes, and so is every learner but ridge."""
+        only_for_classes = {
+            f"--learner {self.learner}": self.learner not in ("auto", "ridge"),
+            "--baselines": self.baselines,
+            "--definition": self.definition != "balanced",
+            "--margins": self.margins is not None,
+        }
+        for flag, is_given in only_for_classes.items():
+            if is_given:
+                raise InputError(
+                    f"{flag} is for classes, and the labels are read as numbers; leave it out, or "
+                    "if they are classes, pass --target classes"
+                )
+        return replace(self, curves=False)
 
     @property
     def ranks_by_vote(self) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from simgood.assessment.options import Measuring
 from simgood.core.errors import WARNING, InputError
 from simgood.core.seeds import random_stream
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget, NumberTarget, Target, with_classes
 from simgood.core.types import Indices, Vector
 from simgood.learning.folds import (
     Fold,
@@ -26,8 +26,9 @@ from simgood.learning.folds import (
     splits_by,
 )
 from simgood.learning.intervals import Scoring
-from simgood.learning.kernel_learners import Ridge, Svm
+from simgood.learning.kernel_learners import Ridge, RidgeOnNumbers, Svm
 from simgood.learning.learners import BestWeights, Landmarks, Learner, Neighbours
+from simgood.learning.scoring import scoring_of
 from simgood.readers.options import Reading
 from simgood.readers.sample import Sample, View, read_sample
 from simgood.theory.landmarks import draw_by_class
@@ -65,12 +66,19 @@ class Protocol:
     notes: tuple[str, ...]
 
     @property
+    def classes(self) -> ClassTarget:
+        """The target, for the vote and its curves."""
+        return with_classes(self.target)
+
+    @property
     def vote(self) -> BestWeights:
         return BestWeights(self.options.definition, hides_selves=True)
 
     @property
     def learners(self) -> list[Learner]:
         """Those that the ranking chooses among."""
+        if isinstance(self.target, NumberTarget):
+            return [RidgeOnNumbers()]
         if self.options.learner == "auto":
             return [Svm(), Ridge()] if self.target.count <= MOST_PAIRED else [Ridge()]
         every = (Svm(), Ridge(), Neighbours(), Landmarks(seed=self.options.seed), self.vote)
@@ -89,8 +97,10 @@ class Protocol:
     def scored(self) -> Indices:
         return np.unique(np.concatenate([fold.test for fold in self.folds.values()]))
 
-    def scoring(self, rows: Indices) -> Scoring:
-        return Scoring.of(self.target, rows, self.groups[rows], not self.has_test_rows)
+    @cached_property
+    def scoring(self) -> Scoring:
+        rows = self.scored
+        return scoring_of(self.target, rows, self.groups[rows], not self.has_test_rows)
 
     def row_means(self, values: Mapping[FoldKey, Vector]) -> Vector:
         """From the values of each fold's held-out rows, each scored row's mean over the repeats."""
@@ -111,19 +121,23 @@ def read(data: Any, reading: Reading, options: Measuring) -> Sample:
 
 def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
     """For the candidates of one input, or for a combination of several."""
+    if isinstance(sample.target, NumberTarget):
+        options = options.for_numbers()
     strata = sample.target.strata
     every = np.arange(len(strata))
     known, tests = every[~sample.is_test], every[sample.is_test]
     users_groups = every if sample.groups is None else sample.groups
     selves, notes = _selves(views, strata, users_groups)
     groups = joined(users_groups, selves)
+    objects = views[0].objects if len(views) == 1 else every
+    target = replace(sample.target, objects=objects, selves=selves)
 
     if len(tests):
         outer = {FoldKey(0, 0): (known, tests)}
         notes += _about_test_rows(views, groups[known], groups[tests])
     else:
         numbers = _fold_numbers(sample, users_groups, groups, options)
-        outer = _outer_splits(numbers, strata, sample.folds is not None)
+        outer = _outer_splits(numbers, sample)
         notes += _about_folds(sample, views, max(outer), groups, options)
 
     landmark_mode = options.landmarks is not None or len(known) > DENSE_ROWS
@@ -139,15 +153,20 @@ def plan(sample: Sample, views: list[View], options: Measuring) -> Protocol:
         train = thinned(train, pool, FITTING_ROWS, rng)
         tuning = thinned(train, pool, TUNING_ROWS, rng)
         inner = splits(tuning, strata, groups, FOLDS if len(tests) else INNER_FOLDS, rng)
-        if len(known) > NESTED_ROWS:  # one split of a small training set would be a coin toss
+        if len(known) > _nested_rows(
+            target
+        ):  # one split of a small training set would be a coin toss
             inner = inner[:1]
         folds[key] = Fold(train, test, np.intersect1d(pool, train), inner)
 
     train = thinned(known, pool, FITTING_ROWS, random_stream(options.seed, "model"))
     final = folds[FoldKey(0, 0)] if len(tests) else Fold(train, tests, pool)
-    objects = views[0].objects if len(views) == 1 else every
-    target = replace(sample.target, objects=objects, selves=selves)
     return Protocol(target, groups, known, pool, landmark_mode, folds, final, options, tuple(notes))
+
+
+def _nested_rows(target: Target) -> int:
+    """A few rows can make most of a squared error, so numbers keep their inner splits longer."""
+    return TUNING_ROWS if isinstance(target, NumberTarget) else NESTED_ROWS
 
 
 def _selves(views: list[View], strata: Indices, groups: Indices) -> tuple[Indices, list[str]]:
@@ -199,20 +218,29 @@ def _usual_repeats(rows: int) -> int:
     return 2 if rows <= NESTED_ROWS else 1
 
 
-def _outer_splits(repeats: list[Indices], strata: Indices, are_users: bool) -> dict[FoldKey, Split]:
+def _outer_splits(repeats: list[Indices], sample: Sample) -> dict[FoldKey, Split]:
     outer: dict[FoldKey, Split] = {}
+    every = np.arange(len(sample.target))
     for repeat, numbers in enumerate(repeats):
-        found = splits_by(numbers, np.arange(len(strata)), strata)
-        if sum(len(test) for _, test in found) == len(strata):
-            outer |= {FoldKey(repeat, number): split for number, split in enumerate(found)}
-        elif are_users:
-            raise InputError("one of your folds leaves fewer than two classes to train on")
-        else:
-            raise InputError(
-                "a class is too small to hold out: it has only one distinct row or group, and "
-                "needs at least two; add rows, or use finer groups"
-            )
+        found = splits_by(numbers, every, sample.target.labels)
+        if sum(len(test) for _, test in found) < len(every):
+            raise InputError(_why_no_folds(sample))
+        outer |= {FoldKey(repeat, number): split for number, split in enumerate(found)}
     return outer
+
+
+def _why_no_folds(sample: Sample) -> str:
+    if isinstance(sample.target, NumberTarget):
+        return (
+            "one fold leaves fewer than two different numbers to train on; add rows with other "
+            "numbers, or use finer groups or folds"
+        )
+    if sample.folds is not None:
+        return "one of your folds leaves fewer than two classes to train on"
+    return (
+        "a class is too small to hold out: it has only one distinct row or group, and needs at "
+        "least two; add rows, or use finer groups"
+    )
 
 
 def _pool(sample: Sample, known: Indices, landmark_mode: bool, options: Measuring) -> Indices:
@@ -255,7 +283,8 @@ def _about_folds(
         return
     sentence = f"Errors are measured on {folds} folds"
     if folds < (options.fold_count or FOLDS):
-        sentence += f", as a class has only {folds} distinct rows or groups"
+        holder = "a class" if isinstance(sample.target, ClassTarget) else "the sample"
+        sentence += f", as {holder} has only {folds} distinct rows or groups"
     if repeats > 1:
         sentence += f", drawn {repeats} times"
     yield f"{sentence}."

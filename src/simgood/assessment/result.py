@@ -19,7 +19,9 @@ from simgood.assessment.report.findings import findings, next_steps
 from simgood.assessment.report.tables import leaders, ranking_table
 from simgood.assessment.report.verdict import answer, evidence
 from simgood.assessment.tables import Tables
+from simgood.assessment.tabulate import tables_of
 from simgood.core.errors import WARNING
+from simgood.core.target import ClassTarget
 from simgood.prediction.archive import NotStorableError
 from simgood.prediction.model_file import MODEL_FILE, model_bytes
 from simgood.prediction.predictor import Predictor
@@ -36,7 +38,8 @@ NO_MODEL = "No model was kept: a transformed matrix needs each new row's similar
 class Assessment(Tables):
     """What `assess` found. docs/assess.md describes the columns of each table.
 
-    A notebook shows its answer and its ranking.
+    A notebook shows its answer and its ranking. Where the labels are numbers, the errors are root
+    mean square errors, and `classes`, `confusion`, `goodness` and `weights` have no rows.
 
     Attributes
     ----------
@@ -119,9 +122,10 @@ class Assessment(Tables):
 
         Parameters
         ----------
-        what : "errors", "learners", "confusion" or "curves", default "errors"
+        what : "errors", "learners", "confusion", "curves" or "predictions"
             The held-out errors with their intervals; the same under the vote and under the learner
             that won; the classes that are taken for each other; or hinge loss against margin.
+            Numbers have only the first, and the held-out predictions against the true numbers.
 
         Returns
         -------
@@ -154,16 +158,17 @@ def gathered(
 ) -> Assessment:
     """`notes` are those on which candidates were tried."""
     ranking = Ranking(sample, results)
-    tables = ranking.tables()
+    tables = tables_of(ranking)
     notes = [*sample.notes, *_about_options(options), *notes, *_about_results(results)]
     winner, best = next(iter(ranking.ranked.items()))
     if best.model is None:
         model = None
         notes.append(NO_MODEL)
     else:
-        classes = _typed(sample.target.classes, given_labels)
         assessed = [view.name for view in sample.views]
-        model = replace(best.model, similarity=winner, classes=classes, _assessed=assessed)
+        model = replace(best.model, similarity=winner, _assessed=assessed)
+        if isinstance(sample.target, ClassTarget):
+            model = replace(model, classes=_typed(sample.target.classes, given_labels))
 
     notes = list(dict.fromkeys(notes))
     warned = [note for note in notes if note.startswith(WARNING)]

@@ -21,5 +21,14 @@ class Tables:
     members: pd.DataFrame | None
     learners: pd.DataFrame
 
+    @property
+    def _is_of_numbers(self) -> bool:
+        return is_of_numbers(self.summary)
+
     def _by_name(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Tables)}
+
+
+def is_of_numbers(summary: pd.DataFrame) -> bool:
+    """In a leaderboard, the rows of classes have the column too, with nothing in it."""
+    return "rmse" in summary and bool(summary["rmse"].notna().all())

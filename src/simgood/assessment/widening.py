@@ -77,7 +77,7 @@ def _inner_splits(
 
 def _about_the_learners(protocol: Protocol) -> Iterator[str]:
     rows, final = len(protocol.known), protocol.final
-    if len(protocol.learners) == 1 and protocol.options.learner == "auto":
+    if protocol.target.count > MOST_PAIRED and protocol.options.learner == "auto":
         yield f"With over {MOST_PAIRED} classes only ridge was tried; --learner svm takes longer."
     if len(final.references) < len(final.train):
         yield f"The learners compare each row with {len(final.references)} sampled landmarks."

@@ -12,6 +12,8 @@ from simgood.core.errors import InputError
 from simgood.core.progress import in_lines_when_piped
 from simgood.readers.options import Reading
 
+MOST_SEARCHED = 5  # candidates in the table for search
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -29,7 +31,12 @@ def run(parsed: argparse.Namespace) -> None:
     check_folder(out, files_for(options))
 
     from simgood.assessment.assess import assess_with
-    from simgood.assessment.report.tables import baseline_table, leaders, ranking_table
+    from simgood.assessment.report.tables import (
+        baseline_table,
+        leaders,
+        ranking_table,
+        search_table,
+    )
 
     command = shlex.join(["simgood", *parsed.words])
     with in_lines_when_piped():
@@ -40,6 +47,8 @@ def run(parsed: argparse.Namespace) -> None:
     show(ranking_table(firsts := leaders(result.summary)))
     if len(firsts) < len(result.summary):
         say([f"These are each input's best. summary.csv has all {len(result.summary)}.", ""])
+    if "precision_at_1" in result.summary and len(result.summary) > 1:
+        show(search_table(result.summary).head(MOST_SEARCHED))
     if result.baselines is not None:
         show(baseline_table(result.baselines))
     _section("The evidence", result.verdict[len(result.answer) :])

@@ -12,7 +12,8 @@ from simgood.core.errors import InputError
 from simgood.core.progress import in_lines_when_piped
 from simgood.readers.options import Dialect, Reading
 
-HEADERS = (b"id,predicted,margin,probability\n", b"id,predicted,margin\n")  # now, and earlier
+# Of classes, of classes in an earlier release, and of numbers.
+HEADERS = (b"id,predicted,margin,probability\n", b"id,predicted,margin\n", b"id,predicted\n")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -24,7 +24,8 @@ def row_ranks(objects: Any) -> Indices:
         keys = list(map(_as_if_dense, lists.rows, lists.data))
         ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         return np.array([ranks[key] for key in keys])
-    return np.asarray(np.unique(objects, axis=0, return_inverse=True)[1].ravel())
+    axis = None if objects.dtype == object else 0  # texts are objects, as their lengths vary widely
+    return np.asarray(np.unique(objects, axis=axis, return_inverse=True)[1].ravel())
 
 
 def _as_if_dense(columns: list[int], values: list[float]) -> tuple[Any, ...]:

@@ -12,8 +12,9 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[Any]  # one object a row: a matrix of features, or a vector of strings
 Record = dict[str, Any]  # one row of a table; a cell may hold an array
 
-Kind = Literal["features", "similarity", "distance", "sequences", "series"]  # of an input
+Kind = Literal["features", "similarity", "distance", "sequences", "series", "text"]  # of an input
 MATRIX_KINDS = ("similarity", "distance")
+STRING_KINDS = ("sequences", "text")
 
 Definition = Literal["balanced", "unweighted", "signed"]  # the paper's three
 AnyDefinition = Literal[Definition, "reasonable"]

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import softmax
 
-from simgood.core.target import TIE, Target
+from simgood.core.target import TIE, ClassTarget
 from simgood.core.types import Indices, Matrix
 
 UNCALIBRATED = 2.0  # if no row could be held out; a margin of 1 then means 73%, of two classes
@@ -21,7 +21,7 @@ def probabilities(scores: Matrix, temperature: float) -> Matrix:
     return np.asarray(softmax(scores / temperature, axis=1))
 
 
-def temperature_for(scores: Matrix, rows: Indices, target: Target) -> float:
+def temperature_for(scores: Matrix, rows: Indices, target: ClassTarget) -> float:
     """That of least cross-entropy. As in Platt's method, each label is doubted by 1/(n + 2), so
     that n rows without a mistake do not give certainty."""
     behind = scores.astype(np.float64) - scores.max(axis=1, keepdims=True)

@@ -286,7 +286,9 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fitted_similarity(self, rows: Rows, rng: np.random.Generator) -> Compare:
         options = self.similarity_params or {}
-        if self._on_strings:
+        if self._on_strings and self.similarity in similarities_for("text"):
+            kind = "text"
+        elif self._on_strings:
             kind = "sequences"
         elif self.similarity in similarities_for("series"):
             kind = "series"

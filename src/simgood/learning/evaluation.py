@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget, Target
 from simgood.core.types import Indices, Matrix, Vector
 from simgood.learning.folds import Fold, Split
 from simgood.learning.learners import Learner
-from simgood.learning.model import Model, Similarities, class_scores
+from simgood.learning.model import Model, Similarities, scores_of
 from simgood.learning.settings import Block, Fittable
 from simgood.learning.tasks import Training
 
@@ -39,7 +39,7 @@ class Tuning:
 class Evaluation:
     """If there was nothing to learn from the references, nothing was tuned or fitted."""
 
-    target: Target
+    target: ClassTarget
     rows: Indices  # that were held out
     scores: Matrix  # of those rows for each class, in units of the margin that was sought
     tuning: Tuning | None = None
@@ -59,21 +59,21 @@ class Evaluation:
 
 
 def evaluate(
-    target: Target | Distribution, settings: Sequence[Fittable], learner: Learner, fold: Fold
+    target: ClassTarget | Distribution, settings: Sequence[Fittable], learner: Learner, fold: Fold
 ) -> Evaluation:
     """Choose a setting and a parameter on the inner folds, fit, and score the held-out rows."""
     if isinstance(target, Distribution):
-        target = Target.of(target)
+        target = ClassTarget.of(target)
     if not target.varies_among(fold.references):
         return Evaluation(target, fold.test, target.no_scores(fold.test))
     best = tune(target, settings, learner, fold)
     needed = learner.needed_for(best.grid, best.place)
     model = _fitted(target, best.similarities, best.block, learner, needed, fold.train)
-    scores = class_scores(model.rule, best.block.part(fold.test, fold.references))
+    scores = scores_of(model.rule, best.block.part(fold.test, fold.references))
     return Evaluation(target, fold.test, scores, best, model)
 
 
-def tune(target: Target, settings: Sequence[Fittable], learner: Learner, fold: Fold) -> Tuning:
+def tune(target: ClassTarget, settings: Sequence[Fittable], learner: Learner, fold: Fold) -> Tuning:
     """Hinge loss compares different similarities poorly, so error chooses among the settings."""
     tunings = (_tune(target, settings, number, learner, fold) for number in range(len(settings)))
     return min(tunings, key=lambda tuning: tuning.error_and_loss)
@@ -87,7 +87,7 @@ def refit(target: Target, setting: Fittable, learner: Learner, place: int, fold:
 
 
 def held_out_scores(
-    target: Target, block: Block, learner: Learner, split: Split, grid: Vector
+    target: ClassTarget, block: Block, learner: Learner, split: Split, grid: Vector
 ) -> list[tuple[Matrix, float]]:
     """For each value of the grid, the held-out rows' scores, and the margin that is their unit."""
     train, test = split
@@ -96,11 +96,11 @@ def held_out_scores(
         return [(target.no_scores(test), 1.0)] * len(grid)
     S = block.part(test, references)
     rules = learner.rules(Training(block, target, train), grid)
-    return [(class_scores(rule, S), rule.margin) for rule in rules]
+    return [(scores_of(rule, S), rule.margin) for rule in rules]
 
 
 def _tune(
-    target: Target, settings: Sequence[Fittable], setting: int, learner: Learner, fold: Fold
+    target: ClassTarget, settings: Sequence[Fittable], setting: int, learner: Learner, fold: Fold
 ) -> Tuning:
     similarities, block = settings[setting].fit(fold.train, fold.rows, fold.references)
     grid = learner.grid(block)

@@ -8,16 +8,19 @@ from scipy import sparse
 from scipy.linalg import cho_solve
 
 from simgood.core.progress import progress
+from simgood.core.target import NumberTarget
 from simgood.core.types import Indices, Matrix, Vector
 from simgood.learning.kernel_space import KernelSpace
 from simgood.learning.learners import Learner
-from simgood.learning.model import ByClass, OneAgainstOne, Rule, Separator
+from simgood.learning.model import ByClass, OneAgainstOne, Regression, Rule, Separator
 from simgood.learning.settings import Block
 from simgood.learning.tasks import Training
 from simgood.numerics.cholesky import factor_in_place
+from simgood.numerics.shifted import solve_shifted
 
 SVM_CS = np.geomspace(1 / 16, 1024, 8)
 RIDGE_CS = np.geomspace(1 / 64, 512, 6)
+REGRESSION_CS = np.geomspace(1e-3, 1e6, 28)  # about the signal's variance over the noise's
 DENSE_PAIRS = 100
 
 
@@ -101,16 +104,54 @@ class Ridge(Learner):
         return rules
 
 
+class RidgeOnNumbers(Learner):
+    """The same least squares, with the numbers as Y. Their error shows a poor C far more than a
+    count of mistakes does, so the grid is fine, and one reduction of K serves all of it."""
+
+    name = "ridge"
+
+    def grid(self, block: Block) -> Vector:
+        return REGRESSION_CS
+
+    def rules(self, training: Training, grid: Vector) -> list[Rule]:
+        space, target, weights = training.kernel_space, training.target, training.weights
+        assert isinstance(target, NumberTarget)
+        p, values = weights / len(weights), target.values[training.rows]
+        mean = p @ values
+        y = values - mean
+        if len(grid) == 1 or len(y) == 1:
+            c = np.hstack([_ridge_coefficients(space, weights, y[:, None], C) for C in grid])
+        else:
+            z = solve_shifted(_system(space, weights), np.sqrt(weights) * y, 1 / grid)
+            c = _coefficients(space, weights, z)
+        coefficients, intercepts = space.on_references(c), mean - p @ space.K @ c
+        return [
+            Regression(own, float(b)) for own, b in zip(coefficients.T, intercepts, strict=True)
+        ]
+
+
 def _ridge_coefficients(space: KernelSpace, weights: Vector, Y: Matrix, C: float) -> Matrix:
-    p, roots = weights / len(weights), np.sqrt(weights)[:, None]
-    system = space.K - p @ space.K
-    system -= (system @ p)[:, None]
-    system *= roots / space.scale
-    system *= roots.T
+    system = _system(space, weights)
     system.flat[:: len(system) + 1] += 1 / C
     try:
         factor_in_place(system)
     except np.linalg.LinAlgError:  # a heavy row has magnified the rounding of K past the ridge
         return _ridge_coefficients(space, weights, Y, C / 10)
-    c = roots * cho_solve((system.T, True), roots * Y, check_finite=False) / space.scale
-    return np.asarray(c - np.outer(p, c.sum(axis=0)))  # they sum to 0, but for round-off
+    z = cho_solve((system.T, True), np.sqrt(weights)[:, None] * Y, check_finite=False)
+    return _coefficients(space, weights, z)
+
+
+def _system(space: KernelSpace, weights: Vector) -> Matrix:
+    """W½ K W½, with K centred and scaled."""
+    p, roots = weights / len(weights), np.sqrt(weights)[:, None]
+    system = space.K - p @ space.K
+    system -= (system @ p)[:, None]
+    system *= roots / space.scale
+    system *= roots.T
+    return np.asarray(system)
+
+
+def _coefficients(space: KernelSpace, weights: Vector, z: Matrix) -> Matrix:
+    """c = W½ z, on the scale of K. Each column sums to 0, but for the round-off that is removed."""
+    c = np.sqrt(weights)[:, None] * z / space.scale
+    return np.asarray(c - np.outer(weights / len(weights), c.sum(axis=0)))

@@ -1,4 +1,4 @@
-"""A classifier on reference rows: x ↦ (s(x, x₁), …, s(x, x_d)), and then a rule on that vector."""
+"""A model on reference rows: x ↦ (s(x, x₁), …, s(x, x_d)), and then a rule on that vector."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -121,6 +121,13 @@ class ByClass(Separator):
     """It has a column of coefficients, and an intercept, for each class."""
 
 
+class Regression(Separator):
+    """Its one column of scores has the numbers that it predicts."""
+
+    def __call__(self, S: Matrix) -> Matrix:
+        return super().__call__(S)[:, None]
+
+
 @dataclass(frozen=True, eq=False)
 class OneAgainstOne:
     """A separator for each pair of the classes `codes`, in the order of `combinations`, which is
@@ -175,8 +182,9 @@ class Nearest:
         return np.asarray(scores[:, 1] if self.count == 2 else scores)
 
 
-def class_scores(rule: Rule, S: Matrix) -> Matrix:
-    """A column for each class, in units of the margin that the rule was fitted to reach."""
+def scores_of(rule: Rule, S: Matrix) -> Matrix:
+    """A column for each class, in units of the margin that the rule was fitted to reach. For
+    numbers, it is one column of predictions."""
     return by_class(rule(S) / rule.margin)
 
 

@@ -5,22 +5,22 @@ compared. So the guide is the error with its step smoothed,
 
     Σ mass_i σ(−margin_i / (SMOOTHING × the mean size of the margins)),
 
-which counts a near miss as about half a mistake, whatever the scale of the scores.
+which counts a near miss as about half a mistake, whatever the scale of the scores. For numbers
+the guide is their squared error.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
 
-from simgood.core.target import TIE, Target
+from simgood.core.target import TIE, ClassTarget, Target
 from simgood.core.types import Indices, Matrix
-from simgood.learning.evaluation import refit
 from simgood.learning.folds import Fold
 from simgood.learning.learners import Learner
-from simgood.learning.model import class_scores
+from simgood.learning.model import Model, scores_of
 from simgood.learning.settings import Fittable
 from simgood.learning.tasks import Training
 from simgood.similarities.base import BLOCK_ENTRIES
@@ -55,6 +55,7 @@ class Trials:
         if not splits:
             return cls(fold.train[:0], {})
         rows = np.union1d(*splits[0])
+        precision: Any = np.float32 if isinstance(target, ClassTarget) else np.float64
         found: dict[Choice, list[Matrix]] = {}
         for number, setting in enumerate(settings):
             _, block = setting.fit(fold.train, rows, np.intersect1d(fold.references, rows))
@@ -63,7 +64,7 @@ class Trials:
                 S = block.part(test, training.references)
                 for which, learner in enumerate(learners):
                     for place, rule in enumerate(learner.rules(training, learner.grid(block))):
-                        scores: Any = class_scores(rule, S).astype(np.float32)
+                        scores = scores_of(rule, S).astype(precision)
                         found.setdefault(Choice(number, which, place), []).append(scores)
         tested = np.concatenate([test for _, test in splits])
         return cls(tested, {choice: np.vstack(parts) for choice, parts in found.items()})
@@ -84,27 +85,20 @@ class Trials:
             return Choice()
         masses = target.masses(self.rows)
 
-        def smooth_error(choice: Choice) -> float:
+        def guide(choice: Choice) -> float:
+            if not isinstance(target, ClassTarget):
+                return float(np.float32(masses @ target.losses(self.scores[choice], self.rows)))
             margins = target.margins(self.scores[choice], self.rows)
             width = SMOOTHING * max(float(masses @ np.abs(margins)), TIE)
             return round(float(masses @ expit(-margins / width)), 6)
 
-        return min(self.scores, key=smooth_error)
+        return min(self.scores, key=guide)
 
 
-def scores_under(
-    choice: Choice,
-    target: Target,
-    settings: Sequence[Fittable],
-    learners: Sequence[Learner],
-    fold: Fold,
-) -> Matrix:
-    """Fit on the fold's training rows, and score its held-out ones, a block at a time."""
-    setting, learner = settings[choice.setting], learners[choice.learner]
-    model = refit(target, setting, learner, choice.place, fold)
+def held_out_blocks(
+    setting: Fittable, model: Model, fold: Fold
+) -> Iterator[tuple[Indices, Matrix]]:
+    """The fold's held-out rows, a block at a time, with their similarities to its references."""
     blocks = 1 + len(fold.test) * len(fold.references) // BLOCK_ENTRIES
-    found = [
-        class_scores(model.rule, setting.between(model.similarities, rows, fold.references))
-        for rows in np.array_split(fold.test, blocks)
-    ]
-    return np.vstack(found)
+    for rows in np.array_split(fold.test, blocks):
+        yield rows, setting.between(model.similarities, rows, fold.references)

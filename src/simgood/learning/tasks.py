@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from simgood.core.distribution import Distribution
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget, Target, with_classes
 from simgood.core.types import Indices, Matrix, Vector
 from simgood.learning.kernel_space import KernelSpace
 from simgood.learning.settings import Block
@@ -45,7 +45,7 @@ class Training:
 
     @property
     def codes(self) -> Indices:
-        return self.target.codes[self.rows]
+        return with_classes(self.target).codes[self.rows]
 
     @cached_property
     def weights(self) -> Vector:
@@ -62,7 +62,8 @@ class Training:
 
     def tasks(self, hides_selves: bool) -> Iterator[tuple[int, Task]]:
         """Each class that has references, against the rest."""
-        block, target, rows, references = self.block, self.target, self.rows, self.references
+        block, rows, references = self.block, self.rows, self.references
+        target = with_classes(self.target)
         S, columns = block.part(rows, references), np.tile(references, block.layers)
         if hides_selves:
             S = _without_selves(S, target, rows, columns)
@@ -73,7 +74,7 @@ class Training:
             yield code, Task(S, places, target.against_rest(code, rows), of_columns)
 
 
-def _without_selves(S: Matrix, target: Target, rows: Indices, columns: Indices) -> Matrix:
+def _without_selves(S: Matrix, target: ClassTarget, rows: Indices, columns: Indices) -> Matrix:
     """S(x, x) becomes the mean of its column over the other objects of the row's class.
 
     A new row has no such entry. With it, a training row could reach any margin on its own vote.

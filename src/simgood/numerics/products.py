@@ -1,5 +1,7 @@
 """Reading a few rows of a large matrix. Small matrices take plain NumPy, and never load numba."""
 
+from typing import Any
+
 import numpy as np
 
 from simgood.core.types import Indices, Matrix, Vector
@@ -9,6 +11,7 @@ SMALL = 400_000  # entries
 BLOCK = 256  # rows at a time, where a whole temporary matrix would cost too much memory
 IN_CACHE = 50_000  # entries
 WORTH_SHARING, STRIP = 4_000_000, 2048  # entries of a product, and the columns of each share
+FULL, SPARSE_ROWS = 0.05, 1000  # the share of a column that makes it dense; rows in one product
 
 
 def combine_rows(c: Vector, A: Matrix) -> Vector:
@@ -73,3 +76,15 @@ def submatrix(A: Matrix, rows: Indices, columns: Indices) -> Matrix:
     from simgood.numerics import compiled
 
     return compiled.submatrix(A, rows, columns)
+
+
+def sparse_products(A: Any, B: Any) -> Matrix:
+    """ABᵀ. A column costs the square of its filling, so the fullest go to BLAS as dense ones."""
+    is_full = np.bincount(B.indices, minlength=B.shape[1]) > FULL * B.shape[0]
+    full, thin = np.flatnonzero(is_full), np.flatnonzero(~is_full)
+    products = A[:, full].toarray() @ B[:, full].toarray().T
+    left, right = A[:, thin], B[:, thin].T.tocsr()
+    for start in range(0, len(products), SPARSE_ROWS):
+        rows = slice(start, start + SPARSE_ROWS)
+        products[rows] += (left[rows] @ right).toarray()
+    return np.asarray(products)

@@ -32,9 +32,12 @@ class AssessmentEntry:
         return {"files": self.data} | self.reading.given() | self.options.given()
 
     @property
+    def data_files(self) -> list[str]:
+        return list(self.data.values() if isinstance(self.data, dict) else self.data)
+
+    @property
     def files(self) -> list[str]:
-        data = self.data.values() if isinstance(self.data, dict) else self.data
-        return [*data, *self.reading.files()]
+        return [*self.data_files, *self.reading.files()]
 
     @property
     def user_codes(self) -> list[UserCode]:
@@ -45,7 +48,7 @@ class AssessmentEntry:
 
     def command(self, out: str) -> str:
         """The one that gives the same numbers."""
-        words = ["simgood", "assess", *self.data]
+        words = ["simgood", "assess", *self.data_files]
         for name, value in (self.reading.given() | self.options.given()).items():
             if value is True:
                 words.append(flag_of(name))

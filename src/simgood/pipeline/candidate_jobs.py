@@ -32,7 +32,9 @@ def candidate_jobs(entry: AssessmentEntry) -> Iterator[CandidateJob]:
 
 def _own_part(entry: AssessmentEntry, candidate: Candidate, sample: Sample) -> AssessmentEntry:
     """With its own input and those that lead it, and its own similarity alone."""
-    files = named_inputs(list(map(Path, entry.data)))
+    files = entry.data
+    if not isinstance(files, dict):
+        files = named_inputs(list(map(Path, files)))
     needed = [name for name in files if name in sample.leading or name == candidate.view.name]
     by_input = entry.reading.by_input(files)
     tests = tests_for(entry.reading.test, files)

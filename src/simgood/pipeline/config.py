@@ -101,13 +101,16 @@ def _check_problem(problem: Settings, where: str) -> None:
 
 def _check_assessment(entry: Settings, where: str) -> None:
     """Each value gets the form that its flag gives. The rest is checked when the files are read."""
-    entry["files"] = listed(entry["files"])
+    if ("files" in entry) == ("builtin" in entry):
+        raise InputError(f"config: {where} needs either files or builtin, and not both")
+    if isinstance(entry.get("files"), str):
+        entry["files"] = [entry["files"]]
     for name in entry.keys() & FORMS.keys():
         entry[name] = FORMS[name].from_config(entry[name])
     _check_unique(map(json.dumps, entry.get("similarity", [])), f"{where}.similarity")
     _check_positive(entry, where)
     with _at(f"{where}:"):
-        files = AssessmentEntry.of(entry).files
+        files = AssessmentEntry.of({"files": []} | entry).files
     _check_files(files, where)
 
 

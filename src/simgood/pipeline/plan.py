@@ -35,7 +35,7 @@ MEASUREMENTS = (
 )
 """Tables over every problem, made by `study.measurements`."""
 
-LEADERBOARD = "leaderboard"  # of the assessments
+LEADERBOARD, MEAN_RANKS = "leaderboard", "mean_ranks"  # of the assessments
 
 
 class Plan:
@@ -159,6 +159,10 @@ class Plan:
         if self.assessments:
             tables.append(LEADERBOARD)
             figures.append(LEADERBOARD)
+        if len(self.assessments) > 1:
+            tables += [MEAN_RANKS, "rank_comparisons"]
+            figures.append(MEAN_RANKS)
+            files += ["leaderboard.txt", "leaderboard.html"]
         files += [f"tables/{name}.csv" for name in tables]
         files += [f"figures/{name}.{type_}" for name in figures for type_ in types]
         assessed = [file for each in self.assessments.values() for file in each.published]

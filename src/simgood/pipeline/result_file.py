@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, cast
 
-from simgood.assessment.held_out import HeldOut
+from simgood.assessment.held_out import HeldOut, OfClasses
 from simgood.assessment.measure import Result
 from simgood.core.files import write_together
 from simgood.prediction.archive import archive_bytes, opened
@@ -20,7 +20,8 @@ def _whole(cls: Any, **special: Field) -> Record:
     return Record(cls.__name__, cls, **keys)
 
 
-RESULT = _whole(Result, held_out=_whole(HeldOut), model=or_null(MODEL))
+HELD_OUT = _whole(HeldOut, of_classes=or_null(_whole(OfClasses)))
+RESULT = _whole(Result, held_out=HELD_OUT, model=or_null(MODEL))
 
 
 def save_result(path: Path, result: Result) -> None:

@@ -155,6 +155,33 @@ class Sparse(Array):
         return rows
 
 
+class Texts(Array):
+    """Strings of any lengths, as UTF-8 end to end, with the byte at which each one ends. An array
+    of text would pad them all to the longest."""
+
+    def takes(self, value: Any) -> bool:
+        return isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1
+
+    def gave(self, node: Json, place: Place) -> bool:
+        return isinstance(node, dict) and "utf8" in node
+
+    def write(self, value: Any, arrays: Arrays) -> Json:
+        parts = [text.encode(errors="surrogatepass") for text in value]
+        whole, ends = np.frombuffer(b"".join(parts), np.uint8), np.cumsum([*map(len, parts)])
+        return {"utf8": ANY.write(whole, arrays), "ends": ANY.write(ends, arrays)}
+
+    def read(self, node: Json, place: Place) -> Any:
+        whole, ends = (place.archive.array(node[key]["array"]) for key in ("utf8", "ends"))
+        are_typed = whole.dtype == np.uint8 and ends.dtype.kind == "i" and whole.ndim == 1
+        place.require(are_typed, "has a wrong type")
+        self.check(ends.shape, ends, place)
+        place.require(
+            np.all(np.diff(ends, prepend=0) > 0) and ends[-1] == len(whole), "is cut wrong"
+        )
+        parts = np.split(whole, ends[:-1])
+        return np.array([part.tobytes().decode(errors="surrogatepass") for part in parts], object)
+
+
 class Many(Field):
     """A list."""
 

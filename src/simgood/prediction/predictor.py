@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from simgood.core.progress import progress
 from simgood.core.target import margins_for
 from simgood.core.types import Matrix, Rows
 from simgood.learning.calibration import probabilities
-from simgood.learning.model import Part, Rule, SideBySide, class_scores
+from simgood.learning.model import Part, Regression, Rule, SideBySide, scores_of
+from simgood.readers.cells import some
 from simgood.readers.decide.kinship import about_kinship
 from simgood.readers.decide.likeness import profile_of, profile_of_outline
 from simgood.readers.inputs import by_file_name, named_inputs
@@ -22,6 +24,7 @@ from simgood.readers.new_rows import read_new
 from simgood.readers.options import Dialect
 from simgood.readers.source import Encoding
 from simgood.similarities.base import BLOCK_ENTRIES
+from simgood.similarities.text import TfIdf
 
 FEWEST_REFERENCES = 10  # that say anything of the training rows
 NO_PROBABILITIES = "this model is from a release that gave no probabilities; assess again for those"
@@ -36,7 +39,8 @@ class Predictor:
     similarity : str
         The winner's name in the ranking.
     classes, classes_ : array
-        The labels that it can predict, in the order of the columns of `predict_proba`.
+        The labels that it can predict, in the order of the columns of `predict_proba`. A model of
+        numbers has none.
     inputs : list of str
         The names of the inputs that it needs. Only a combination has more than one.
     """
@@ -47,7 +51,7 @@ class Predictor:
     _rule: Rule
     _encodings: dict[str, Encoding]
     _assessed: list[str]  # all the inputs of the assessment
-    _temperature: float | None  # a model of format 1 has none
+    _temperature: float | None  # a model of numbers has none, nor has one of format 1
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -57,8 +61,12 @@ class Predictor:
     def inputs(self) -> list[str]:
         return list(self._encodings)
 
+    @property
+    def _is_of_numbers(self) -> bool:
+        return isinstance(self._rule, Regression)
+
     def predict(self, data: Any) -> NDArray[Any]:
-        """The classes of new rows.
+        """The classes, or the numbers, of new rows.
 
         Parameters
         ----------
@@ -69,9 +77,11 @@ class Predictor:
         Returns
         -------
         array
-            One of `classes` for each row.
+            One of `classes`, or one number, for each row.
         """
         frame = self.predictions(data)
+        if self._is_of_numbers:
+            return frame["predicted"].to_numpy(copy=True)
         return np.asarray(frame["predicted"].to_numpy(), dtype=self.classes.dtype)
 
     def predict_proba(self, data: Any) -> Matrix:
@@ -93,8 +103,10 @@ class Predictor:
         Raises
         ------
         ValueError
-            If the model was saved in format 1, which has no calibration.
+            If the model predicts numbers, or was saved in format 1, which has no calibration.
         """
+        if self._is_of_numbers:
+            raise InputError("this model predicts numbers, and has no probabilities; use predict")
         if self._temperature is None:
             raise InputError(NO_PROBABILITIES)
         values, ids, _ = self._read(data)
@@ -114,24 +126,26 @@ class Predictor:
         DataFrame
             It has the columns id, predicted, margin and probability. A margin of 1 or more is as
             clear as the model was fitted to be, and 0 is a tie. The probability is that of the
-            predicted class. `attrs["notes"]` says how the rows were read.
+            predicted class. Numbers have only the first two columns. `attrs["notes"]` says how the
+            rows were read.
         """
         values, ids, notes = self._read(data)
         frame = pd.concat(map(self._decided, self._scores(values, len(ids))), ignore_index=True)
         frame.insert(0, "id", ids)
-        if self._temperature is None:
+        if self._temperature is None and not self._is_of_numbers:
             notes = [*notes, f"{NO_PROBABILITIES.capitalize()}."]
         frame.attrs["notes"] = notes
         return frame
 
     def __repr__(self) -> str:
-        return f"<simgood model: {self.similarity}, for {len(self.classes)} classes>"
+        target = "numbers" if self._is_of_numbers else f"{len(self.classes)} classes"
+        return f"<simgood model: {self.similarity}, for {target}>"
 
     def _read(self, data: Any) -> tuple[Mapping[str, Rows], list[str], list[str]]:
         """The rows of each input, their IDs, and the notes."""
         encodings = {name: self._with_profile(name) for name in self._encodings}
         values, ids, notes = read_new(self._by_input(data), encodings)
-        notes += self._about_sequences(values, ids)
+        notes += self._about_sequences(values, ids) + self._about_texts(values, ids)
         for note in notes:
             if note.startswith(WARNING):
                 warnings.warn(note.removeprefix(WARNING), stacklevel=3)
@@ -143,6 +157,18 @@ class Predictor:
             are_sequences = self._encodings[name].layout.kind == "sequences"
             if are_sequences and references.shape[0] >= FEWEST_REFERENCES:
                 notes += about_kinship(name, values[name], references, ids)
+        return notes
+
+    def _about_texts(self, values: Mapping[str, Rows], ids: list[str]) -> list[str]:
+        notes = []
+        for part in self._parts:
+            if not isinstance(part.compare, TfIdf):
+                continue
+            if unknown := list(compress(ids, part.compare.lack_terms(values[part.input]))):
+                notes.append(
+                    f"{WARNING}{part.compare.name} knows no term of {len(unknown)} of the "
+                    f"{len(ids)} texts, and can only guess for those: {some(unknown)}."
+                )
         return notes
 
     def _with_profile(self, name: str) -> Encoding:
@@ -164,11 +190,13 @@ class Predictor:
         with progress("predicting", rows) as bar:
             for start in range(0, rows, step):
                 block = {name: each[start : start + step] for name, each in values.items()}
-                scores = class_scores(self._rule, SideBySide(self._parts)(block))
+                scores = scores_of(self._rule, SideBySide(self._parts)(block))
                 bar.advance(len(scores))
                 yield scores
 
     def _decided(self, scores: Matrix) -> pd.DataFrame:
+        if self._is_of_numbers:
+            return pd.DataFrame({"predicted": scores[:, 0]})
         codes = scores.argmax(axis=1)
         sure: Any = np.nan
         if self._temperature is not None:

@@ -21,6 +21,7 @@ from simgood.prediction.fields import (
     Plain,
     Record,
     Sparse,
+    Texts,
     or_null,
 )
 from simgood.prediction.own_code import SavedSimilarity, SavedTransform
@@ -51,6 +52,7 @@ def _rows(axis: str) -> list[Field]:
         Array(axis, "features", within="finite or missing"),
         Sparse(axis, "features"),
         Array(axis, of="text", within="anything"),
+        Texts(axis),
     ]
 
 
@@ -69,6 +71,8 @@ def _check_similarity(similarity: Any, place: Place) -> None:
     if hasattr(similarity, "whitening"):
         parameters = place.axes["components"] * (2 * place.axes["features"] + 1)
         place.require(place.axes["parameters"] == parameters, "has a whitening of the wrong shape")
+    if hasattr(similarity, "terms"):
+        place.require(len(set(similarity.terms)) == len(similarity.terms), "has a term twice")
     if hasattr(similarity, "transitions"):
         codes = sorted(similarity.letters.values())
         place.require(codes == list(range(place.axes["letters"])), "has the wrong letters")
@@ -129,6 +133,8 @@ def _check_rule(rule: Any, classes: int, sizes: list[int], place: Place) -> None
         place.require(fit and are_classes, "has rules for other classes")
     elif isinstance(rule, model.ByClass):
         place.require(np.size(rule.intercept) == classes, "has rules for other classes")
+    elif isinstance(rule, model.Regression):
+        place.require(classes == 0, f"has {classes} classes, and a rule for numbers")
     else:
         place.require(classes == 2, f"has {classes} classes, and a rule for two")
     fit = all(each.coefficients.shape[0] == sum(sizes) for each in getattr(rule, "rules", [rule]))
@@ -141,6 +147,8 @@ def _are_rows_of(references: Any, encoding: Encoding) -> bool:
         return references.dtype.kind in "iu" and bool(all(references < width))
     if encoding.layout.kind == "sequences":
         return bool(references.dtype.kind == "U")
+    if encoding.layout.kind == "text":
+        return bool(references.dtype == object)
     return bool(references.shape[1:] == (width,))
 
 
@@ -174,6 +182,7 @@ IN_BALL = SCALED | {"radius": POSITIVE}
 FILLED: Keys = {"filling": ("filled", or_null(SCALING))}
 CONVERTED: Keys = {"conversion": ("convert", CONVERSION)}
 UNKNOWN: Keys = {"unknown_letter": ("unknown", TEXT)}
+TERMS: Keys = {"longest": COUNT, "terms": Texts("terms"), "idf": Array("terms")}
 FITTED: dict[str, Keys] = {
     "linear_on_features": IN_BALL,
     "polynomial_on_features": IN_BALL | {"degree": COUNT},
@@ -202,6 +211,8 @@ FITTED: dict[str, Keys] = {
         "transitions": Array("states", "letters", within=AT_LEAST_0),
         "visits": Array("states", within=AT_LEAST_0),
     },
+    "tfidf_words_on_text": TERMS,
+    "tfidf_characters_on_text": TERMS,
     "euclidean_on_series": CONVERTED,
     "dtw_on_series": CONVERTED | {"band": Plain(type="number", minimum=0)},
 }
@@ -296,6 +307,9 @@ BY_CLASS = Record(
     coefficients=Array("coefficients", "classes"),
     intercepts=("intercept", Array("classes")),
 )
+REGRESSION = Record(
+    "regression", model.Regression, coefficients=Array("coefficients"), intercept=NUMBER
+)
 NEAREST = Record(
     "nearest",
     model.Nearest,
@@ -304,6 +318,7 @@ NEAREST = Record(
     classes=("codes", _places("voters")),
     weights=Array("voters", within="finite and above 0"),
 )
+RULE = Either(LINEAR, ONE_AGAINST_REST, ONE_AGAINST_ONE, BY_CLASS, NEAREST, REGRESSION)
 LAYOUT = Record(
     "layout",
     Layout,
@@ -365,6 +380,6 @@ MODEL = Record(
     assessed_inputs=("_assessed", TEXTS),
     inputs=("_encodings", Named(INPUT)),
     parts=("_parts", Many(PART)),
-    rule=("_rule", Either(LINEAR, ONE_AGAINST_REST, ONE_AGAINST_ONE, BY_CLASS, NEAREST)),
+    rule=("_rule", RULE),
     temperature=("_temperature", Plain(type=["number", "null"], exclusiveMinimum=0)),
 )

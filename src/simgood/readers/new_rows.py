@@ -10,7 +10,7 @@ from scipy import sparse
 
 from simgood.core.errors import InputError
 from simgood.core.rows import dense, is_sparse
-from simgood.core.types import Rows
+from simgood.core.types import STRING_KINDS, Rows
 from simgood.readers.build.objects import feature_names, object_values, row_sizes
 from simgood.readers.decide import new_rows as decide
 from simgood.readers.decide.grids import continued
@@ -123,7 +123,7 @@ def _block(
     table = decide.with_categories(table, layout)
     values, notes = object_values([table], layout)
     features = []
-    if layout.kind != "sequences":
+    if layout.kind not in STRING_KINDS:
         if not is_sparse(values):
             features = feature_names(table, layout)
         values = _like_the_training_rows(table.name, values, encoding)

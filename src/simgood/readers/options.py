@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from simgood.core.errors import InputError
 from simgood.core.forms import (
@@ -19,7 +19,10 @@ from simgood.core.forms import (
 )
 from simgood.core.types import Kind
 
-KIND = one_of("what the files hold; by default it is found", Kind)
+TargetName = Literal["classes", "numbers"]
+
+KIND = one_of("what the files hold; all but text are found by default", Kind)
+TARGET = one_of("what the labels are; by default classes, unless plainly a quantity", TargetName)
 SCORE_COLUMN = word("of a list of pairs: a name, or a position from 1", "COLUMN", "integer")
 MISSING_PAIRS = word("min, max or a number, for pairs that a file omits", "RULE", "number")
 POSITIVE = word("set this class against the rest, and learn no other", "LABEL", "number", "boolean")
@@ -36,6 +39,7 @@ class Dialect:
 
     delimiter: str | None = None
     encoding: str | None = None
+    is_prose: bool = False  # then a space, and often a comma, delimits nothing
 
     @classmethod
     def of(cls, delimiter: Any, encoding: Any) -> Self:
@@ -69,6 +73,7 @@ class Reading(OptionGroup):
     missing_pairs: Annotated[Any, for_each_input(MISSING_PAIRS)] = None
     labels: Annotated[Any, file("labels, joined by ID or else by position")] = None
     label_column: Annotated[Any, column("a name, or a position from 1; -1 is the last")] = None
+    target: Annotated[TargetName | None, TARGET] = None
     positive: Annotated[Any, POSITIVE] = None
     exact_labels: Annotated[bool, EXACT_LABELS] = False
     skip_unlabelled: Annotated[bool, SKIP_UNLABELLED] = False
@@ -81,7 +86,19 @@ class Reading(OptionGroup):
         super().__post_init__()
         if self.test_labels is not None and self.test is None:
             raise InputError("--test-labels needs the test rows too; give them with --test")
+        if self.target == "numbers" and self.has_options_for_classes:
+            flag = "--exact-labels" if self.exact_labels else "--positive"
+            raise InputError(f"{flag} is for classes; leave it out, or --target numbers")
         _ = self.dialect, self.named_columns  # making them finds any fault
+
+    @property
+    def has_options_for_classes(self) -> bool:
+        return self.positive is not None or self.exact_labels
+
+    @property
+    def wanted_target(self) -> TargetName | None:
+        """None if it is left to the labels."""
+        return "classes" if self.has_options_for_classes else self.target
 
     @property
     def dialect(self) -> Dialect:

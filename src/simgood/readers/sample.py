@@ -2,19 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from simgood.core.errors import InputError
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget, Target
 from simgood.core.types import MATRIX_KINDS, Indices, Mask, Rows
 from simgood.readers.build.order import id_ranks, sort_keys
 from simgood.readers.build.rosters import masses, part_codes
-from simgood.readers.cells import some
 from simgood.readers.decide.choices import check_choices, found_choices
-from simgood.readers.decide.classes import classes_of, without_rare
 from simgood.readers.decide.copies import objects
 from simgood.readers.decide.direction import check_direction
 from simgood.readers.decide.leftovers import without_answers, without_unused_categories
@@ -28,9 +25,8 @@ from simgood.readers.options import Reading
 from simgood.readers.source import Encoding, Request, Roles, Source
 from simgood.readers.steps import aligned, read_source, read_table
 from simgood.readers.table import Table
+from simgood.readers.targets import FileRows, labelled
 from simgood.readers.understood import about_input, about_label, about_rows
-
-MOST_CLASSES = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +44,7 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The rows that have a class and mass. Test rows come last.
+    """The rows that have a label and mass. Test rows come last.
 
     `origin` is each row's place in the file, whose every row has an entry in `ids` and `labels`.
     """
@@ -70,8 +66,10 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     """`folds` are the user's own, as a column or as one value for each row.
 
     A sample is sorted by its contents, and has two classes. One that is read `to_compare` inputs
-    may have more. It is sorted by ID, so that no input has a say in the folds of another.
+    may have more, or numbers. It is sorted by ID, so that no input has a say in another's folds.
     """
+    if not to_compare:
+        options = replace(options, target="classes")
     request, apart = _request(options, folds)
     sources = _sources(data, request)
     lead = next((source for source in sources if source.rosters[0].ids), sources[0])
@@ -81,8 +79,7 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
 
     test_labels = _table_of(options.test_labels, "label", options, bool(request.roles))
     roles, notes = gather_roles(sources, request, test_labels, apart)
-    most_classes = MOST_CLASSES if to_compare else 2
-    rows = _rows(sources[0], roles, request, most_classes)
+    rows = _rows(sources[0], roles, request, to_compare)
     sources = [_without_leftovers(source, rows) for source in sources]
     if to_compare:
         rows = _sorted(rows, [id_ranks(rows.ids)[rows.origin]])
@@ -93,7 +90,7 @@ def read_sample(data: Any, options: Reading, folds: Any = None, to_compare: bool
     for source, view in zip(sources, views, strict=True):
         if view.kind in MATRIX_KINDS:
             known = view.values.shape[1]
-            if note := check_direction(source, view.values[:known], rows.target.codes[:known]):
+            if note := check_direction(source, view.values[:known], rows.target.strata[:known]):
                 notes.append(note)
         notes += _about_test_rows(source, view, rows)
     understood = (
@@ -163,31 +160,20 @@ def _sources(data: Any, request: Request) -> list[Source]:
     return sources
 
 
-def _rows(source: Source, roles: Roles, request: Request, most_classes: int) -> Sample:
+def _rows(source: Source, roles: Roles, request: Request, to_compare: bool) -> Sample:
     """A sample with no views yet, in the order of the file."""
     ids = _ids(source)
     is_test = np.arange(len(ids)) >= source.rosters[0].size
     p = masses(roles, ids)
     groups = part_codes(roles, ids, "group")
     folds = part_codes(roles, ids, "fold")
-    classes = classes_of(
-        roles["label"], request.positive, most_classes, request.options.exact_labels
-    )
-    if is_test.any():  # then no group is held out
-        classes = without_rare(classes, ~is_test & (p > 0), groups=None)
-    else:
-        classes = without_rare(classes, p > 0, groups)
+    names = [roster.name for roster in source.rosters]
+    found = labelled(FileRows(names, ids, roles, is_test, p, groups), request, to_compare)
     if not p.all():
-        classes = classes.noting(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
-    kept = np.flatnonzero((classes.codes >= 0) & (p > 0))
-    for number, roster in enumerate(source.rosters):
-        if len(set(classes.codes[kept[is_test[kept] == number]])) < 2:
-            _check_test_labels(roles["label"], is_test, roster.name)
-            with_weight = " with weight" if "weight" in roles else ""
-            raise InputError(f"{roster.name} has only one class{with_weight}; two are needed")
+        found = found.noting(f"Rows with zero weight, {np.sum(p == 0)} in all, were left out.")
     every = Sample(
         views=[],
-        target=Target.of_classes(classes.names, classes.codes, p),
+        target=found.target,
         groups=groups,
         folds=folds,
         is_test=is_test,
@@ -195,18 +181,9 @@ def _rows(source: Source, roles: Roles, request: Request, most_classes: int) -> 
         ids=ids,
         labels=roles["label"],
         leading=set(),
-        notes=classes.notes,
+        notes=found.notes,
     )
-    return _taken(every, kept)
-
-
-def _check_test_labels(labels: list[str], is_test: Mask, name: str) -> None:
-    old, new = (set(compress(labels, part)) - {""} for part in (~is_test, is_test))
-    if unknown := sorted(new - old):
-        raise InputError(
-            f"{name} has too few of the classes: the test labels {some(unknown)} are not among the "
-            f"training labels, {some(sorted(old))}; spell them alike"
-        )
+    return _taken(every, found.kept)
 
 
 def _taken(rows: Sample, places: Indices) -> Sample:
@@ -225,16 +202,18 @@ def _sorted(rows: Sample, keys: list[Any]) -> Sample:
 
 
 def _by_contents(sources: list[Source], rows: Sample) -> list[Any]:
-    keys = [np.array(rows.ids)[rows.origin], rows.target.p, rows.groups, rows.target.codes]
+    keys = [np.array(rows.ids)[rows.origin], rows.target.p, rows.groups, rows.target.labels]
     for source in sorted(sources, key=lambda source: source.name, reverse=True):
         keys += sort_keys(source.taken(rows.origin).values, source.kind)
     return [key for key in keys if key is not None]
 
 
 def _without_leftovers(source: Source, rows: Sample) -> Source:
-    checked = without_answers(source, rows.origin, rows.target)
+    checked = source
+    if isinstance(rows.target, ClassTarget):
+        checked = without_answers(source, rows.origin, rows.target)
     if checked.copies or checked is source:  # or else it has been warned of already
-        checked = checked.noting(*about_leaks(checked, rows.origin, rows.target.codes))
+        checked = checked.noting(*about_leaks(checked, rows.origin, rows.target))
     return without_unused_categories(checked, rows.origin).noting(*about_packed_bits(checked))
 
 

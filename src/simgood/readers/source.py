@@ -132,7 +132,7 @@ class Encoding:
 
     @property
     def dialect(self) -> Dialect:
-        return Dialect(self.delimiter, self.charset)
+        return Dialect(self.delimiter, self.charset, is_prose=self.layout.kind == "text")
 
 
 @dataclass(frozen=True)

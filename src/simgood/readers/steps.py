@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from simgood.core.rows import is_sparse
-from simgood.core.types import MATRIX_KINDS, Rows
+from simgood.core.types import MATRIX_KINDS, STRING_KINDS, Rows
 from simgood.readers.build.objects import feature_names, object_values, row_sizes, svmlight_indices
 from simgood.readers.build.rosters import matrix_roster, roster_of
 from simgood.readers.cells import has_names
@@ -20,6 +20,7 @@ from simgood.readers.decide.other_tasks import check_one_row_each
 from simgood.readers.decide.pairs import pair_layout
 from simgood.readers.decide.side_files import listed_ids
 from simgood.readers.decide.tables import as_table
+from simgood.readers.decide.texts import text_layout
 from simgood.readers.limits import check_magnitude
 from simgood.readers.matrices import new_scores, training_scores
 from simgood.readers.options import Reading
@@ -29,7 +30,8 @@ from simgood.readers.table import Table
 
 
 def read_table(name: str, item: Any, options: Reading) -> Table:
-    return as_table(parse(item, name, options.dialect), options.transpose)
+    dialect = replace(options.dialect, is_prose=options.kind == "text")
+    return as_table(parse(item, name, dialect), options.transpose)
 
 
 def read_source(name: str, train: Table, test: Any, request: Request) -> Source:
@@ -37,8 +39,8 @@ def read_source(name: str, train: Table, test: Any, request: Request) -> Source:
     tables = [train]
     if test is not None:
         tables.append(read_table(f"the test data of {name}", test, request.options))
-    layout = pair_layout(train, request) or matrix_layout(train, request)
-    layout = layout or object_layout(train, request)
+    layout = text_layout(train, request) or pair_layout(train, request)
+    layout = layout or matrix_layout(train, request) or object_layout(train, request)
     if layout.kind in MATRIX_KINDS:
         source = _of_matrix(name, tables, layout, request)
     else:
@@ -68,7 +70,7 @@ def _of_objects(name: str, tables: list[Table], layout: Layout, request: Request
     if not is_sparse(values):
         features = feature_names(tables[0], layout)
     encoding = _encoding(tables[0], layout, request, values)
-    if layout.kind != "sequences":
+    if layout.kind not in STRING_KINDS:
         sizes = row_sizes(values)[: len(tables[0])]
         encoding = replace(encoding, sizes=(float(sizes.min()), float(sizes.max())))
     return Source(name, layout.kind, values, rosters, encoding, features).noting(*notes)

@@ -117,6 +117,12 @@ class Column:
         return bool(mostly_words or like_grades)
 
     @cached_property
+    def is_prose(self) -> bool:
+        """Most cells have several words, and there are too many different ones for classes."""
+        words = [len(re.findall(r"[^\W\d]{2,}", cell)) for cell in self.text[:100]]
+        return bool(np.median(words) >= 2 and self.count > min(len(self.cells) / 2, 100))
+
+    @cached_property
     def classes(self) -> int:
         """How many classes it would give; 0 if it has too many values to be a label."""
         if self.count > 200:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget, Target
 from simgood.core.types import MATRIX_KINDS, Mask, Rows
 from simgood.readers.cells import some
 from simgood.readers.decide.side_files import label_layout
@@ -24,21 +24,23 @@ def about_label(sources: list[Source], request: Request) -> str:
 
 
 def about_rows(target: Target, is_test: Mask, in_the_file: int) -> str:
-    names = target.classes
-    sizes = np.bincount(target.codes)
     counted = f"{len(target)} rows"
     if is_test.any():
         counted += f", with {is_test.sum()} test rows among them"
-    if len(names) > 2:
-        span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
-        found = f"{len(names)} classes of {span} rows, {some(names)}"
-    else:
-        found = (
-            f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
-        )
     if left_out := in_the_file - len(target):
-        return f"{counted}: {found}. Another {left_out} were left out."
-    return f"{counted}: {found}."
+        return f"{counted}: {_labels(target)}. Another {left_out} were left out."
+    return f"{counted}: {_labels(target)}."
+
+
+def _labels(target: Target) -> str:
+    if not isinstance(target, ClassTarget):
+        least, median, most = np.quantile(target.labels, [0, 0.5, 1])
+        return f"the labels are numbers from {least:.6g} to {most:.6g}, with median {median:.6g}"
+    names, sizes = target.classes, np.bincount(target.codes)
+    if len(names) == 2:
+        return f"the positive class is {names[1]!r} ({sizes[1]}), against {names[0]!r} ({sizes[0]})"
+    span = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
+    return f"{len(names)} classes of {span} rows, {some(names)}"
 
 
 def about_input(source: Source, values: Rows) -> str:
@@ -80,6 +82,9 @@ def _contents(kind: str, values: Rows) -> str:
     if kind == "sequences":
         lengths = sorted(map(len, values))
         return f"sequences of {lengths[0]} to {lengths[-1]} letters"
+    if kind == "text":
+        lengths = sorted(len(text.split()) for text in values)
+        return f"texts of {lengths[0]} to {lengths[-1]} words"
     size = values.shape[1]
     if kind in MATRIX_KINDS:
         return f"a {kind} matrix of {size} rows"

@@ -7,14 +7,14 @@ from typing import Any
 from simgood.core.errors import InputError
 from simgood.core.options import Options
 from simgood.core.user_code import is_user_code
-from simgood.similarities import fisher, precomputed, raw, series, strings, vectors
+from simgood.similarities import fisher, precomputed, raw, series, strings, text, vectors
 from simgood.similarities.base import Similarity
 from simgood.similarities.own import Own
 from simgood.similarities.transformed import with_transform
 
 Choice = str | Callable[..., Any]  # a name, FILE.py:NAME, module:NAME, a function or a class
 
-MODULES = (vectors, strings, fisher, raw, series, precomputed)
+MODULES = (vectors, strings, fisher, raw, series, text, precomputed)
 SIMILARITIES: list[Similarity] = [
     member()
     for module in MODULES
@@ -49,5 +49,5 @@ def _plain(kind: str, choice: Choice) -> Similarity:
             "your own as FILE.py:NAME"
         )
     if kind in ("similarity", "distance"):
-        raise InputError("the data is a matrix, and a function needs features, sequences or series")
+        raise InputError("the data is a matrix, and a function needs the objects themselves")
     return Own(choice, kind)

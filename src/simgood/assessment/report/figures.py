@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from simgood.assessment.report.measures import amount, measure_of, r2_text
 from simgood.assessment.report.tables import leaders
-from simgood.assessment.tables import Tables
+from simgood.assessment.tables import Tables, is_of_numbers
 from simgood.core.errors import InputError
 from simgood.reporting import theme
 from simgood.reporting.theme import BLUE, GREY, INK, ORANGE, panels, plain, shared_legend
@@ -19,6 +20,7 @@ CURVES = [
     ("similarity", "held_out", "as a similarity, held out (estimate)", ORANGE),
 ]
 NEEDS = {"curves": "curves=True", "learners": "curves=True, and another learner than the vote"}
+MOST_POINTS = 5000
 MOST_PANELS = 12
 SIDE_BY_SIDE, MOST_CLASSES = 12, 30  # with more classes: one panel; and only the hardest classes
 
@@ -30,11 +32,13 @@ def draw(what: str, tables: Tables) -> Figure:
         "learners": _learners,
         "confusion": _confusion,
         "curves": _curves,
+        "predictions": _predictions,
     }
     if what not in pictures:
         raise InputError(f"there is no picture {what!r}; choose from {', '.join(pictures)}")
     if what not in available(tables):
-        raise InputError(f"the picture {what!r} needs {NEEDS[what]}")
+        needs = "classes" if tables._is_of_numbers else NEEDS.get(what, "numbers")
+        raise InputError(f"the picture {what!r} needs {needs}")
     with theme.themed():
         figure = pictures[what](tables)
     figure._repr_png_ = lambda: png(figure)  # type: ignore[attr-defined]
@@ -42,6 +46,8 @@ def draw(what: str, tables: Tables) -> Figure:
 
 
 def available(tables: Tables) -> list[str]:
+    if tables._is_of_numbers:
+        return ["errors", "predictions"]
     names = ["errors", "confusion"]
     if len(tables.learners) > len(tables.summary):
         names.append("learners")
@@ -60,25 +66,49 @@ def draw_errors(ax: Axes, summary: pd.DataFrame) -> None:
     """Blue for the best and those that cannot be told from it, unless nothing beats chance."""
     is_blue = summary["tied_with_best"] & bool(summary["beats_chance"].any())
     colours = [BLUE if good else GREY for good in is_blue]
+    measure = measure_of(summary)
     places, chance = np.arange(len(summary)), summary["chance"].iloc[0]
-    ax.hlines(places, summary["balanced_error_low"], summary["balanced_error_high"], colours)
-    ax.scatter(summary["balanced_error"], places, color=colours, zorder=3, clip_on=False)
-    theme.list_rows(ax, [_short(name) for name in summary["similarity"]])
-    highest = summary["balanced_error_high"].max()
-    if highest > chance / 2:
-        ax.axvline(chance, color=INK, ls="--", lw=0.8)
-        ax.set_xlim(0, min(max(chance, highest) + 0.03, 1.005))
-        ax.set_xlabel(f"balanced error; the dashed line is chance, {100 * chance:.3g}%")
+    low, high = measure.bounds(summary)
+    ax.hlines(places, low, high, colours)
+    ax.scatter(summary[measure.column], places, color=colours, zorder=3, clip_on=False)
+    theme.list_rows(ax, [shortened(name) for name in summary["similarity"]])
+    if is_of_numbers(summary):
+        error, guess, level = "RMSE", "that of the mean", amount(chance)
+        end = 1.05 * min(max(chance, high.max()), 3 * max(chance, summary["rmse"].max()))
     else:
-        ax.set_xlim(0, 1.1 * highest)
-        ax.set_xlabel(f"balanced error; chance is {100 * chance:.3g}%")
-    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+        error, guess, level = "balanced error", "chance", f"{100 * chance:.3g}%"
+        end = min(max(chance, high.max()) + 0.03, 1.005)
+        ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+    if high.max() > chance / 2:
+        ax.axvline(chance, color=INK, ls="--", lw=0.8)
+        ax.set(xlim=(0, end), xlabel=f"{error}; the dashed line is {guess}, {level}")
+    else:
+        ax.set(xlim=(0, 1.1 * high.max() or None), xlabel=f"{error}; {guess} is {level}")
 
 
 def _errors(tables: Tables) -> Figure:
     summary, title = tables.summary, "Error on held-out rows; lower is better"
     figure, (ax,) = panels(1, 1, title, height=0.6 + 0.24 * len(summary))
     draw_errors(ax, summary)
+    return figure
+
+
+def _predictions(tables: Tables) -> Figure:
+    """Of the two best inputs, or with one input, of its two best candidates."""
+    shown = leaders(tables.summary).head(2)
+    title = "Predicted against true, on held-out rows; a perfect model lies on the line"
+    figure, axes = panels(1, len(shown), title, height=3.3, sharex=True, sharey=True)
+    for ax, best in zip(axes, shown.to_dict("records"), strict=True):
+        rows = tables.rows[tables.rows["similarity"] == best["similarity"]]
+        worst = rows.nlargest(MOST_POINTS // 50, "error").index
+        rows = rows.loc[worst.union(rows.index[:: len(rows) // MOST_POINTS + 1])]
+        alpha = float(np.clip(12 / np.sqrt(len(rows)), 0.2, 0.9))
+        ax.scatter(rows["label"], rows["predicted"], s=9, color=BLUE, alpha=alpha, lw=0)
+        ends = rows["label"].min(), rows["label"].max()
+        ax.plot(ends, ends, color=INK, lw=0.8)
+        errors = f"RMSE {amount(best['rmse'])}, R² {r2_text(best['r2'])}"
+        ax.set(title=f"{shortened(best['similarity'])}: {errors}", xlabel="true", box_aspect=1)
+    axes[0].set_ylabel("predicted")
     return figure
 
 
@@ -95,7 +125,7 @@ def _learners(tables: Tables) -> Figure:
         ax.hlines(places, rows["balanced_error_low"], rows["balanced_error_high"], colour, lw=1)
         ax.plot(rows["balanced_error"], places, marker, color=colour, label=label, clip_on=False)
     named = zip(kept["similarity"], kept["learner"], strict=True)
-    theme.list_rows(ax, [f"{_short(name)} ({learner})" for name, learner in named])
+    theme.list_rows(ax, [f"{shortened(name)} ({learner})" for name, learner in named])
     ax.set(xlim=(0, None), xlabel="balanced error on held-out rows; lower is better")
     ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     shared_legend(figure, columns=2)
@@ -123,7 +153,7 @@ def _confusion(tables: Tables) -> Figure:
         own = tables.confusion[tables.confusion["similarity"] == name]
         shares = own.pivot_table("share", "label", "predicted").reindex(index=shown, columns=shown)
         squares.append(np.where(np.eye(len(shown)), np.nan, 100 * shares.fillna(0)))
-    top, ticks = max(np.nanmax(squares), 20), [_short(label, 20) for label in shown]
+    top, ticks = max(np.nanmax(squares), 20), [shortened(label, 20) for label in shown]
     for ax, name, square in zip(axes, names, squares, strict=True):
         ax.set_facecolor("0.85")
         ax.imshow(square, cmap="Oranges", vmin=0, vmax=top)
@@ -133,7 +163,7 @@ def _confusion(tables: Tables) -> Figure:
             ax.text(j, i, text, ha="center", va="center", color=colour, fontsize="x-small")
         ax.set_xticks(range(len(shown)), ticks, rotation=90 if max(map(len, ticks)) > 2 else 0)
         ax.set_yticks(range(len(shown)), ticks)
-        ax.set(title=_short(name), xlabel="taken for")
+        ax.set(title=shortened(name), xlabel="taken for")
     axes[0].set_ylabel("class")
     return figure
 
@@ -153,7 +183,7 @@ def _curves(tables: Tables) -> Figure:
             label = "guaranteed on the sample (upper bound)"
             ax.plot(promised["margin"], promised["guarantee"], "--", color=GREY, label=label)
         ax.axvline(chosen, color=ORANGE, ls=":", lw=1, label="margin chosen in the folds")
-        ax.set(title=_short(name), xscale="log", ylim=(-0.03, 1.3))
+        ax.set(title=shortened(name), xscale="log", ylim=(-0.03, 1.3))
         ax.set(xlabel="margin", ylabel="hinge loss")
     for ax in axes[len(summary) :]:
         ax.remove()
@@ -174,6 +204,6 @@ def _curve(ax: Axes, rows: pd.DataFrame, label: str, colour: object) -> None:
     ax.fill_between(low.index, low, high, color=colour, alpha=0.15, lw=0)
 
 
-def _short(name: str, most: int = 32) -> str:
+def shortened(name: str, most: int = 32) -> str:
     half = most // 2 - 1
     return plain(name if len(name) <= most else f"{name[:half]}…{name[-half:]}")

@@ -7,19 +7,48 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.options import Measuring
-from simgood.assessment.report.tables import LEARNERS, calibration, points_with_interval
+from simgood.assessment.report.measures import Measure, amount, measure_of
+from simgood.assessment.report.tables import LEARNERS, calibration
 from simgood.assessment.tables import Tables
 from simgood.learning.intervals import ALPHA
 
 FAR_OFF = 0.1  # between the mean probability of the predictions and the share that is right
+HEAVY = 0.35  # of the squared error, in the worst hundredth of the rows; normal errors have 0.085
+SEARCH = {"precision_at_1": "precision at 1", "mean_average_precision": "mean average precision"}
 
 
 def findings(tables: Tables, options: Measuring) -> Iterator[str]:
+    if tables.members is not None:
+        measure = measure_of(tables.summary)
+        yield " ".join(_what_it_adds(row, measure) for row in tables.members.to_dict("records"))
+    if tables._is_of_numbers:
+        yield from _of_numbers(tables)
+    else:
+        yield from _of_classes(tables, options)
+
+
+def _of_numbers(tables: Tables) -> Iterator[str]:
+    name = tables.summary["similarity"].iloc[0]
+    errors = np.sort(tables.rows.loc[tables.rows["similarity"] == name, "error"])
+    half, most = np.quantile(errors, [0.5, 0.9])
+    yield f"{name} comes within {amount(half)} on half of the rows, and {amount(most)} on 90%."
+    few = max(len(errors) // 100, 1)
+    squares = (errors / (errors[-1] or 1)) ** 2
+    if len(errors) >= 30 and squares[-few:].sum() > HEAVY * squares.sum():
+        rows = "One row makes" if few == 1 else f"Just {few} rows make"
+        yield (
+            f"{rows} {squares[-few:].sum() / squares.sum():.0%} of the squared error, so the true "
+            "RMSE may be above its interval. Check the largest errors in rows.csv. If the numbers "
+            "span orders of magnitude, assess their logarithms."
+        )
+
+
+def _of_classes(tables: Tables, options: Measuring) -> Iterator[str]:
     summary, facts = tables.summary, tables.diagnosis.set_index("similarity")
     best = summary[summary["similarity"].isin(facts.index)].iloc[0]
     name, has_two_classes = best["similarity"], summary["positive"].notna().all()
-    if tables.members is not None:
-        yield " ".join(map(_what_it_adds, tables.members.to_dict("records")))
+    if summary["beats_chance"].any():
+        yield from _for_search(summary)
     if summary["beats_chance"].iloc[0] and not has_two_classes:
         yield from _hardest_classes(tables.classes, summary["similarity"].iloc[0])
     if summary["beats_chance"].iloc[0]:
@@ -49,7 +78,9 @@ def next_steps(tables: Tables, options: Measuring, has_groups: bool) -> Iterator
         yield "Check in the notes that the labels and the data were read and matched as you meant."
         yield "Try another representation or --similarity, or add rows."
         return
-    if (rows.loc[rows["similarity"] == best["similarity"], "margin"] < 0).any():
+    if tables._is_of_numbers:
+        yield "Check the numbers of the rows with the largest errors in rows.csv."
+    elif (rows.loc[rows["similarity"] == best["similarity"], "margin"] < 0).any():
         yield "Check the labels of the rows with the lowest margins in rows.csv."
     if summary["input"].nunique() > 1 and not options.combine:
         yield "Add --combine to learn whether the inputs are better together."
@@ -59,8 +90,41 @@ def next_steps(tables: Tables, options: Measuring, has_groups: bool) -> Iterator
         yield "If rows share a source, such as a patient or a site, name it with --groups."
 
 
-def _what_it_adds(member: Mapping[Any, Any]) -> str:
-    evidence = points_with_interval(member["adds"], member)
+def _for_search(summary: pd.DataFrame) -> Iterator[str]:
+    """The pick's two measures, and whether they order the candidates as the error does."""
+    pick = summary.iloc[0]
+    if pd.isna(pick["precision_at_1"]):
+        return
+    own = " and ".join(f"a {words} of {pick[column]:.3f}" for column, words in SEARCH.items())
+    sentence = f"Used to find rows of the same class, {pick['similarity']} has {own}."
+    leads = []
+    for column, words in SEARCH.items():
+        best = summary.iloc[int(summary[column].round(3).argmax())]
+        if best["similarity"] != pick["similarity"]:
+            leads.append(f"{best['similarity']} has the best {words}, {best[column]:.3f}")
+    if leads:
+        yield (
+            f"Search orders the candidates differently from the error: {', and '.join(leads)}. "
+            f"{sentence} These estimates have no test, so a small lead may be luck."
+        )
+    elif _is_reordered(summary):
+        yield f"{sentence} None does better, but search orders the others differently."
+    elif len(summary) > 1:
+        yield f"{sentence} Search orders the candidates as the error does."
+    else:
+        yield sentence
+
+
+def _is_reordered(summary: pd.DataFrame) -> bool:
+    """Whether some candidate has a lower error than another, and is worse at search."""
+    errors = summary["balanced_error"].to_numpy()
+    found = summary[list(SEARCH)].round(3).to_numpy()
+    is_worse_at_search = (found[:, None] < found).any(axis=2)
+    return bool(np.any((errors[:, None] < errors) & is_worse_at_search))
+
+
+def _what_it_adds(member: Mapping[Any, Any], measure: Measure) -> str:
+    evidence = measure.gap_with_interval(member["adds"], member)
     if member["p_value"] < ALPHA:
         effect = "adds to" if member["adds"] > 0 else "harms"
     else:

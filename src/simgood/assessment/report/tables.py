@@ -1,10 +1,10 @@
 """An assessment's tables, formatted for the terminal and the page."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 import pandas as pd
+
+from simgood.assessment.report.measures import Measure, amount, measure_of, p_text, r2_text
+from simgood.assessment.tables import is_of_numbers
 
 LEARNERS = {
     "svm": "an SVM",
@@ -15,7 +15,8 @@ LEARNERS = {
 }
 SURENESS = [0, 0.5, 0.7, 0.9, 0.99, 1]  # the edges of the bins in the table of probabilities
 SUSPECTS = 10
-USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size
+USEFUL = 0.1  # "no better than chance" needs an interval that rules out a gain of this size;
+# for numbers, that is a share of the error of the mean
 
 
 def leaders(summary: pd.DataFrame) -> pd.DataFrame:
@@ -24,55 +25,61 @@ def leaders(summary: pd.DataFrame) -> pd.DataFrame:
     return summary if has_one_input else summary.drop_duplicates("input")
 
 
+def useful_gain(summary: pd.DataFrame) -> float:
+    return USEFUL * summary["chance"].iloc[0] if is_of_numbers(summary) else USEFUL
+
+
 def is_like_chance(summary: pd.DataFrame) -> "pd.Series[bool]":
-    return ~summary["beats_chance"] & (summary["balanced_error_low"] >= summary["chance"] - USEFUL)
-
-
-def points(difference: float) -> str:
-    return f"{100 * difference:z.1f}".replace("-", "−")
-
-
-def p_text(p_value: float) -> str:
-    if p_value < 0.001:
-        return "< 0.001"
-    return f"{p_value:.3f}" if p_value < 0.1 else f"{p_value:.2f}"
-
-
-def points_with_interval(difference: float, row: Mapping[Any, Any]) -> str:
-    p = p_text(row["p_value"])
-    if not p.startswith("<"):
-        p = f"= {p}"
-    interval = f"{points(row['low'])} to {points(row['high'])}"
-    return f"{points(difference)} points (95% interval {interval}, p {p})"
+    low, _ = measure_of(summary).bounds(summary)
+    rules_out_a_gain: pd.Series[bool] = low >= summary["chance"] - useful_gain(summary)
+    return ~summary["beats_chance"] & rules_out_a_gain
 
 
 def ranking_table(summary: pd.DataFrame) -> pd.DataFrame:
-    intervals = zip(summary["balanced_error_low"], summary["balanced_error_high"], strict=True)
     is_settled = summary["beats_chance"] | is_like_chance(summary)
-    return pd.DataFrame(
-        {
-            "Rank": summary["rank"].astype(str),
-            "Similarity": summary["similarity"],
+    beats = summary["beats_chance"].map(_yes_or_no).where(is_settled, "cannot tell")
+    intervals = measure_of(summary).intervals(summary)
+    if is_of_numbers(summary):
+        measured = {
+            "RMSE": summary["rmse"].map(amount),
+            "95% interval": intervals,
+            "R²": summary["r2"].map(r2_text),
+            "Beats the mean": beats,
+        }
+    else:
+        measured = {
             "Learner": summary["learner"],
             "Balanced error": summary["balanced_error"].map("{:.1%}".format),
-            "95% interval": [f"{low:.1%} to {high:.1%}" for low, high in intervals],
+            "95% interval": intervals,
             "Error": summary["error"].map("{:.1%}".format),
             "AUC": summary["auc"].map("{:.3f}".format),
-            "Beats chance": summary["beats_chance"]
-            .map(_yes_or_no)
-            .where(is_settled, "cannot tell"),
-            "Setting": summary["setting"],
+            "Beats chance": beats,
+        }
+    named = {"Rank": summary["rank"].astype(str), "Similarity": summary["similarity"]}
+    return pd.DataFrame(named | measured | {"Setting": summary["setting"]})
+
+
+def search_table(summary: pd.DataFrame) -> pd.DataFrame:
+    """The best for search comes first."""
+    found = summary.dropna(subset="mean_average_precision")
+    found = found.sort_values("mean_average_precision", ascending=False, kind="stable")
+    return pd.DataFrame(
+        {
+            "For search": found["similarity"],
+            "Mean average precision": found["mean_average_precision"].map("{:.3f}".format),
+            "Precision at 1": found["precision_at_1"].map("{:.3f}".format),
+            "Rank by error": found["rank"].astype(str),
         }
     )
 
 
-def comparison_table(comparisons: pd.DataFrame, best: str) -> pd.DataFrame:
+def comparison_table(comparisons: pd.DataFrame, best: str, measure: Measure) -> pd.DataFrame:
     own = comparisons[comparisons["better"] == best]
     return pd.DataFrame(
         {
             "Against": own["worse"],
-            "Lead, in points": own["difference"].map(points),
-            "95% interval": _intervals(own),
+            f"Lead, {_in_units(measure)}": own["difference"].map(measure.gap),
+            "95% interval": list(map(measure.gap_interval, own.to_dict("records"))),
             "p": own["p_value"].map(p_text),
             "Decision": [
                 "beats it" if pd.isna(rows) else f"cannot tell; needs about {rows:,.0f} rows"
@@ -82,17 +89,29 @@ def comparison_table(comparisons: pd.DataFrame, best: str) -> pd.DataFrame:
     )
 
 
-def member_table(members: pd.DataFrame) -> pd.DataFrame:
+def member_table(members: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Member": members["member"],
             "Usually as": members["similarity"],
-            "Error without it": members["error_without"].map("{:.1%}".format),
-            "Adds, in points": members["adds"].map(points),
-            "95% interval": _intervals(members),
+            "Error without it": members["error_without"].map(measure.level),
+            f"Adds, {_in_units(measure)}": members["adds"].map(measure.gap),
+            "95% interval": list(map(measure.gap_interval, members.to_dict("records"))),
             "p": members["p_value"].map(p_text),
         }
     )
+
+
+def _in_units(measure: Measure) -> str:
+    return f"in {measure.unit.removeprefix('in ')}"
+
+
+def miss_table(rows: pd.DataFrame, best: str) -> pd.DataFrame:
+    """The rows whose numbers the best candidate misses by most."""
+    own = rows[rows["similarity"] == best].nlargest(SUSPECTS, "error")
+    columns = {"True": "label", "Predicted": "predicted", "Error": "error"}
+    numbers = {title: own[column].map(amount) for title, column in columns.items()}
+    return pd.DataFrame({"ID": own["id"]} | numbers)
 
 
 def class_table(classes: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -146,10 +165,6 @@ def calibration_table(rows: pd.DataFrame, name: str) -> pd.DataFrame:
             "Right": table["right"].map("{:.1%}".format),
         }
     )
-
-
-def _intervals(table: pd.DataFrame) -> list[str]:
-    return [f"{points(a)} to {points(b)}" for a, b in zip(table["low"], table["high"], strict=True)]
 
 
 def diagnosis_table(diagnosis: pd.DataFrame) -> pd.DataFrame:

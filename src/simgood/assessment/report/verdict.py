@@ -7,14 +7,10 @@ import numpy as np
 import pandas as pd
 
 from simgood.assessment.ranking import Ranking, rounded_up
-from simgood.assessment.report.tables import (
-    LEARNERS,
-    USEFUL,
-    is_like_chance,
-    leaders,
-    points_with_interval,
-)
-from simgood.assessment.tables import Tables
+from simgood.assessment.report.measures import amount, measure_of, r2_text
+from simgood.assessment.report.tables import LEARNERS, is_like_chance, leaders, useful_gain
+from simgood.assessment.tables import Tables, is_of_numbers
+from simgood.core.target import ClassTarget
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE
 from simgood.readers.sample import Sample
 
@@ -28,16 +24,16 @@ def answer(ranking: Ranking, summary: pd.DataFrame) -> list[str]:
     if not best["beats_chance"]:
         return [_short_of_chance(ranking, summary, task)]
     pick = f"{best['similarity']} with {LEARNERS[best['learner']]}"
-    error = f"It has {_measured(best)}."
+    error = f"It has {_measured(summary)}."
     if len(summary) == 1:
-        return [f"For {task}, {pick} is better than chance.", error]
+        return [f"For {task}, {pick} is better than {_chance(summary)}.", error]
     return [f"For {task}, the pick is {pick}.", error, _ties(summary)]
 
 
 def evidence(ranking: Ranking, tables: Tables) -> list[str]:
     summary, comparisons, best = tables.summary, tables.comparisons, tables.summary.iloc[0]
     sentences = []
-    if best["beats_chance"]:
+    if best["beats_chance"] and not is_of_numbers(summary):
         sentences.append(
             f"{best['similarity']} gets {best['error']:.1%} of the rows wrong; always guessing the "
             f"largest class gets {best['majority_error']:.1%} wrong."
@@ -47,31 +43,42 @@ def evidence(ranking: Ranking, tables: Tables) -> list[str]:
     of_the_best = comparisons[comparisons["better"] == best["similarity"]]
     sentences += _against_rivals(ranking, summary, of_the_best.set_index("worse"))
     if len(useless := summary[is_like_chance(summary)]):
-        sentences.append(f"No better than chance: {', '.join(useless['similarity'])}.")
+        sentences.append(f"No better than {_chance(summary)}: {', '.join(useless['similarity'])}.")
     return sentences
 
 
 def _task(sample: Sample) -> str:
     """The label is named if it is a column of the data, and has a title."""
-    classes, encoding = sample.target.classes, sample.views[0].encoding
+    target, encoding = sample.target, sample.views[0].encoding
     title = encoding.layout.roles.get("label") if encoding.has_names else None
+    column = f" (the column {title})" if title else ""
+    if not isinstance(target, ClassTarget):
+        return f"predicting a number{column}"
+    classes = target.classes
     if len(classes) == 2:
-        task = f"telling {classes[1]} from {classes[0]}"
+        task = f"telling {classes[1]} from {classes[0]}{column}"
     else:
-        task = f"telling {len(classes)} classes apart"
-    if title:
-        task += f" (the column {title})"
-    if 0 < (tested := sample.target.classes_among(np.flatnonzero(sample.is_test))) < len(classes):
+        task = f"telling {len(classes)} classes apart{column}"
+    if 0 < (tested := target.classes_among(np.flatnonzero(sample.is_test))) < len(classes):
         task += f", with {tested} of them among the test rows"
     return task
 
 
-def _measured(best: "pd.Series[Any]") -> str:
-    return (
-        f"a balanced error of {best['balanced_error']:.1%} on held-out rows (between "
-        f"{best['balanced_error_low']:.1%} and {best['balanced_error_high']:.1%}), where chance is "
-        f"{100 * best['chance']:.3g}%"
-    )
+def _chance(summary: pd.DataFrame) -> str:
+    return "guessing the mean" if is_of_numbers(summary) else "chance"
+
+
+def _measured(summary: pd.DataFrame) -> str:
+    best, measure = summary.iloc[0], measure_of(summary)
+    low, high = map(measure.level, measure.bounds(best))
+    error = f"{measure.level(best[measure.column])} on held-out rows (between {low} and {high})"
+    if not is_of_numbers(summary):
+        return f"a balanced error of {error}, where chance is {100 * best['chance']:.3g}%"
+    chance = amount(best["chance"])
+    text = f"a root mean square error (RMSE) of {error}, where guessing the mean has {chance}"
+    if np.isnan(best["r2"]):
+        return text
+    return f"{text}. Its R² is {r2_text(best['r2'])}"
 
 
 def _ties(summary: pd.DataFrame) -> str:
@@ -82,28 +89,34 @@ def _ties(summary: pd.DataFrame) -> str:
     if summary["input"].nunique() > 1 and set(tied["input"]) == {own_input}:
         return f"{own_input} is the best input: this beats all that the others offer."
     names = leaders(summary).query("tied_with_best")["similarity"].tolist()[1:]
-    if len(names) > NAMED_RIVALS + 1:
-        names[NAMED_RIVALS:] = [f"{len(names) - NAMED_RIVALS} more"]
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    listed = in_words(names, NAMED_RIVALS)
     return f"It ties with {listed} on these rows, so take whichever is cheapest for you."
 
 
+def in_words(names: list[str], most: int) -> str:
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def _short_of_chance(ranking: Ranking, summary: pd.DataFrame, task: str) -> str:
-    best = summary.iloc[0]
-    name, measured = best["similarity"], _measured(best)
+    best, measure, chance = summary.iloc[0], measure_of(summary), _chance(summary)
+    name, measured = best["similarity"], _measured(summary)
     subject = name if len(summary) == 1 else f"the best candidate, {name},"
     if is_like_chance(summary).all():
-        return f"For {task}, {subject} is no better than chance. It has {measured}."
+        return f"For {task}, {subject} is no better than {chance}. It has {measured}."
     if is_like_chance(summary).iloc[0]:
         return (
-            f"For {task}, no candidate is shown to beat chance. The best, {name}, has {measured}."
+            f"For {task}, no candidate is shown to beat {chance}. The best, {name}, has {measured}."
         )
-    reach = best["balanced_error_high"] - best["balanced_error"]
-    gain = max(best["chance"] - best["balanced_error"], USEFUL)
+    (low, high), error = measure.bounds(best), best[measure.column]
+    reach = error - low if is_of_numbers(summary) else high - error
+    gain = max(best["chance"] - error, useful_gain(summary))
     needed = rounded_up(len(ranking.scored) * max((1.4 * reach / gain) ** 2, 1.5))
     why = _why_unsure(ranking, needed, "would settle it", name)
     return (
-        f"These rows cannot tell whether {subject} beats chance at {task}. It has {measured}. {why}"
+        f"These rows cannot tell whether {subject} beats {chance} at {task}. It has {measured}. "
+        f"{why}"
     )
 
 
@@ -111,7 +124,7 @@ def _against_rivals(ranking: Ranking, summary: pd.DataFrame, by_rival: pd.DataFr
     """With several inputs, the rivals are the best candidates of the others."""
     name = summary["similarity"].iloc[0]
     rivals = leaders(summary)["similarity"].tolist()[1 : 1 + NAMED_RIVALS]
-    sentences = [_against(ranking, name, rival, by_rival.loc[rival].to_dict()) for rival in rivals]
+    sentences = [_against(ranking, summary, each, by_rival.loc[each].to_dict()) for each in rivals]
 
     unnamed = summary[~summary["similarity"].isin([name, *rivals])]
     others = []
@@ -125,21 +138,24 @@ def _against_rivals(ranking: Ranking, summary: pd.DataFrame, by_rival: pd.DataFr
     return sentences
 
 
-def _against(ranking: Ranking, name: str, rival: str, pair: Mapping[Any, Any]) -> str:
-    lead = points_with_interval(pair["difference"], pair)
+def _against(ranking: Ranking, summary: pd.DataFrame, rival: str, pair: Mapping[Any, Any]) -> str:
+    name, measure = summary["similarity"].iloc[0], measure_of(summary)
+    lead = measure.gap_with_interval(pair["difference"], pair)
     if pair["p_value"] < ALPHA:
         return f"{name} beats {rival} by {lead}."
     aim = "would settle it"
-    if pair["difference"] < SMALLEST_DIFFERENCE:
-        aim = "would find a gap of one point"
+    unit = ranking.errors[name] if is_of_numbers(summary) else 1
+    if pair["difference"] < SMALLEST_DIFFERENCE * unit:
+        aim = f"would find a gap of {measure.smallest}"
     why = _why_unsure(ranking, int(pair["rows_needed"]), aim, name, rival)
     return f"These rows cannot tell {name} from {rival}. It leads by {lead}. {why}"
 
 
 def _why_unsure(ranking: Ranking, needed: int, aim: str, *names: str) -> str:
     """The reason, and about how many rows would settle it if the true gap is as it seems."""
-    scoring, rows = ranking.scoring(*names), len(ranking.scored)
-    sizes, groups = np.bincount(scoring.codes), len(np.unique(scoring.groups))
+    target, rows = ranking.sample.target, len(ranking.scored)
+    groups = len(np.unique(ranking.scoring(*names).groups))
+    sizes = np.unique(target.strata[ranking.scored], return_counts=True)[1]
     settle = f"about {needed:,} rows, where there are {rows:,}, {aim}."
     if groups < min(FEW_GROUPS, rows / 2):
         wanted = rounded_up(groups * needed / rows)

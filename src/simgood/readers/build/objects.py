@@ -1,6 +1,7 @@
-"""The features, series or sequences of a table, by its layout."""
+"""The features, series, sequences or texts of a table, by its layout."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ def object_values(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]
         _check_columns(table, train, layout)
     if layout.kind == "sequences":
         return _sequences(tables, layout)
+    if layout.kind == "text":
+        return np.concatenate([_texts(table, layout) for table in tables]), []
     if any(sparse.issparse(table.columns[layout.values[0]].cells) for table in tables):
         X, notes = _sparse_features(tables, layout.indices)
         if layout.kind == "features":
@@ -164,6 +167,21 @@ def _sequences(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]:
         raise InputError(f"{places[texts.index('')]}: the sequence is empty; fill or remove it")
     check_limit(name, max(map(len, texts)), STEPS)
     return np.array(texts), notes
+
+
+def _texts(table: Table, layout: Layout) -> Rows:
+    """Several columns are joined. Accents are composed, as most programs write them."""
+    columns = [table.columns[name] for name in layout.values]
+    if vectors := [column.name for column in columns if column.is_vectors]:
+        raise InputError(f"{table.name} has numbers in {some(vectors)}, and no text")
+    joined = map("\n".join, zip(*(column.text for column in columns), strict=True))
+    texts = [unicodedata.normalize("NFC", text.strip()) for text in joined]
+    if empty := [line for line, text in zip(table.lines, texts, strict=True) if not text]:
+        raise InputError(
+            f"{table.name}, line {some(empty)}: the text is empty; fill it in, or remove that row "
+            "from every file"
+        )
+    return np.array(texts, object)
 
 
 def _even_series(name: str, X: Matrix) -> tuple[Matrix, list[str]]:

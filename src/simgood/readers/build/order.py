@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from simgood.core.rows import row_ranks
-from simgood.core.types import MATRIX_KINDS, Indices, Rows
+from simgood.core.types import MATRIX_KINDS, STRING_KINDS, Indices, Rows
 
 
 def id_ranks(ids: list[str]) -> Indices:
@@ -22,7 +22,7 @@ def sort_keys(values: Rows, kind: str) -> list[Any]:
     A matrix's columns move with its rows, so its keys are sums over sorted entries: of the row,
     of its squares, and of the row weighted by the rank of each column's own sum.
     """
-    if kind == "sequences":
+    if kind in STRING_KINDS:
         return [row_ranks(values)]
     if kind not in MATRIX_KINDS:
         return [row_ranks(_by_column_sums(values))]

@@ -6,17 +6,28 @@ import numpy as np
 
 from simgood.core.errors import InputError
 from simgood.core.types import Indices, Vector
-from simgood.readers.cells import are_whole, is_missing, parse_numbers
+from simgood.readers.cells import are_whole, is_missing, number, parse_numbers
 from simgood.readers.source import Layout, Roles, Roster, Scores
-from simgood.readers.table import Table
+from simgood.readers.table import Column, Table
 
 
 def roster_of(table: Table, layout: Layout) -> Roster:
-    """A test table may lack the IDs and the labels. Weights are respelled with a decimal point."""
+    """A test table may lack the IDs and the labels. Weights are respelled with a decimal point,
+    and so are the labels, as the further role "number"."""
     roles = {role: cells for role, name in layout.roles.items() if (cells := table.text(name))}
+    if "label" in roles:
+        roles["number"] = _with_points(table.columns[layout.roles["label"]])
     if "weight" in roles:
         roles["weight"] = list(map(str, table.numbers(layout.roles["weight"])))
     return Roster(table.name, len(table), table.text(layout.ids), table.index, roles)
+
+
+def _with_points(column: Column) -> list[str]:
+    """A cell that is no number stays as it is."""
+    if column.mark == ".":
+        return column.text
+    values = {cell: number(cell, column.mark) for cell in column.distinct}
+    return [cell if values[cell] is None else str(values[cell]) for cell in column.text]
 
 
 def matrix_roster(table: Table, layout: Layout, scores: Scores) -> Roster:

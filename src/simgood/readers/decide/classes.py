@@ -14,6 +14,7 @@ from simgood.readers.cells import is_missing, number, some, word
 from simgood.readers.notes import Noted
 
 REST = "the rest"
+MOST_CLASSES = 1000
 FEWEST_ROWS = 3  # for each of more than two classes
 Key = tuple[bool, float, str]  # which the labels of a class share, and by which classes are sorted
 
@@ -136,7 +137,8 @@ def without_rare(classes: Classes, is_training: Mask, groups: Indices | None) ->
     if is_kept.sum() < 2 or lost > np.sum(codes >= 0):
         raise InputError(
             f"{len(rare)} of the {len(is_kept)} classes have {why}: {some(rare)}; merge them, or "
-            "if these are not the labels, name those with --label-column"
+            "if these are not the labels, name those with --label-column. If they are a quantity, "
+            "pass --target numbers"
         )
     note = (
         f"{WARNING}classes that have {why} were left out, with their {lost} rows, and are never "

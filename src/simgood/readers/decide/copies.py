@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from simgood.core.rows import is_sparse, row_ranks
-from simgood.core.types import MATRIX_KINDS, Indices, Matrix, Rows, Vector
+from simgood.core.types import MATRIX_KINDS, STRING_KINDS, Indices, Matrix, Rows, Vector
 from simgood.numerics.precision import entry_error
 
 SINGLE = float(np.finfo(np.float32).eps)
@@ -16,7 +16,7 @@ def objects(values: Rows, kind: str) -> Indices:
     """A number for each row, which copies share."""
     if kind in MATRIX_KINDS:
         return _copies_in_matrix(values)
-    if kind == "sequences" or is_sparse(values):
+    if kind in STRING_KINDS or is_sparse(values):
         return row_ranks(values)
     ranks = row_ranks(np.nan_to_num(values, nan=1e150))
     if values.shape[1] < EMBEDDING:

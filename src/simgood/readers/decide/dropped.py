@@ -88,6 +88,11 @@ class Feature:
             f"To compare it as strings, pass --kind sequences --columns {name}; to take it as "
             f"categories, --categorical {name}"
         )
+        if column.is_prose and " " in "".join(column.text[:100]):
+            remedy = (
+                f"To compare it by its words, pass --kind text --columns {name}; as strings, "
+                f"--kind sequences; to take it as categories, --categorical {name}"
+            )
         if all(map(HEXADECIMAL.fullmatch, column.distinct[:20])):
             what = "looks like hexadecimal"
             remedy = "If these are fingerprints, save each as a string of bits, such as 01101…"
@@ -120,8 +125,7 @@ class Feature:
             return False
         first = column.text[:100]
         is_short_id = self.is_id and np.median(list(map(len, first))) <= LONGEST_ID
-        is_prose = np.median([len(re.findall(r"[^\W\d]{2,}", cell)) for cell in first]) >= 2
-        is_embedded = is_prose and bool(self.table.vectors)
+        is_embedded = column.is_prose and bool(self.table.vectors)
         return bool(is_short_id or is_embedded) or is_listed(column, self.request.labels)
 
 

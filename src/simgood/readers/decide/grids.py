@@ -13,6 +13,7 @@ from simgood.readers.cells import are_words, decimal_mark, is_number, some
 from simgood.readers.decide.header import is_header
 from simgood.readers.decide.triangles import padded_triangle
 from simgood.readers.decide.vectors import text_column
+from simgood.readers.parse import prose
 from simgood.readers.parse.contents import Cells, Grid
 from simgood.readers.table import ROW_NAME, Column, Table, by_name
 
@@ -22,6 +23,8 @@ THOUSANDS = re.compile(r"\d{1,3}|[1-9]\d{0,2}\.\d{3}")
 
 def grid_table(grid: Grid, transpose: bool, known: Collection[str] | None) -> Table:
     """For new rows, the titles that training used are `known`. There are none if it had none."""
+    if grid.format == prose.LINES:
+        return _column_of_prose(grid, known)
     if grid.format in ("text", "xlsx"):
         grid = _without(grid, _comments(grid.rows), "a comment")
     grid = padded_triangle(grid) or _without(grid, _titles(grid.rows), "a title or remark")
@@ -31,7 +34,8 @@ def grid_table(grid: Grid, transpose: bool, known: Collection[str] | None) -> Ta
 
     first = grid.rows[0]
     titles, top = [""] * len(first), grid.lines[0]
-    if has_header := grid.is_matrix or is_header(first, grid.rows[1:], known):
+    names_the_text = grid.format == prose.TABLE and any(map(prose.TEXT_NAMES.fullmatch, first))
+    if has_header := grid.is_matrix or names_the_text or is_header(first, grid.rows[1:], known):
         titles = [title.lstrip("#").strip() for title in first]
         titles[0] = titles[0] or ROW_NAME
         grid = _keeping(grid, [row != first for row in grid.rows])  # pasted files repeat it
@@ -50,6 +54,21 @@ def grid_table(grid: Grid, transpose: bool, known: Collection[str] | None) -> Ta
     if not transpose:
         table = replace(table, blank_lines=[*grid.blanks])
     return table.noting(*grid.notes, *_about_marks(grid.name, columns, mark))
+
+
+def _column_of_prose(grid: Grid, known: Collection[str] | None) -> Table:
+    """A blank line among the others stays, so that it can be refused as an empty text."""
+    cells = {line: cell for line, (cell,) in zip(grid.lines, grid.rows, strict=True)}
+    title = grid.rows[0][0]
+    has_header = title in (known or ()) or bool(prose.TEXT_NAMES.fullmatch(title))
+    cells |= {line: "" for line in grid.blanks if grid.lines[0] < line < grid.lines[-1]}
+    lines = sorted(cells)
+    if has_header:
+        lines = lines[1:]
+    else:
+        title = "column 1"
+    column = Column(title, np.array([cells[line] for line in lines], object))
+    return Table(grid.name, {title: column}, lines, grid.format, has_header, notes=grid.notes)
 
 
 def continued(grid: Grid, first: Table) -> Table:
@@ -185,6 +204,8 @@ def _rectangle(grid: Grid) -> Cells:
                 "add the missing cells (pad a shorter series with NaN), quote text that contains "
                 "the delimiter, or name the right one with --delimiter"
             )
+            if grid.format == "text" and grid.delimiter == " " and are_words(row):
+                remedy += ". If each line is a sentence, pass --kind text"
             if row is rows[0] and all(len(other) == width for other in rows[1:]):
                 remedy = f"remove it if it is neither a row nor the header. Otherwise {remedy}"
             raise InputError(

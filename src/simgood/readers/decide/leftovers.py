@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from simgood.core.errors import WARNING
-from simgood.core.target import Target
+from simgood.core.target import ClassTarget
 from simgood.core.types import Indices
 from simgood.readers.cells import is_number, some, word
 from simgood.readers.decide.objects import not_used
@@ -16,7 +16,7 @@ from simgood.readers.source import Source
 TRUTH = {"false", "true"}
 
 
-def without_answers(source: Source, rows: Indices, target: Target) -> Source:
+def without_answers(source: Source, rows: Indices, target: ClassTarget) -> Source:
     """Without any feature that is the label itself under another name.
 
     These are kept, with a warning: one that only sets some classes apart, as the shape of a
@@ -61,7 +61,7 @@ def without_answers(source: Source, rows: Indices, target: Target) -> Source:
     return replace(narrower, copies=copies).noting(f"{WARNING}{note}")
 
 
-def _facts(source: Source, target: Target) -> list[str]:
+def _facts(source: Source, target: ClassTarget) -> list[str]:
     """The true-or-false columns, unless the label is itself a code or an answer."""
     if any(is_number(name) or word(name) in (*TRUTH, "yes") for name in target.classes):
         return []

@@ -22,7 +22,9 @@ OF_SCORES = ("the mean score", "the spread of the scores", "the correlation with
 
 
 def profile_of(rows: Rows, kind: str) -> Profile | None:
-    """Wide sparse rows have none, and are compared by their sums alone."""
+    """Wide sparse rows have none, and are compared by their sums alone. Nor have texts."""
+    if kind == "text":
+        return None
     step = rows.shape[0] // SAMPLED + 1
     if kind == "sequences":
         return _profile(_lengths(rows), step, letters=_letters(rows[::step]))

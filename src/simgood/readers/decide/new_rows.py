@@ -9,13 +9,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from simgood.core.errors import WARNING, InputError
-from simgood.core.types import Matrix, Vector
+from simgood.core.types import STRING_KINDS, Matrix, Vector
 from simgood.readers.cells import number, some, spelling, word
 from simgood.readers.decide.matrices import matrix_layout
 from simgood.readers.decide.objects import object_layout
 from simgood.readers.decide.pairs import new_pair_layout
 from simgood.readers.decide.roles import id_columns
 from simgood.readers.decide.rules import first_answer
+from simgood.readers.decide.texts import text_layout
 from simgood.readers.options import Reading
 from simgood.readers.parse.contents import Arrays, Contents
 from simgood.readers.source import BIT, Encoding, Layout, Request
@@ -47,7 +48,7 @@ def matched_columns(table: Table, encoding: Encoding) -> Matched:
     """Columns go by name if both sides have names, and otherwise by position."""
     if encoding.has_names:
         table = with_titles(table, encoding.titles)
-    if matched := first_answer((same_names, the_sequences, names_are_lacking), table, encoding):
+    if matched := first_answer((same_names, the_strings, names_are_lacking), table, encoding):
         return matched
     note = f"{table.name}: the columns were matched to the training ones by position."
     matched = first_answer((one_array, columns_for_an_array), table, encoding)
@@ -135,12 +136,15 @@ def same_names(table: Table, encoding: Encoding) -> Matched | None:
     return table, layout
 
 
-def the_sequences(table: Table, encoding: Encoding) -> Matched | None:
-    if encoding.layout.kind != "sequences":
+def the_strings(table: Table, encoding: Encoding) -> Matched | None:
+    if encoding.layout.kind not in STRING_KINDS:
         return None
     values: Sequence[str] = list(table.columns)
+    if len(encoding.layout.values) > 1:  # the texts of several columns were joined
+        return None
     if len(values) > 1:
-        values = object_layout(table, Request(Reading(kind="sequences"))).values
+        request = Request(Reading(kind=encoding.layout.kind))
+        values = (text_layout(table, request) or object_layout(table, request)).values
     return table, replace(encoding.layout, values=values)
 
 

@@ -130,7 +130,8 @@ def _features(table: Table, request: Request, kind: str, *reasons: str) -> Layou
     if not features:
         raise InputError(
             f"{table.name} has no feature columns, apart from {some(list(table.columns))}; if it "
-            "holds strings, pass --kind sequences; if its cells were not split, --delimiter"
+            "holds sentences, pass --kind text; if other strings, pass --kind sequences; if its "
+            "cells were not split, --delimiter"
         )
     unused = [not_used(table.name, reason, names) for reason, names in dropped.items()]
     return _encoded(layout.noting(*reasons, *unused, *losses), table.name, features)

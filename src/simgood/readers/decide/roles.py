@@ -107,11 +107,19 @@ def _with_label(layout: Layout, table: Table, columns: list[Column], request: Re
     if "label" in request.roles:
         return replace(layout, doubt=no_such_column(table, request.roles["label"]))
     columns = [column for column in columns if column.choice is not Choice.DROPPED]
-    if len(found := called_label(columns)) == 1:
+    wanted = request.options.wanted_target
+    found = called_label(columns)
+    if wanted == "numbers":
+        found = [column for column in columns if LABEL_NAMES.fullmatch(column.name)]
+    elif wanted is None:
+        found = found or called_quantity(columns)
+    if len(found) == 1:
         note = f"{table.name}: the label is in {found[0].name!r}, by its name."
         return replace(layout, roles=layout.roles | {"label": found[0].name}).noting(note)
 
     columns = [column for column in columns if not column.is_asked_for]
+    if wanted == "numbers" and len(columns) > 1:
+        return replace(layout, doubt=_which_number(table, columns))
     for rule, reason in LABEL_RULES:
         if len(found := rule(columns, request.positive)) == 1:
             note = f"{table.name}: the label is in {found[0].name!r}, {reason}."
@@ -148,7 +156,7 @@ def _about_other_targets(table: Table, columns: list[Column], label: Column) -> 
     return warnings + [
         f"{WARNING}{table.name}: {column.name!r} is named like a label, but has {column.count} "
         f"values, which are too many for classes. So it is a feature, and {label.name!r} is "
-        "predicted. To predict it, divide it into classes; to leave it out, pass --drop."
+        "predicted. To predict it, name it with --label-column; to leave it out, pass --drop."
         for column in named
         if column is not label and not (has_coordinates and column.name.lower() == "y")
     ]
@@ -159,6 +167,14 @@ def called_label(columns: list[Column]) -> list[Column]:
     if any(column.name.lower() == "x" for column in columns):  # then y may be a coordinate
         return [c for c in named if c.name.lower() != "y" or c.classes == 2 or c is columns[-1]]
     return named
+
+
+def called_quantity(columns: list[Column]) -> list[Column]:
+    """Named like a label, with too many values for `called_label`. Only y may be a coordinate."""
+    named = [column for column in columns if LABEL_NAMES.fullmatch(column.name)]
+    has_coordinates = any(column.name.lower() in ("x", "z") for column in columns)
+    is_at_an_end = [c for c in named if c in (columns[0], columns[-1]) and not has_coordinates]
+    return [column for column in named if column.name.lower() != "y" or column in is_at_an_end]
 
 
 def left_over(columns: list[Column], positive: str | None) -> list[Column]:
@@ -202,6 +218,14 @@ def _with_few_classes(columns: list[Column]) -> list[Column]:
 def _is_full(column: Column) -> bool:
     gaps = np.array([is_missing(cell) for cell in column.distinct])
     return bool(gaps[column.coded[0]].mean() <= 0.01)
+
+
+def _which_number(table: Table, columns: list[Column]) -> str:
+    """Any column of numbers could be the one to predict, so none is guessed."""
+    return (
+        f"{table.name}: any of {some(titles_of(columns))} could be the number to predict; name it "
+        "with --label-column (a name, or a position from 1; -1 is the last), or use --labels"
+    )
 
 
 def _doubt(table: Table, columns: list[Column], positive: str | None) -> str:

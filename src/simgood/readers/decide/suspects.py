@@ -4,26 +4,29 @@ import re
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 
 from simgood.core.errors import WARNING
+from simgood.core.target import NumberTarget, Target
 from simgood.core.types import Indices, Matrix, Vector
 from simgood.readers.cells import some
 from simgood.readers.source import Source
 
 NEARLY_PERFECT = 0.08  # of the changes by chance, which is about 2% of the rows wrong
+IN_STEP, FEWEST_IN_STEP = 0.99, 10  # a correlation between ranks, and the rows that it needs
 MOST_LEAKS = 3
 ENTRY_OF_A_VECTOR = re.compile(r", entry \d+$")
 ENTRIES, FEWEST_ROWS = 2_000_000, 500  # that are looked at
 
 
-def about_leaks(source: Source, rows: Indices, codes: Indices) -> list[str]:
-    """A column gives the label away if the label hardly ever changes once the rows are sorted by
-    it. If many columns do, the classes are simply far apart."""
+def about_leaks(source: Source, rows: Indices, target: Target) -> list[str]:
+    """A column gives a class away if the class hardly ever changes once the rows are sorted by it,
+    and a number if it sorts the rows alike. If many columns do, the task is simply easy."""
     if source.kind != "features" or not source.features:
         return []
     most = max(ENTRIES // len(source.features), FEWEST_ROWS)
     taken = np.random.default_rng(0).permutation(len(rows))[:most]  # which also breaks ties
-    X, codes = source.values[rows[taken]], codes[taken]
+    X, labels = source.values[rows[taken]], target.labels[taken]
     columns = _columns(X, list(source.features), source.encoding.layout.categories)
     leaks = []
     for name, (values, is_category) in columns.items():
@@ -31,7 +34,11 @@ def about_leaks(source: Source, rows: Indices, codes: Indices) -> list[str]:
         parts = [np.full(len(values), True)]
         if 0.5 < is_filled.mean() < 1:  # a copy may have gaps
             parts.append(is_filled)
-        if any(_tells(values[part], codes[part], is_category, len(columns)) for part in parts):
+        if isinstance(target, NumberTarget):
+            tells = not is_category and _is_in_step(values[parts[-1]], labels[parts[-1]])
+        else:
+            tells = any(_tells(values[p], labels[p], is_category, len(columns)) for p in parts)
+        if tells:
             leaks.append(name)
     leaks = [name for name in leaks if not ENTRY_OF_A_VECTOR.search(name)]
     if not leaks or len(leaks) > min(len(columns) / 2, MOST_LEAKS):
@@ -41,6 +48,11 @@ def about_leaks(source: Source, rows: Indices, codes: Indices) -> list[str]:
         "If it was made from the label, or is not known in time, the errors are too low; leave it "
         "out with --drop."
     ]
+
+
+def _is_in_step(values: Vector, numbers: Vector) -> bool:
+    ranks = pd.DataFrame({"column": values, "label": numbers}).corr("spearman", FEWEST_IN_STEP)
+    return bool(abs(ranks.to_numpy()[0, 1]) > IN_STEP)
 
 
 def _tells(values: Vector, codes: Indices, is_category: bool, columns: int) -> bool:

@@ -58,6 +58,8 @@ def side_table(item: Any, what: str, dialect: Dialect, has_named_columns: bool =
         return as_table(contents, transpose=False)
     if not has_named_columns and _has_phrases(contents):
         contents = replace(contents, rows=[[" ".join(row)] for row in contents.rows])
+    if not has_named_columns and _has_decimal_commas(contents):
+        contents = replace(contents, rows=[[",".join(row)] for row in contents.rows])
     is_one_line = len(contents.rows) == 1 and len(contents.rows[0]) > 3
     return as_table(contents, transpose=is_one_line)
 
@@ -82,6 +84,19 @@ def _has_phrases(grid: Grid) -> bool:
         return False
     has_ids = any(map(are_distinct, zip(*rows, strict=False)))
     return not has_ids and not all(map(is_number, rows[0]))
+
+
+def _has_decimal_commas(grid: Grid) -> bool:
+    """One column of them is cut in two. Then the first part is no ID, and the second no class."""
+    first, *rows = grid.rows
+    pairs = [row for row in rows if len(row) == 2]
+    has_two_titles = len(first) > 1 and not is_number(first[0])
+    if grid.delimiter != "," or has_two_titles or not pairs:
+        return False
+    if not all(is_number(",".join(row)) for row in rows):
+        return False
+    wholes, fractions = zip(*pairs, strict=True)
+    return not are_distinct(wholes) and len(set(fractions)) > min(len(pairs) / 3, 8)
 
 
 def _frame_table(contents: Frame, transpose: bool) -> Table:

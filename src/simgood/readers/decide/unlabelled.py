@@ -8,7 +8,11 @@ from simgood.readers.decide.joins import unmatched
 from simgood.readers.source import Roster
 from simgood.readers.table import Table
 
-NO_ROLES = {"label": "", "weight": "1.0"}  # any other role gets the cell of the first row
+NO_ROLES = {
+    "label": "",
+    "number": "",
+    "weight": "1.0",
+}  # any other gets the first row's cell
 
 
 def completed(offered: Roster, table: Table, rows: Roster, may_skip: bool) -> Roster:

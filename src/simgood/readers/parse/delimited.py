@@ -34,7 +34,7 @@ def text_grid(name: str, text: str, delimiter: str | None, first_line: int = 1) 
     if text.count('"') % 2 and "\n" in "".join(rows[last]).strip():
         raise InputError(f"{name}, line {last}: a quotation mark is never closed; close it")
     notes = [f"{WARNING}{name}, {doubt}" for doubt in doubts[:3]]
-    return replace(_grid(name, rows, "text", notes), delimiter=delimiter)
+    return replace(grid_of(name, rows, "text", notes), delimiter=delimiter)
 
 
 def spreadsheet(path: Path) -> Grid:
@@ -66,7 +66,7 @@ def spreadsheet(path: Path) -> Grid:
             )
     width = max(map(len, rows), default=0)
     padded = (row + [""] * (width - len(row)) for row in rows)
-    return _grid(path.name, dict(enumerate(padded, 1)), "xlsx", notes)
+    return grid_of(path.name, dict(enumerate(padded, 1)), "xlsx", notes)
 
 
 def _sheets(path: Path, formulas: bool) -> dict[str, list[list[str]]]:
@@ -86,7 +86,7 @@ def _sheets(path: Path, formulas: bool) -> dict[str, list[list[str]]]:
     return sheets
 
 
-def _grid(name: str, lines: Lines, format: str, notes: list[str]) -> Grid:
+def grid_of(name: str, lines: Lines, format: str, notes: list[str]) -> Grid:
     trimmed = ((line, list(map(str.strip, row))) for line, row in lines.items())
     if not (kept := {line: row for line, row in trimmed if any(row)}):
         raise InputError(f"{name} is empty")

@@ -22,7 +22,7 @@ from simgood.core.progress import progress
 from simgood.core.text import decoded
 from simgood.readers.limits import LIMITS, check_limit
 from simgood.readers.options import Dialect
-from simgood.readers.parse import arrays, delimited, frames, records
+from simgood.readers.parse import arrays, delimited, frames, prose, records
 from simgood.readers.parse.contents import Arrays, Contents, Frame, Grid
 
 OPENERS: dict[bytes, Callable[..., Any]] = {
@@ -185,6 +185,9 @@ def _parse_binary(path: Path, start: bytes) -> Contents | None:
 def _parse_text(name: str, raw: bytes, dialect: Dialect) -> Contents:
     text, notes = _text(name, raw, dialect)
     del raw
+    if dialect.is_prose:
+        frame = frames.arff(name, text) or frames.json_lines(name, text)
+        return (frame or prose.prose_grid(name, text, dialect.delimiter)).noting(*notes)
     for pattern, cause in REFUSED_TEXTS.items():
         if re.search(pattern, text[:200_000]):
             raise InputError(f"{name} is {cause}")

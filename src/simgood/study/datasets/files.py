@@ -1,7 +1,7 @@
 """A data set from the user's files, through the readers of `simgood assess`."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -11,13 +11,15 @@ from simgood.core.types import MATRIX_KINDS, Kind
 from simgood.readers.options import Reading
 from simgood.study.datasets.dataset import Dataset
 
-FOR_COMPARING = ("test", "test_labels", "groups")  # a problem is one distribution, with no split
+# A problem is one distribution of two classes, with no split.
+FOR_COMPARING = ("test", "test_labels", "groups", "target")
+KINDS = [kind for kind in get_args(Kind) if kind != "text"]
 READING = {name: form for name, form in Reading.forms().items() if name not in FOR_COMPARING}
 SCHEMA: Schema = {
     "properties": {name: form.schema for name, form in READING.items()}
     | {
         "file": {"type": "string", "minLength": 1},
-        "kind": READING["kind"].schema | {"default": "features"},
+        "kind": {"enum": KINDS, "default": "features"},
         "kernel": {"type": "boolean"},
     },
     "additionalProperties": False,
@@ -30,7 +32,7 @@ def from_file(file: str, kind: Kind = "features", kernel: bool = False, **readin
 
     sample = read_sample(file, Reading(kind=kind, **reading))
     (view,) = sample.views
-    distribution = Distribution.of(sample.target.codes, sample.target.p, view.objects)
+    distribution = Distribution.of(sample.target.labels, sample.target.p, view.objects)
     if view.kind in MATRIX_KINDS:
         dataset = Dataset.of_matrix(file, view.values, distribution, view.kind, kernel)
     else:

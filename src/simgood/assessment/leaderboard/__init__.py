@@ -1,0 +1,1 @@
+"""Several assessments together: which candidate is best across their data sets."""
