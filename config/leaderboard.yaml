@@ -7,5 +7,5 @@ assessments:
   - {name: wine, builtin: wine, curves: false}
   - {name: breast_cancer, builtin: breast_cancer, curves: false}
   - {name: digits, builtin: digits, curves: false}
-  - {name: diabetes, builtin: diabetes, target: numbers}
-  - {name: linnerud, builtin: linnerud, target: numbers}
+  - {name: diabetes, builtin: diabetes}
+  - {name: linnerud, builtin: linnerud}

@@ -25,7 +25,9 @@ WORDS = [
     for i, y in enumerate(Y)
 ]
 D = cdist(X, X[:12])
-ROWS = {"features": X, "series": X, "sequences": WORDS, "distance": D, "similarity": np.exp(-D)}
+TEXTS = [f"{word[:3]} café {word[3:9]} {i % 5}{i % 3}" for i, word in enumerate(WORDS)]
+ROWS = {"features": X, "series": X, "sequences": WORDS, "text": TEXTS}
+ROWS |= {"distance": D, "similarity": np.exp(-D)}
 
 
 class Centred:
@@ -57,6 +59,7 @@ CASES = {
     "adjusted": (np.exp(-D), Y, {"center": True, "repair": "clip"}),
     "transform": (X, Y, {"similarity": {"name": "linear", "transform": "angle"}}),
     "three_classes": (X, STEPS % 3, {"similarity": "cosine"}),
+    "numbers": (X, X[:, 0] * X[:, 1], {"similarity": "gaussian", "target": "numbers"}),
     "own_class": (X, Y, {"similarity": {"name": Centred, "power": 3}}),
     "own_transform": (X, Y, {"similarity": {"name": "cosine", "transform": cube}}),
 }
@@ -68,11 +71,11 @@ CASES |= {
 
 def assessed(name):
     rows, labels, options = CASES[name]
+    if "target" not in options:
+        options = options | {"margins": [1]}
     usual, vectors.DENSE_VALUES = vectors.DENSE_VALUES, 0
     try:
-        return simgood.assess(
-            rows[:12], list(labels), test=rows[12:], margins=[1], jobs=1, **options
-        )
+        return simgood.assess(rows[:12], list(labels), test=rows[12:], jobs=1, **options)
     finally:
         vectors.DENSE_VALUES = usual
 

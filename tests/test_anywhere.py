@@ -26,6 +26,7 @@ from running import (
     tables,
 )
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_linnerud
 
 from simgood import assess, similarity_goodness
 from simgood.pipeline import store
@@ -108,9 +109,13 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
 
     compared = ("moons/gaussian", "paper.worst_case/linear")
     measured = [f"results/quick/measurements/{name}.npz" for name in compared]
-    targets = [f"results/quick/tables/{name}.csv" for name in ("sweep_moons", "leaderboard")]
+    targets = [f"results/quick/tables/{name}.csv" for name in ("sweep_moons", "mean_ranks")]
     profile = ("--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", "2")
-    assessments = "assessments=[{name: a, files: [a.csv], similarity: [cosine], repeats: 1}]"
+    options = "similarity: [cosine], repeats: 1"
+    assessments = (
+        f"assessments=[{{name: a, files: a.csv, {options}}}, "
+        f"{{name: b, builtin: linnerud, {options}}}]"
+    )
     command = [installed, "run", *measured, *targets, *profile, *LEARNING, assessments]
     with started(command, study) as process:
         wait_for(lambda: any(study.glob("results/quick/matrices/*/*.npz")), process)
@@ -139,7 +144,9 @@ def test_slurm_with_a_users_kernel_and_a_cancelled_job(installed, request, tmp_p
 
     local = assess(study / "a.csv", similarity="cosine", repeats=1, jobs=1).summary
     leaderboard = pd.read_csv(study / "results/quick/tables/leaderboard.csv")
-    assert leaderboard["auc"].item() == pytest.approx(local["auc"].item(), abs=1e-9)
+    assert leaderboard["auc"][0] == pytest.approx(local["auc"].item(), abs=1e-9)
+    assert leaderboard["chance"][1] == pytest.approx(load_linnerud().target[:, 1].std())
+    assert pd.read_csv(study / "results/quick/tables/mean_ranks.csv")["data_sets"].item() == 2
 
 
 def test_one_core_killed_at_every_stage(request, tmp_path, monkeypatch):

@@ -71,7 +71,7 @@ def test_numbers_may_come_as_text():
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/*.yaml")), ids=lambda path: path.name)
 def test_the_shipped_configs_are_valid(path):
-    assert Plan(resolve(read_config(path))).figures
+    assert any("/figures/" in file for file in Plan(resolve(read_config(path))).published)
 
 
 @pytest.mark.parametrize(

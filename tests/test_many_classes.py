@@ -105,7 +105,7 @@ def test_rare_classes_are_left_out_with_a_warning():
     groups = np.where(CODES == 1, 0, np.arange(60))
     assert "elm" not in read_sample(X, NAMES[CODES], groups=groups, to_compare=True).target.classes
     with pytest.raises(ValueError, match=r"fewer than 3 training rows.*--label-column"):
-        assess(pd.DataFrame(X), RNG.random(60))
+        assess(pd.DataFrame(X), RNG.random(60), target="classes")
 
 
 def test_a_tie_is_as_wrong_as_a_draw_among_the_tied():

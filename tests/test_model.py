@@ -29,6 +29,9 @@ def assess(*arguments, **options):
 def assert_as_scored(model, new, result):
     found, rows = model.predictions(new), result.rows
     rows = rows[rows["similarity"] == model.similarity]
+    if not len(model.classes):
+        assert found["predicted"].tolist() == pytest.approx(rows["predicted"].tolist())
+        return
     assert found["predicted"].astype(str).tolist() == rows["predicted"].tolist()
     is_right = rows["margin"] > 0
     assert is_right.any()

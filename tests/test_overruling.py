@@ -161,7 +161,8 @@ def test_a_guess_among_rivals_is_a_warning():
 
 def test_a_numeric_target_is_not_passed_over_in_silence():
     table = TABLE.rename(columns={"label": "sex"}).assign(target=X.sum(axis=1))
-    assert "'target' is named like a label" in warned(read(table))
+    assert read(table).understood[0].startswith("The label is 'target'")
+    assert "'target' is named like a label" in warned(read(table, target="classes"))
     assert "'target' is empty" in warned(read(table.assign(target=None)))
 
 

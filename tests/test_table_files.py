@@ -262,7 +262,7 @@ def test_a_table_past_a_limit_is_refused_before_it_is_parsed(file, monkeypatch):
     monkeypatch.setattr(objects, "_block", None)
     with pytest.raises(ValueError, match="3,000 feature values"):
         read_sample(long[:300].assign(a=list("abcdefgh") * 37 + list("abcd")))
-    monkeypatch.setattr(delimited, "_grid", None)
+    monkeypatch.setattr(delimited, "grid_of", None)
     monkeypatch.setattr("pyarrow.parquet.ParquetFile.read", None)
     for contents in (long.to_csv(index=False), long.to_parquet()):
         with pytest.raises(ValueError, match="500 rows, and the limit is 400"):

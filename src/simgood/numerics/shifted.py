@@ -6,7 +6,7 @@ That is the first step of an eigendecomposition, and takes a third of the time o
 """
 
 import numpy as np
-from scipy.linalg import lapack, solve_banded
+from scipy.linalg import lapack
 
 from simgood.core.types import Matrix, Vector
 
@@ -25,8 +25,5 @@ def solve_shifted(A: Matrix, b: Vector, shifts: Vector) -> Matrix:
         return np.vstack([X[:1], rest])
 
     right = rotated(b[:, None], "T")
-    solutions = []
-    for shift in shifts:
-        bands = [np.r_[0, beside], diagonal + shift, np.r_[beside, 0]]
-        solutions.append(solve_banded((1, 1), bands, right))
+    solutions = [lapack.dgtsv(beside, diagonal + shift, beside, right)[3] for shift in shifts]
     return rotated(np.hstack(solutions), "N")

@@ -14,7 +14,7 @@ from simgood.core.errors import InputError
 from simgood.core.files import write_text
 from simgood.core.options import Options
 from simgood.pipeline.assessment_entry import AssessmentEntry, CandidateJob
-from simgood.pipeline.builtin_tables import builtin_table
+from simgood.pipeline.builtin_tables import builtin_entry
 from simgood.pipeline.checksums import sha256_when_planned
 from simgood.pipeline.fingerprints import fingerprint
 from simgood.pipeline.recipes import settings_hash
@@ -26,7 +26,7 @@ class PlannedAssessment:
     def __init__(self, entry: Options, seed: int) -> None:
         self.name = entry["name"]
         if "builtin" in entry:
-            entry = {"files": [builtin_table(entry["builtin"])]} | entry
+            entry = builtin_entry(entry["builtin"]) | entry
         self.entry = AssessmentEntry.of({"seed": seed} | entry)
         self.files, self.user_codes = self.entry.files, self.entry.user_codes
         self.jobs = {job.label: job for job in self._jobs()}

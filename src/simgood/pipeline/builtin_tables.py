@@ -11,11 +11,18 @@ linnerud       Tenenhaus; the waists of 20 men, a number, from three exercises
 from pathlib import Path
 
 from simgood.core.files import write_text
+from simgood.core.options import Options
 
 FOLDER = Path(".snakemake/simgood-tables")
+OF_NUMBERS = ("diabetes", "linnerud")
 
 
-def builtin_table(name: str) -> str:
+def builtin_entry(name: str) -> Options:
+    """The keys of an assessment that reads it."""
+    return {"files": [_path(name)], "target": "numbers" if name in OF_NUMBERS else "classes"}
+
+
+def _path(name: str) -> str:
     """The path of its CSV file, which has the label in the column "target"."""
     path = FOLDER / f"{name}.csv"
     if not path.is_file():

@@ -17,6 +17,8 @@ def label_layout(table: Table, rows: Roster, request: Request) -> tuple[Layout, 
     """With the column to join by, if any; and the rows, without IDs that only count them."""
     key = _key_column(table, rows)
     columns = [column for column in table.plain if column is not key]
+    if len(table.columns) == 1 and columns and not columns[0].is_text:  # however like IDs they are
+        request = replace(request, roles={"label": 1} | request.roles)
     layout, _ = assign_roles(table, columns, replace(request, labels=None), "features")
     if layout.doubt:
         raise InputError(layout.doubt)

@@ -4,7 +4,6 @@ import re
 from itertools import groupby
 
 import numpy as np
-import pandas as pd
 
 from simgood.core.errors import WARNING
 from simgood.core.target import NumberTarget, Target
@@ -51,8 +50,10 @@ def about_leaks(source: Source, rows: Indices, target: Target) -> list[str]:
 
 
 def _is_in_step(values: Vector, numbers: Vector) -> bool:
-    ranks = pd.DataFrame({"column": values, "label": numbers}).corr("spearman", FEWEST_IN_STEP)
-    return bool(abs(ranks.to_numpy()[0, 1]) > IN_STEP)
+    ranks = [np.unique(each, return_inverse=True)[1] for each in (values, numbers)]
+    if len(values) < FEWEST_IN_STEP or np.isnan(values).any() or not all(map(np.any, ranks)):
+        return False
+    return bool(abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) > IN_STEP)
 
 
 def _tells(values: Vector, codes: Indices, is_category: bool, columns: int) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from simgood.readers.limits import check_limit
 from simgood.readers.parse.contents import Grid
-from simgood.readers.parse.delimited import grid_of, text_grid
+from simgood.readers.parse.delimited import Lines, grid_of, text_grid
 
 TEXT_NAMES = re.compile(
     r"(?i)(texts?|sentences?|documents?|utterances?|messages?|comments?|reviews?|tweets?"
@@ -20,11 +20,17 @@ SOME_ROWS, EVEN = 200, 0.9  # by which a table is known; and the share of them w
 
 
 def prose_grid(name: str, text: str, delimiter: str | None) -> Grid:
+    """Lines of prose often look like rows, so sound quotation marks are trusted. Those of a file
+    with tabs are not, because such files are seldom quoted."""
     delimiter = delimiter or next((each for each in DELIMITERS if _delimits(each, text)), None)
-    if delimiter:
-        return replace(text_grid(name, text, delimiter), format=TABLE)
-    check_limit(name, text.count("\n") - 1, "rows")
-    return grid_of(name, _one_column(text) or _lines(text), LINES, [])
+    check_limit(name, text.count(delimiter or "\n"), "cells of text")
+    rows = _strictly(text, delimiter or ",")
+    widths = {len(row) for row in rows.values() if row}
+    if not delimiter:
+        return grid_of(name, rows if widths == {1} else _lines(text), LINES, [])
+    if len(widths) == 1 and delimiter != "\t" and not text.startswith("sep="):
+        return replace(grid_of(name, rows, TABLE, []), delimiter=delimiter)
+    return replace(text_grid(name, text, delimiter), format=TABLE)
 
 
 def _delimits(delimiter: str, text: str) -> bool:
@@ -44,19 +50,17 @@ def _delimits(delimiter: str, text: str) -> bool:
     return len(even) >= EVEN * len(rows) and not is_punctuation
 
 
-def _one_column(text: str) -> dict[int, list[str]] | None:
-    """As CSV writes it, with quotation marks around any cell that has a comma or several lines."""
-    reader = csv.reader(io.StringIO(text), strict=True)
+def _strictly(text: str, delimiter: str) -> Lines:
+    """Each row under the line on which it starts; or nothing, if a quotation mark is astray."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, line = {}, 1
     try:
         for row in reader:
-            if len(row) > 1:
-                return None
             rows[line], line = row, reader.line_num + 1
     except csv.Error:
-        return None
+        return {}
     return rows
 
 
-def _lines(text: str) -> dict[int, list[str]]:
+def _lines(text: str) -> Lines:
     return {number: [line] for number, line in enumerate(text.split("\n"), 1)}
