@@ -1,6 +1,7 @@
 """Raw text: how it is read, its TF-IDF, and the model that keeps it."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -70,11 +71,12 @@ def test_each_fold_has_a_vocabulary_of_its_own(monkeypatch):
     [
         TABLE.to_csv(index=False),
         TABLE.to_csv(sep=";"),
+        re.sub(r"(?m),(\w+)$", r", \1", TABLE.to_csv(index=False)),
         TABLE.iloc[:, ::-1].to_csv(index=False, header=False, sep="\t", quoting=3),
         TABLE.rename(columns={"utterance_en": "text"}).to_csv(index=False, quoting=1),
         "".join(json.dumps(row) + "\n" for row in TABLE.to_dict("records")),
     ],
-    ids=["csv", "semicolons", "bare tabs", "quoted", "json lines"],
+    ids=["csv", "semicolons", "spaced", "bare tabs", "quoted", "json lines"],
 )
 def test_a_table_with_a_column_of_sentences(file, contents):
     sample = read_sample(file(contents), kind="text", to_compare=True)

@@ -17,6 +17,7 @@ TEXT_NAMES = re.compile(
 TABLE, LINES = "table of prose", "lines of prose"  # the formats
 DELIMITERS = "\t,;|"
 SOME_ROWS, EVEN = 200, 0.9  # by which a table is known; and the share of them with one width
+FEW_ROWS = 10  # may all have one comma by chance
 
 
 def prose_grid(name: str, text: str, delimiter: str | None) -> Grid:
@@ -47,7 +48,8 @@ def _delimits(delimiter: str, text: str) -> bool:
     width = len(rows[len(rows) // 2])
     even = [row for row in rows if len(row) == width > 1]
     is_punctuation = sum(row[1].startswith(" ") for row in even) > len(even) / 2
-    return len(even) >= EVEN * len(rows) and not is_punctuation
+    is_titled = len(rows) > FEW_ROWS and not any(" " in cell for cell in top)
+    return len(even) >= EVEN * len(rows) and (is_titled or not is_punctuation)
 
 
 def _strictly(text: str, delimiter: str) -> Lines:
