@@ -1,9 +1,13 @@
 """Compiled code is kept wherever it can be, and threads never change a result."""
 
+import errno
+import fcntl
+import io
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +16,7 @@ from running import run
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import simgood
-from simgood.numerics import cholesky, products, threads
+from simgood.numerics import cholesky, compiler, products, threads
 from simgood.solvers import scaled, svm_path
 
 PROGRAM = """
@@ -142,3 +146,35 @@ def test_a_matrix_too_large_to_copy_has_the_same_curve(problem, order, monkeypat
     assert found.solver == ("simplex", "simplex")
     assert found.value == pytest.approx(expected.value, abs=1e-6)
     assert found.value[0] > 0.1
+
+
+def test_no_cache_is_kept_where_only_a_soft_lock_would_work(tmp_path, monkeypatch):
+    def unsupported(*arguments):
+        raise OSError(errno.ENOSYS, "as on Lustre without flock")
+
+    monkeypatch.setattr(compiler, "_places", lambda: [tmp_path])
+    assert compiler.cache_folder.__wrapped__().parent == tmp_path
+    monkeypatch.setattr(fcntl, "flock", unsupported)
+    assert compiler.cache_folder.__wrapped__() is None
+
+
+def test_the_solvers_run_as_plain_python(tmp_path):
+    program = """if True:
+        import numpy as np, simgood
+        X = np.random.default_rng(0).normal(size=(30, 3))
+        K, y = np.exp(-np.sum((X[:, None] - X) ** 2, axis=2)), X[:, 0] > 0
+        for curve, margin in [(simgood.similarity_goodness, 0.01), (simgood.kernel_goodness, 0.2)]:
+            print(*curve(K, y, [margin]).to_frame().loc[0, ["upper", "solver"]])
+        found = simgood.assess(K, y, learner="svm", curves=False, folds=2, repeats=1, jobs=1)
+        print(found.summary["error"][0])
+    """
+    plain = run(
+        [sys.executable, "-W", "error::RuntimeWarning", "-c", program],
+        tmp_path,
+        NUMBA_DISABLE_JIT="1",
+    ).split()
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(program, {})
+    fast = printed.getvalue().split()
+    assert plain[1::2] == fast[1::2]
+    assert list(map(float, plain[::2])) == pytest.approx(list(map(float, fast[::2])), abs=1e-6)

@@ -94,10 +94,15 @@ def test_a_difference_is_a_paired_t_test():
     assert (found.low, found.high) == pytest.approx(tuple(expected.confidence_interval()), abs=1e-4)
 
 
-@pytest.mark.parametrize(("z", "m"), [(0.5, 3), (2.3, 3), (3, 12), (4, 60)])
-def test_the_allowance_for_all_pairs_is_tukeys(z, m):
-    expected = stats.studentized_range.sf(np.sqrt(2) * z, m, np.inf)
-    assert intervals._range_tail(z, m) == pytest.approx(expected, rel=1e-5)
+@pytest.mark.parametrize("freedom", [1, 2.5, 7, 300])
+@pytest.mark.parametrize(("t", "m"), [(0.5, 3), (2.3, 2), (3, 12), (4, 60)])
+def test_the_allowance_for_all_pairs_is_tukeys(t, m, freedom):
+    found, tukey = (
+        intervals.paired_test(t, 1, freedom, m, 0.01),
+        stats.studentized_range(m, freedom),
+    )
+    assert found.p_value == pytest.approx(tukey.sf(np.sqrt(2) * t), rel=1e-3)
+    assert tukey.sf(np.sqrt(2) * (found.high - t)) == pytest.approx(0.05, rel=1e-3)
 
 
 @pytest.fixture(scope="module")

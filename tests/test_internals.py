@@ -122,7 +122,7 @@ def test_numba_keeps_the_code_in_our_folder_and_under_our_lock(tmp_path, monkeyp
     kept = []
 
     class Lock:
-        def __init__(self, path): ...
+        def __init__(self, path, **options): ...
 
         def __enter__(self):
             kept.append(len(list(tmp_path.rglob("*.nbc"))))

@@ -15,11 +15,12 @@ from running import SNAKEMAKE, copy_checkout, run, snakemake
 from simgood.pipeline import store
 from simgood.pipeline.runtime.client import ADDRESS
 from simgood.pipeline.runtime.server import SWITCH
+from simgood.pipeline.runtime.usage import Usage
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the server")
 
 MINE = """
-import os, pathlib, time
+import os, pathlib, tempfile, time
 import numpy as np
 
 def noted(rng, rows):
@@ -31,6 +32,16 @@ def noted(rng, rows):
 
 def unseeded(rng, rows):
     return np.random.normal(size=(rows, 2)), np.arange(rows) % 2
+
+def scratch(rng, rows):
+    tempfile.mkstemp()
+    return unseeded(rng, rows)
+
+def by_cvxpy(rng, rows):
+    import resource, simgood
+    simgood.similarity_goodness(np.eye(4), [0, 1, 0, 1], [0.1], solver="cvxpy")
+    print("own peak", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, flush=True)
+    return unseeded(rng, rows)
 
 def broken(rng, rows):
     return 1 / 0
@@ -103,6 +114,18 @@ def test_forks_do_not_share_numpys_global_stream(server, folder):
     assert drawn[0] != drawn[1]
 
 
+def test_a_fork_has_its_jobs_own_temporary_folder(server, folder):
+    (folder / "scratch").mkdir()
+    run(job("scratch"), folder, TMPDIR=str(folder / "scratch"), **server[1])
+    assert len(list((folder / "scratch").iterdir())) == 1
+
+
+def test_the_logged_memory_includes_cvxpys_process(server, folder):
+    printed = run(job("by_cvxpy"), folder, **server[1])
+    own = float(printed.partition("own peak")[2].split()[0])
+    assert Usage.in_log(printed).peak_mb > own + 80
+
+
 @pytest.mark.parametrize("victim", ["client", "fork"])
 def test_killing_either_process_of_a_job_ends_the_other(server, folder, victim):
     (folder / "wait").touch()
@@ -115,6 +138,22 @@ def test_killing_either_process_of_a_job_ends_the_other(server, folder, victim):
     assert client.returncode
     assert (b"was killed" in printed) == (victim == "fork")
     assert not (folder / "out.npz").exists()
+
+
+def test_killing_the_launcher_ends_the_server_and_a_hanging_job(folder):
+    """A killed Snakemake closes the server's standard input, and leaves the job's client alive."""
+    (folder / "wait").touch()
+    command = [sys.executable, "-m", "simgood.pipeline.runtime.server"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        environment = os.environ | {ADDRESS: server.stdout.readline().decode().strip()}
+        client = subprocess.Popen(job("noted"), cwd=folder, env=environment)
+        fork, _, _ = last_process(folder)
+        server.stdin.close()
+        try:
+            assert client.wait(60)
+        finally:
+            (folder / "wait").unlink()
+    assert has_ended(fork)
 
 
 def test_ctrl_c_leaves_nothing_behind_and_the_run_resumes(folder):

@@ -59,7 +59,7 @@ def test_a_rare_candidate_neither_leads_nor_costs_the_others_power():
     assert found.ranks["similarity"][0] == "rare"
     assert found.leader == standings_of(ERRORS).leader
     assert sorted(found.pairs["p_holm"].dropna()) == sorted(standings_of(ERRORS).pairs["p_holm"])
-    assert "lack rare (on 2)" in " ".join(answer(found))
+    assert "fewer data sets: rare on 2" in " ".join(answer(found))
 
 
 def test_too_few_data_sets_are_said_to_be():
@@ -73,6 +73,7 @@ def test_equal_candidates_are_not_told_apart():
     assert found.ranks["mean_rank"].tolist() == [2.5] * 4
     assert found.pairs["p_holm"].tolist() == [1] * 6
     assert found.friedman is None
+    assert "a shares the lead with b, c and d" in next(answer(found))
 
 
 def test_the_units_of_numbers_have_no_say():
@@ -94,7 +95,9 @@ def test_the_page_and_the_figure_keep_names_as_text(errors, tmp_path):
     for picture in pictures:
         picture.touch()
     out = [tmp_path / name for name in ("ranks.csv", "pairs.csv", "answer.txt", "page.html")]
-    stage.run(tmp_path / "leaderboard.csv", pictures, out)
+    (tmp_path / "glass.txt").write_text("Warning: a leak.")
+    stage.run(tmp_path / "leaderboard.csv", [tmp_path / "glass.txt", pictures[0]], pictures, out)
+    assert "of the report on glass." in out[3].read_text()
     assert "<i>" not in out[3].read_text()
     assert ("nothing to compare" in out[2].read_text()) == (len(errors) == 2)
 

@@ -6,7 +6,9 @@ import pandas as pd
 import pytest
 from reading import read_sample, signs
 from scipy.spatial.distance import cdist
+from sklearn.base import clone
 from sklearn.datasets import load_iris
+from sklearn.gaussian_process.kernels import RBF
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -17,6 +19,7 @@ from simgood import LandmarkClassifier
 from simgood.core.rows import dense
 from simgood.learning.learners import libsvm
 from simgood.learning.model import Nearest
+from simgood.similarities.catalogue import similarities_for
 from simgood.similarities.definiteness import Adjustment
 from simgood.similarities.series import Euclidean, TimeWarping
 from simgood.similarities.vectors import Gaussian
@@ -179,3 +182,20 @@ def test_nearest_neighbour_on_gunpoint(shared):
         votes = Nearest(1, 1 * (y > 0), np.ones(50), 2)(-distance.scores(X_test, X))
         wrong.append(np.sum(votes != y_test))
     assert wrong == [13, 14]
+
+
+def test_a_kernel_of_scikit_learns_is_a_similarity():
+    own = LandmarkClassifier(lambda A, B: np.exp(-cdist(A, B, "sqeuclidean") / 8), 30, 0).fit(X, Y)
+    model = LandmarkClassifier(RBF(1.0), 30, 0).set_params(similarity__length_scale=2.0)
+    assert clone(model).fit(X, Y).decision_function(X) == pytest.approx(own.decision_function(X))
+    result = simgood.assess(X, Y, similarity=[RBF(2.0), RBF(1e-3)], curves=False, repeats=1, jobs=1)
+    assert result.summary["beats_chance"].tolist() == [True, False]
+
+
+@pytest.mark.parametrize("name", similarities_for("features"))
+def test_a_missing_number_gets_the_training_mean(name):
+    rows = np.abs(X)
+    rows[::7, 0] = np.nan
+    model = LandmarkClassifier(name, 20, 0).fit(rows, Y)
+    filled = np.where(np.isnan(rows), np.nanmean(rows, axis=0), rows)
+    assert model.decision_function(rows) == pytest.approx(model.decision_function(filled))

@@ -188,6 +188,8 @@ def test_numbered_classes_stay_classes(labels, is_warned):
 
 def test_an_option_for_classes_makes_them_classes():
     assert not is_read_as_numbers(load_diabetes().target, target="classes", positive=200)
+    sample = read_sample(*load_diabetes(return_X_y=True), to_compare=True, positive=200)
+    assert "Warning: the labels look like a quantity" in said(sample)
 
 
 @pytest.mark.parametrize("header", ["", "log S\n"])
@@ -217,7 +219,7 @@ def test_rows_without_a_number_are_left_out():
     ("options", "message"),
     [
         ({"labels": np.full(60, 2.5), "target": "numbers"}, "every label of data is 2.5"),
-        ({"labels": ["<0.1", *Y[1:]]}, "row 1 has the label '<0.1', which is none"),
+        ({"labels": ["<0.1", *Y[1:]]}, "row 1 has the label '<0.1', which is not a number"),
         ({"labels": list("ab") * 30, "target": "numbers"}, "pass --target classes"),
         ({"labels": np.r_[Y[1:], np.inf]}, "row 60 has the label 'inf', which is beyond"),
         ({"labels": Y * 1e-200}, "rescale"),
@@ -266,3 +268,16 @@ def test_from_the_command_to_predictions(tmp_path, monkeypatch, capsys):
         model.predict_proba(X)
     with pytest.raises(ValueError, match="needs classes"):
         assess().plot("curves")
+
+
+def test_a_tie_with_a_far_worse_candidate_is_no_advice_to_take_it():
+    y = np.exp(1.5 * X[:, 0])
+    result = assess({"good": np.c_[y + X[:, 1] / 9, X[:, 2]], "noise": X[:, 1:]}, y)
+    assert result.summary["tied_with_best"].all()
+    assert result.summary["beats_chance"].tolist() == [True, False]
+    assert result.answer[-1].endswith("but it is the safest choice.")
+
+
+def test_row_names_with_gaps_are_no_feature():
+    table = pd.DataFrame({"rownames": np.arange(60) ** 2, "a": X[:, 0], "target": Y})
+    assert read_sample(table, to_compare=True).views[0].features == ["a"]

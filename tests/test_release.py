@@ -40,9 +40,21 @@ MISCOUNTED = (  # the release took two rows that lie on the margin for violation
 )
 
 
+def assert_as_sure(now, then, tolerance, where):
+    """The second release's allowance for three or more candidates was wider than Tukey's."""
+    assert now.keys() >= then.keys()
+    for key in ("better", "worse", "difference"):
+        assert_kept(now[key], then[key], tolerance, f"{where}/{key}")
+    for key, sign, most in [("low", -1, 0.05), ("high", 1, 0.05), ("p_value", 1, 0.02)]:
+        gains = [sign * (old - new) for old, new in zip(then[key], now[key], strict=True)]
+        assert -tolerance <= min(gains) <= max(gains) <= most, f"{where}/{key}"
+
+
 def assert_kept(now, then, tolerance=CERTIFIED, where=""):
     """A dictionary may have gained keys. Everything else is as it was."""
-    if isinstance(then, dict):
+    if where.endswith("/comparisons") and len(then["p_value"]) > 1:
+        assert_as_sure(now, then, tolerance, where)
+    elif isinstance(then, dict):
         for key, value in then.items():
             assert key in now, f"{where}/{key} is gone"
             assert_kept(now[key], value, tolerance, f"{where}/{key}")

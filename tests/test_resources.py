@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from running import QUICK, copy_checkout, snakemake
+from running import QUICK, ROOT, copy_checkout, snakemake
 
 from simgood.numerics import threads
+from simgood.pipeline import resources
 from simgood.pipeline.runtime.job import run_job
 
 SIZES = """
@@ -122,3 +123,11 @@ def test_the_cost_of_a_study_is_scaled_from_one_replicate(study):
     assert (jobs["requested_mb"] >= 600).all()
     gigabytes = float(re.search(r"(?m)^total .* (\S+)$", printed)[1])
     assert 1 < gigabytes / (1000 * 300**2 * 8e-9) < 2  # most of it is the matrices
+
+
+def test_every_submitted_rule_doubles_its_memory_and_time_on_a_retry():
+    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk")).split("\nrule ")
+    submitted = [rule for rule in rules[1:] if "localrule: True" not in rule]
+    assert len(submitted) > 8
+    assert not [rule for rule in submitted if re.search(r"(runtime|mem_mb)=.*BASE_", rule)]
+    assert resources.assessment_minutes(3) == 4 * resources.assessment_minutes(1)

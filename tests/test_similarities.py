@@ -5,11 +5,13 @@ import pytest
 from scipy.sparse import csr_array, csr_matrix
 from scipy.spatial.distance import cdist
 from scipy.stats import norm
+from scoring_matrices import ScoringMatrix
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from simgood import LandmarkClassifier, assess
 from simgood.similarities.catalogue import find_similarity
 from simgood.similarities.fisher import MarkovFisher, Mixture, MixtureFisher
+from simgood.similarities.strings import Alignment
 from simgood.study.datasets import generators
 
 KERNELS = [
@@ -189,3 +191,13 @@ def test_dense_and_sparse_rows_give_one_model():
     dense, sparse = (LandmarkClassifier("cosine", 10, 0).fit(rows, y) for rows in (X, csr_array(X)))
     assert np.array_equal(dense.landmarks_, sparse.landmarks_.toarray())
     assert sparse.decision_function(X) == pytest.approx(dense.decision_function(X))
+
+
+@pytest.mark.parametrize("gap", [1, 4])
+@pytest.mark.parametrize(("half", "opening"), [("WCHYFMNPDQEGRKILSTVA", 10), ("ACGTTGCAAGTC", 9)])
+def test_a_gap_costs_what_the_manual_says(half, opening, gap):
+    rows = np.array([2 * half, half + "G" * gap + half])
+    table = ScoringMatrix.from_name("BLOSUM62")
+    own = [sum(table[c, c] if opening == 10 else 5 for c in text) for text in rows.tolist()]
+    S = Alignment().fitted(rows, np.random.default_rng(0))(rows, rows)
+    assert S[0, 1] * np.sqrt(own[0] * own[1]) == pytest.approx(own[0] - opening - gap)

@@ -245,7 +245,6 @@ def test_one_odd_letter_in_any_encoding(label, encoding, file):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
 def test_a_table_that_starts_like_a_bitmap_is_text(encoding, file):
-    """Versions of chardet before 7.8 fail on one encoding or on both."""
     text = "BMI,x,label\n" + "21,2.5,a\n22,3.5,b\n" * 100
     assert len(read_sample(file(text.encode(encoding))).labels) == 200
 

@@ -9,7 +9,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from running import QUICK, overfull_boxes, planned, snakemake, stage_files
+from running import QUICK, ROOT, overfull_boxes, planned, snakemake, stage_files
 
 from simgood.pipeline import checksums, store
 from simgood.pipeline.stages import gate
@@ -284,3 +284,14 @@ def test_results_of_a_newer_format_are_refused_and_left_alone(quick_copy, monkey
     store.save(quick_copy / "newer.npz", "duals", "a", "b", [])
     with pytest.raises(ValueError, match=r"format version 99.*upgrade simgood"):
         store.load(quick_copy / "newer.npz")
+
+
+def test_a_deployment_without_the_package_says_what_to_install(tmp_path):
+    (tmp_path / "simgood").mkdir()
+    (tmp_path / "simgood/__init__.py").touch()  # it hides the installed package
+    (tmp_path / "Snakefile").write_text(
+        f"module simgood:\n    snakefile: '{ROOT}/workflow/Snakefile'\nuse rule * from simgood\n"
+    )
+    printed = snakemake(tmp_path, "-n", status=1, PYTHONPATH=str(tmp_path))
+    assert "-m pip install git+URL" in printed
+    assert "Traceback" not in printed

@@ -29,6 +29,10 @@ def assessment_memory(wildcards, attempt):
     return cost.candidate_megabytes(entries // 2, attempt)
 
 
+def assessment_minutes(wildcards, attempt):
+    return cost.assessment_minutes(attempt)
+
+
 def candidate_of(wildcards):
     return assessment_of(wildcards).jobs[wildcards.candidate]
 

@@ -48,6 +48,9 @@ def print_summary():
         page = RESULTS / "assessments" / name / "report.html"
         if page.exists():
             logger.info(f"Report on {name}: {page}")
+        warnings = RESULTS / "warnings" / f"{name}.txt"
+        if written_by_this_run(warnings) and warnings.stat().st_size:
+            logger.warning(warnings.read_text("utf-8").strip())
     if written_by_this_run(RESULTS / "leaderboard.txt"):
         answer = (RESULTS / "leaderboard.txt").read_text("utf-8")
         logger.info(f"\n{answer}The leaderboard is {RESULTS / 'leaderboard.html'}")

@@ -34,3 +34,7 @@ def lacks_its_certificate(wildcards):
 def search_minutes(wildcards, attempt):
     conjecture = conjecture_of(wildcards)
     return cost.search_minutes(len(conjecture.questions), conjecture.points, attempt)
+
+
+def search_memory(wildcards, attempt):
+    return cost.search_megabytes(attempt)

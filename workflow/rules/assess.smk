@@ -42,6 +42,7 @@ rule assessment:
         report="<results>/assessments/{assessment}/report.html",
         model="<results>/assessments/{assessment}/model.npz",
         tables=expand("<results>/assessments/{{assessment}}/{table}.csv", table=ASSESSMENT_TABLES),
+        warnings="<results>/warnings/{assessment}.txt",
     log:
         "<results>/logs/assessments/{assessment}.log",
     conda:
@@ -49,7 +50,7 @@ rule assessment:
     threads: 1
     resources:
         mem_mb=assessment_memory,
-        runtime=2 * cost.BASE_MINUTES,
+        runtime=assessment_minutes,
     params:
         options=assessment_options,
         file_contents=assessment_checksums,
@@ -60,7 +61,7 @@ rule assessment:
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline assessment'
         " --results {input.candidates:q} --options {params.options:q}"
-        " --out {output.report:q}"
+        " --out {output.report:q} {output.warnings:q}"
         " --recipe {params.recipe:q} 2> {log:q}"
 
 
@@ -95,6 +96,7 @@ rule standings:
     """Which candidate is best across the assessments, and which differences are real."""
     input:
         table=rules.leaderboard.output.table,
+        warnings=expand(rules.assessment.output.warnings, assessment=plan.assessments),
         pictures=expand("<results>/figures/{name}.png", name=[MEAN_RANKS, LEADERBOARD]),
         outdated=outdated("standings"),
     output:
@@ -118,5 +120,6 @@ rule standings:
         briefly("Comparing the candidates across the data sets")
     shell:
         '"$SIMGOOD_PYTHON" -P -m simgood.pipeline standings'
-        " --table {input.table:q} --pictures {input.pictures:q} --out {output:q}"
+        " --table {input.table:q} --warnings {input.warnings:q}"
+        " --pictures {input.pictures:q} --out {output:q}"
         " --recipe {params.recipe:q} 2> {log:q}"

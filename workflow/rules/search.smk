@@ -15,7 +15,7 @@ rule search:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=cost.BASE_MEGABYTES,
+        mem_mb=search_memory,
         runtime=search_minutes,
     params:
         conjecture=conjecture_entry,

@@ -12,8 +12,6 @@ from simgood.core.errors import InputError
 from simgood.core.progress import in_lines_when_piped
 from simgood.readers.options import Reading
 
-MOST_SEARCHED = 5  # candidates in the table for search
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -48,7 +46,8 @@ def run(parsed: argparse.Namespace) -> None:
     if len(firsts) < len(result.summary):
         say([f"These are each input's best. summary.csv has all {len(result.summary)}.", ""])
     if "precision_at_1" in result.summary and len(result.summary) > 1:
-        show(search_table(result.summary).head(MOST_SEARCHED))
+        by_search = result.summary.sort_values("mean_average_precision", ascending=False)
+        show(search_table(leaders(by_search)))
     if result.baselines is not None:
         show(baseline_table(result.baselines))
     _section("The evidence", result.verdict[len(result.answer) :])

@@ -1,20 +1,27 @@
 """From bytes to text, for data files and configs alike."""
 
-import chardet
+import json
+import logging
+
+from bs4 import UnicodeDammit
 
 from simgood.core.errors import InputError
 
-# chardet, because charset-normalizer takes a UTF-8 table with one "€5" in it for Windows-1252.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # we refuse what it would warn of
 
 
 def decoded(raw: bytes, name: str, encoding: str | None, remedy: str) -> tuple[str, str]:
-    """The text, and the name of its encoding, which is found unless it is given."""
+    """The text, and the name of its encoding: the given one, or else Unicode, or Windows-1252.
+
+    Guessing from the letters, as charset-normalizer does, misreads many small tables in UTF-8.
+    json's rule tells UTF-8, 16 and 32 apart by the first four bytes.
+    """
     if encoding is None:
-        found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)
-        encoding = found["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is binary, in no format that simgood reads; {remedy}")
+        tried = [json.detect_encoding(raw), "cp1252"]
+        found = UnicodeDammit(raw, known_definite_encodings=tried)
+        encoding = found.original_encoding
+        if encoding is None or encoding not in tried or found.contains_replacement_characters:
+            raise InputError(f"{name} is binary, or neither Unicode nor Windows-1252; {remedy}")
     try:
         return raw.decode(encoding), encoding
     except UnicodeError as error:

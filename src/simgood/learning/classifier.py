@@ -40,7 +40,8 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     similarity : str, function or class, default "gaussian"
         The name of a similarity for features, series or strings, as in the workflow's config, or
         your own as "FILE.py:NAME" or "module:NAME". A function takes two collections of objects
-        and gives their matrix, or takes two single objects and gives a number. A class is made with
+        and gives their matrix, or takes two single objects and gives a number. A kernel of
+        `sklearn.gaussian_process.kernels` is such a function. A class is made with
         `similarity_params`, fitted with `fit(rows)` and then called like a function. With
         "precomputed", X has one column for each training row.
     n_landmarks : int, default 200
@@ -115,7 +116,8 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array, sparse matrix or list of str
-            One object per row. Every similarity for features takes a sparse matrix.
+            One object per row. Every similarity for features takes a sparse matrix. In a dense one,
+            NaN gets the training mean in the built-in similarities, and reaches your own.
         y : array
             One label per row, from two or more classes.
         sample_weight : array or None, default None
@@ -194,7 +196,7 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self._precomputed  # so that cross-validation slices columns too
-        tags.input_tags.sparse = self._takes_sparse
+        tags.input_tags.sparse = tags.input_tags.allow_nan = self._takes_features
         return tags
 
     def _model(self) -> Model:
@@ -207,8 +209,12 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Model(ReferenceMap(compare, self.landmarks_), rule, self.classes_)
 
     @property
-    def _takes_sparse(self) -> bool:
-        return is_own(self.similarity) or self.similarity in similarities_for("features")
+    def _takes_features(self) -> bool:
+        return is_own(self.similarity) or self._is_built_in_for("features")
+
+    def _is_built_in_for(self, kind: str) -> bool:
+        """A kernel of scikit-learn's cannot be looked up, as it has no hash."""
+        return isinstance(self.similarity, str) and self.similarity in similarities_for(kind)
 
     @property
     def _precomputed(self) -> bool:
@@ -248,8 +254,14 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._check_precomputed(check_array(X).shape, reset)
         elif strings:
             return np.array(list(X))
-        sparse = "csr" if self._takes_sparse else False
-        objects: Rows = validate_data(self, X, reset=reset, dtype=np.float64, accept_sparse=sparse)
+        objects: Rows = validate_data(
+            self,
+            X,
+            reset=reset,
+            dtype=np.float64,
+            accept_sparse="csr" if self._takes_features else False,
+            ensure_all_finite="allow-nan" if self._takes_features and not issparse(X) else True,
+        )
         return objects
 
     def _check_precomputed(self, shape: tuple[int, int], reset: bool) -> None:
@@ -280,17 +292,17 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = np.flatnonzero(weights)
         if self._precomputed:
             return rows, weights[rows]
-        keys = row_ranks(objects[rows]) * len(self.classes_) + codes[rows]
+        keys = row_ranks(_comparable(objects[rows])) * len(self.classes_) + codes[rows]
         _, first, merged = np.unique(keys, return_index=True, return_inverse=True)
         return rows[first], np.asarray(np.bincount(merged, weights[rows]), dtype=np.float64)
 
     def _fitted_similarity(self, rows: Rows, rng: np.random.Generator) -> Compare:
         options = self.similarity_params or {}
-        if self._on_strings and self.similarity in similarities_for("text"):
+        if self._on_strings and self._is_built_in_for("text"):
             kind = "text"
         elif self._on_strings:
             kind = "sequences"
-        elif self.similarity in similarities_for("series"):
+        elif self._is_built_in_for("series"):
             kind = "series"
         else:
             kind = "features"
@@ -304,6 +316,11 @@ class LandmarkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if fitted.depends_on_block:
             warnings.warn(" ".join(fitted.remarks), stacklevel=3)
         return fitted
+
+
+def _comparable(rows: Rows) -> Rows:
+    """NaN equals nothing, so rows with the same gaps would not pass for copies."""
+    return rows if issparse(rows) else np.nan_to_num(rows, nan=np.inf)
 
 
 def _taken_by(schema: Schema, options: Options) -> Options:

@@ -8,8 +8,8 @@ group as bad as the worst, whose part of L is w:
     L exp(−t s/L)    to    (L + w) exp(t √(s² + w²)/L).
 
 Two candidates are compared by a paired t test on their squared errors. Under cross-validation a
-row is also a reference for the rest, so variances are raised by a factor. The factors were set by
-simulation, and benchmarks/number_decisions.py measures how well they serve.
+row is also a reference for the rest, so variances are raised by a factor. That was set by
+simulation, and benchmarks/number_decisions.py measures how well it serves.
 """
 
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from simgood.core.target import NumberTarget
 from simgood.core.types import Indices, Record, Vector
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE, Difference, paired_test
 
-FOR_AN_ERROR, FOR_A_DIFFERENCE = 1.2, 1.5
+DEPENDENCE = 1.5
 ROUND_OFF = 1e-7  # of the range of the numbers; errors that are closer than this are equal
 WIDEST = 20.0  # the most that the logarithm of L is moved; two groups can ask for hundreds
 
@@ -68,21 +68,22 @@ class NumberScoring:
         if not (rmse := self.error(losses)):
             return 0.0, 0.0
         shares = losses / (self.masses @ losses)  # so that L is 1
-        s, w = self._spread(shares, FOR_AN_ERROR), self._by_group(shares).max()
+        s, w = self._spread(shares), self._by_group(shares).max()
         t = stdtrit(self._freedom, 1 - ALPHA / 2 / candidates)
         low, high = np.exp(-t * s), (1 + w) * np.exp(min(t * np.hypot(s, w), WIDEST))
         return rmse * float(np.sqrt(low)), rmse * float(np.sqrt(high))
 
     def beats_chance(self, losses: Vector, candidates: int) -> bool:
-        """By a paired test, since a row that is far from the mean is often hard for both. It is
-        one-sided at half of ALPHA, as for classes, with Bonferroni's allowance."""
+        """Its interval lies below chance; or a paired test says so, since a row that is far from
+        the mean is often hard for both. That is one-sided, with Bonferroni's allowance."""
         gain = self.difference(self.losses_of_the_mean, losses)
-        return gain.value > 0 and gain.p_value < ALPHA / candidates
+        is_ahead = gain.value > 0 and gain.p_value < ALPHA / candidates
+        return is_ahead or self.interval(losses, candidates)[1] < self.chance
 
     def difference(self, worse: Vector, better: Vector, candidates: int = 2) -> Difference:
         """a − b = (a² − b²)/(a + b), which turns a gap in L into one in RMSE."""
         a, b = (float(np.sqrt(self.masses @ losses)) for losses in (worse, better))
-        spread = self._spread(worse - better, FOR_A_DIFFERENCE) / max(a + b, ROUND_OFF)
+        spread = self._spread(worse - better) / max(a + b, ROUND_OFF)
         smallest = max(SMALLEST_DIFFERENCE * min(a, b), ROUND_OFF)
         gap = paired_test(a - b, max(spread, ROUND_OFF), self._freedom, candidates, smallest)
         unit = self.target.unit
@@ -91,12 +92,12 @@ class NumberScoring:
     def _by_group(self, values: Vector) -> Vector:
         return np.asarray(np.bincount(self.groups, self.masses * values), float)
 
-    def _spread(self, values: Vector, dependence: float) -> float:
+    def _spread(self, values: Vector) -> float:
         """The standard error of their mean."""
         parts = self._by_group(values - self.masses @ values)
         variance = parts @ parts * (1 + 1 / self._freedom)
         if self.cross_validated:
-            variance *= dependence
+            variance *= DEPENDENCE
         return float(np.sqrt(variance))
 
     @cached_property

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from filelock import FileLock
 from llvmlite import binding
 from numba.extending import register_jitable
@@ -44,6 +45,8 @@ def inner(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """A function that Python calls. It is compiled at its first call, and runs without the GIL."""
+    if NUMBA.DISABLE_JIT:  # to debug it, or to measure its coverage
+        return np.errstate(all="ignore")(function)  # compiled code divides by 0 in silence too
     folder = cache_folder()
     if folder is None:
         return cast(Function, numba.njit(nogil=True, **OPTIONS)(function))
@@ -69,10 +72,16 @@ def _compile_in_turn(dispatcher: Any, lock: Path) -> None:
     load_or_compile = dispatcher.compile
 
     def in_turn(signature: object) -> object:
-        with FileLock(lock):
+        with _lock(lock):
             return load_or_compile(signature)
 
     dispatcher.compile = in_turn
+
+
+def _lock(path: Path) -> FileLock:
+    """One that ends with its process, or else an error. A killed job would leave a soft lock
+    behind, and other nodes would wait for it for ever."""
+    return FileLock(path, fallback_to_soft=False)
 
 
 @cache
@@ -82,7 +91,7 @@ def cache_folder() -> Path | None:
         folder = place / f"simgood-{_version()}"
         with suppress(OSError, NotImplementedError):
             folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryFile(dir=folder), FileLock(folder / "folder.lock"):
+            with tempfile.TemporaryFile(dir=folder), _lock(folder / "folder.lock"):
                 return folder
     return None
 

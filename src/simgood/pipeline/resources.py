@@ -43,6 +43,14 @@ def candidate_minutes(entries: int, programs: int, attempt: int) -> int:
     return _on_attempt(BASE_MINUTES + 2 * entries / 1e6 + programs / 5, attempt)
 
 
+def assessment_minutes(attempt: int) -> int:
+    return _on_attempt(2 * BASE_MINUTES, attempt)
+
+
+def search_megabytes(attempt: int) -> int:
+    return _on_attempt(BASE_MEGABYTES, attempt)
+
+
 def search_minutes(questions: int, points: int, attempt: int) -> int:
     return _on_attempt(BASE_MINUTES + questions * (points / 8) ** 3, attempt)
 

@@ -144,7 +144,10 @@ class Predictor:
     def _read(self, data: Any) -> tuple[Mapping[str, Rows], list[str], list[str]]:
         """The rows of each input, their IDs, and the notes."""
         encodings = {name: self._with_profile(name) for name in self._encodings}
-        values, ids, notes = read_new(self._by_input(data), encodings)
+        given = self._by_input(data)
+        values, ids, notes = read_new(given, encodings)
+        if unused := [name for name in given if name not in encodings]:
+            notes.append(f"The model does not need {some(unused)}, so that was not read.")
         notes += self._about_sequences(values, ids) + self._about_texts(values, ids)
         for note in notes:
             if note.startswith(WARNING):

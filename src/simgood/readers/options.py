@@ -88,7 +88,7 @@ class Reading(OptionGroup):
             raise InputError("--test-labels needs the test rows too; give them with --test")
         if self.target == "numbers" and self.has_options_for_classes:
             flag = "--exact-labels" if self.exact_labels else "--positive"
-            raise InputError(f"{flag} is for classes; leave it out, or --target numbers")
+            raise InputError(f"{flag} is for classes, and cannot go with --target numbers")
         _ = self.dialect, self.named_columns  # making them finds any fault
 
     @property

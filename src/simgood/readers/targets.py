@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from simgood.core.errors import InputError
+from simgood.core.errors import WARNING, InputError
 from simgood.core.target import ClassTarget, NumberTarget, Target
 from simgood.core.types import Indices, Mask, Vector
 from simgood.readers.cells import some
@@ -47,6 +47,11 @@ def labelled(rows: FileRows, request: Request, to_compare: bool) -> Labelled:
     found = _classes(rows, request, MOST_CLASSES if to_compare else 2)
     if wanted is None:
         return found.noting(*about_numbered_classes(training))
+    if request.options.target is None and is_plainly_a_quantity(training):
+        return found.noting(
+            f"{WARNING}the labels look like a quantity, and were taken for classes because of "
+            "--positive or --exact-labels. To predict the number, leave that option out."
+        )
     return found
 
 

@@ -88,8 +88,8 @@ class Edit(OnStrings, FromDistances):
 class Alignment(OnStrings):
     """The Smith–Waterman score, over the geometric mean of the two strings' own scores.
 
-    Proteins get BLOSUM62, with 11 to open a gap and 1 to extend it. Anything else gets +5 for a
-    match and −4 for a mismatch, with 10 and 1.
+    Proteins get BLOSUM62, and a gap of k letters costs 10 + k. Anything else gets +5 for a match
+    and −4 for a mismatch, and a gap costs 9 + k. The aligner takes the cost of the first letter.
     """
 
     name = "alignment"

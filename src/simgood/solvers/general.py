@@ -81,6 +81,14 @@ def solve_apart(
     return found
 
 
+def stop_workers() -> bool:
+    """Whether this process had started any."""
+    idle = _IDLE.pop(os.getpid(), None)
+    while idle and not idle.empty():
+        idle.get().stop()
+    return idle is not None
+
+
 def _idle_worker() -> Worker:
     with suppress(Empty):
         worker = _IDLE[os.getpid()].get_nowait()

@@ -21,6 +21,8 @@ def headline(standings: Standings) -> str:
     leader, count = standings.leader, len(standings.errors)
     if not has_rivals(standings):
         return "These data sets share too few candidates to be ranked together"
+    if level := standings.level_with_leader:
+        return f"{in_words([leader, *level], 3)} share the lead across {count} data sets"
     if beaten := standings.beaten_by(leader):
         rivals = len(standings.ranks) - 1
         return (
@@ -35,8 +37,11 @@ def answer(standings: Standings) -> Iterator[str]:
         return
     leader, ranks, count = standings.leader, standings.ranks, len(standings.errors)
     own = ranks.set_index("similarity").loc[leader]
+    leads = "leads"
+    if level := standings.level_with_leader:
+        leads = f"shares the lead with {in_words(level, 3)}"
     yield (
-        f"Across {count} data sets, {leader} leads, with a mean rank of {own['mean_rank']:.2f} "
+        f"Across {count} data sets, {leader} {leads}, at a mean rank of {own['mean_rank']:.2f} "
         f"among {len(ranks)} candidates. It has the least error on {own['firsts']:.0f}."
     )
     yield from _real_differences(standings)
@@ -47,10 +52,10 @@ def answer(standings: Standings) -> Iterator[str]:
             f"{verb} (Friedman's test, {p_equals(p_value)})."
         )
     if len(partial := ranks[ranks["data_sets"] < count]):
-        listed = [f"{row.similarity} (on {row.data_sets})" for row in partial.itertuples()]
+        listed = [f"{row.similarity} on {row.data_sets}" for row in partial.itertuples()]
         yield (
-            f"Some data sets lack {in_words(listed, 6)}. Such a candidate is judged only where it "
-            "ran, and cannot lead if that is under half of them."
+            f"Some candidates ran on fewer data sets: {in_words(listed, 6)}. Each is judged only "
+            "where it ran, and cannot lead if that is under half of them."
         )
 
 
@@ -67,7 +72,7 @@ def _real_differences(standings: Standings) -> Iterator[str]:
     elif len(standings.errors) < standings.data_sets_needed:
         yield (
             "These are too few data sets to show that any one candidate beats another. That takes "
-            f"at least {standings.data_sets_needed}, or else fewer candidates."
+            f"at least {standings.data_sets_needed} for so many candidates."
         )
     else:
         yield "It is not shown to beat any other candidate, so its lead may be luck."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from simgood.assessment.leaderboard.answer import answer, has_rivals
+from simgood.assessment.leaderboard.answer import has_rivals
 from simgood.assessment.leaderboard.standings import FEWEST_SHARED, Standings
 from simgood.assessment.report.measures import p_text
 from simgood.reporting.page import render_page
@@ -12,11 +12,11 @@ from simgood.reporting.page import render_page
 TEMPLATE = Path(__file__).parent / "templates/page/leaderboard.html"
 
 
-def leaderboard_page(standings: Standings, pictures: dict[str, bytes]) -> str:
+def leaderboard_page(standings: Standings, sentences: list[str], pictures: dict[str, bytes]) -> str:
     pairs = standings.pairs[standings.pairs["data_sets"] > 1]
     shown = {
-        "Ahead": pairs["better"],
-        "Behind": pairs["worse"],
+        "The test favours": pairs["better"],
+        "Over": pairs["worse"],
         "Data sets": pairs["data_sets"],
         "Wins": pairs["wins"],
         "Losses": pairs["losses"],
@@ -26,7 +26,7 @@ def leaderboard_page(standings: Standings, pictures: dict[str, bytes]) -> str:
     }
     return render_page(
         TEMPLATE,
-        answer=list(answer(standings)),
+        answer=sentences,
         has_rivals=has_rivals(standings),
         pictures=pictures,
         pairs=pd.DataFrame(shown),

@@ -46,7 +46,11 @@ def _wins(ax: Axes, names: list[str], pairs: pd.DataFrame) -> None:
         if not {pair["better"], pair["worse"]} <= set(names):
             continue
         i, j = names.index(pair["better"]), names.index(pair["worse"])
-        text = {"ha": "center", "va": "center", "fontsize": "x-small"}
+        text = {
+            "ha": "center",
+            "va": "center",
+            "fontsize": "x-small" if len(names) > 6 else "medium",
+        }
         colour = "white" if pair["is_real"] else INK
         ax.text(j, i, f"{pair['wins']}:{pair['losses']}", text, color=colour)
         ax.text(i, j, f"{pair['losses']}:{pair['wins']}", text, color=INK)
@@ -55,5 +59,7 @@ def _wins(ax: Axes, names: list[str], pairs: pd.DataFrame) -> None:
     places = np.arange(len(names))
     ax.set_xticks(places, map(str, places + 1))
     ax.set_yticks(places, map(str, places + 1))
-    ax.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.4, -0.6), xlabel="against")
+    ax.set(
+        xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.4, -0.6), xlabel="rival, by its number"
+    )
     ax.set_title("Wins and losses; blue if the lead is real")

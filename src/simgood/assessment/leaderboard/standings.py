@@ -49,6 +49,11 @@ class Standings:
         is_usual = self.ranks["data_sets"] >= min(len(self.errors) / 2, self.errors.count().max())
         return str(self.ranks.loc[is_usual, "similarity"].iloc[0])
 
+    @property
+    def level_with_leader(self) -> list[str]:
+        ranks = self.ranks.set_index("similarity")["mean_rank"].round(9)
+        return ranks.index[ranks == ranks[self.leader]].drop(self.leader).tolist()
+
     def beaten_by(self, name: str) -> list[str]:
         real = self.pairs[self.pairs["is_real"]]
         return real.loc[real["better"] == name, "worse"].tolist()

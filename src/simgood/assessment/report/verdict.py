@@ -8,7 +8,7 @@ import pandas as pd
 
 from simgood.assessment.ranking import Ranking, rounded_up
 from simgood.assessment.report.measures import amount, measure_of, r2_text
-from simgood.assessment.report.tables import LEARNERS, is_like_chance, leaders, useful_gain
+from simgood.assessment.report.tables import LEARNERS, USEFUL, is_like_chance, leaders, useful_gain
 from simgood.assessment.tables import Tables, is_of_numbers
 from simgood.core.target import ClassTarget
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE
@@ -90,6 +90,11 @@ def _ties(summary: pd.DataFrame) -> str:
         return f"{own_input} is the best input: this beats all that the others offer."
     names = leaders(summary).query("tied_with_best")["similarity"].tolist()[1:]
     listed = in_words(names, NAMED_RIVALS)
+    errors = tied[measure_of(summary).column]
+    if errors.max() - errors.min() > USEFUL * summary["chance"].iloc[0]:
+        return (
+            f"These rows are too few to prove its lead over {listed}, but it is the safest choice."
+        )
     return f"It ties with {listed} on these rows, so take whichever is cheapest for you."
 
 

@@ -12,11 +12,11 @@ import select
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from simgood.pipeline.runtime.client import STREAMS
@@ -48,7 +48,9 @@ def serve(load: Step, run: Step, begin: Callable[[], object] = lambda: None) -> 
     must not hold them. Then `load` is called here, and `run` in the fork.
     """
     gc.disable()  # what it loads, it keeps
-    with TemporaryDirectory(prefix="simgood-") as private, socket.socket(socket.AF_UNIX) as door:
+    lifeline = os.dup(sys.stdin.fileno())  # the forks have other streams, and watch this too
+    folder = tempfile.TemporaryDirectory(prefix="simgood-")
+    with folder as private, socket.socket(socket.AF_UNIX) as door:
         address = str(Path(private, "socket"))
         door.bind(address)
         door.listen(socket.SOMAXCONN)
@@ -59,7 +61,7 @@ def serve(load: Step, run: Step, begin: Callable[[], object] = lambda: None) -> 
             with client, suppress(EOFError, ConnectionError):  # it was killed while it waited
                 command = _receive(client)
                 load(command)
-                _fork(run, command, client, door)
+                _fork(run, command, client, door, lifeline)
 
 
 def _has_a_client(door: socket.socket) -> bool:
@@ -74,10 +76,13 @@ def _receive(client: socket.socket) -> Command:
         return Command(streams, *marshal.load(message))
 
 
-def _fork(run: Step, command: Command, client: socket.socket, door: socket.socket) -> None:
+def _fork(
+    run: Step, command: Command, client: socket.socket, door: socket.socket, lifeline: int
+) -> None:
     def in_the_fork() -> None:
         door.close()
-        _stand_in(command, client)
+        _stand_in(command)
+        threading.Thread(target=_end_with, args=(client, lifeline), daemon=True).start()
         _run_and_answer(run, command, client)
 
     gc.freeze()  # or each fork's garbage collector would touch, and so copy, all that is loaded
@@ -86,7 +91,7 @@ def _fork(run: Step, command: Command, client: socket.socket, door: socket.socke
         os.close(stream)
 
 
-def _stand_in(command: Command, client: socket.socket) -> None:
+def _stand_in(command: Command) -> None:
     """Become what the client's own process would be."""
     gc.enable()
     for number, stream in zip(STREAMS, command.streams, strict=True):
@@ -94,15 +99,14 @@ def _stand_in(command: Command, client: socket.socket) -> None:
     os.chdir(command.folder)
     os.environ.clear()
     os.environ.update(command.environment)
+    tempfile.tempdir = None  # it remembers the server's, and Snakemake sets TMPDIR for each job
     if random := sys.modules.get("numpy.random"):
         random.seed()  # or a user's code that draws from it would draw alike in every job
-    threading.Thread(target=_end_with, args=(client,), daemon=True).start()
 
 
-def _end_with(client: socket.socket) -> None:
-    """Killing the client must end its command."""
-    with suppress(ConnectionError):
-        client.recv(1)
+def _end_with(client: socket.socket, lifeline: int) -> None:
+    """Killing the client must end its command, and so must killing whoever launched the server."""
+    select.select([client.fileno(), lifeline], [], [])
     os._exit(1)
 
 

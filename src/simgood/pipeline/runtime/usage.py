@@ -16,9 +16,15 @@ class Usage(NamedTuple):
 
     @classmethod
     def since(cls, start: float) -> Self:
-        """Of this process. `start` is a reading of `time.perf_counter`."""
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES_PER_UNIT
-        return cls(time.perf_counter() - start, time.process_time(), peak / 1e6)
+        """Of this process, and of cvxpy's if it started one. Their peaks are added, because both
+        hold their memory at once. `start` is a reading of `time.perf_counter`."""
+        used = [resource.getrusage(resource.RUSAGE_SELF)]
+        general = sys.modules.get("simgood.solvers.general")  # an import would tie every job to it
+        if general and general.stop_workers():  # the system counts a child once it has ended
+            used.append(resource.getrusage(resource.RUSAGE_CHILDREN))
+        cpu = sum(each.ru_utime + each.ru_stime for each in used)
+        peak = sum(each.ru_maxrss for each in used) * BYTES_PER_UNIT
+        return cls(time.perf_counter() - start, cpu, peak / 1e6)
 
     @classmethod
     def in_log(cls, text: str) -> Self:

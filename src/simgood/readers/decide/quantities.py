@@ -85,8 +85,8 @@ def _no_number(cells: list[str], ids: list[str], wrong: list[int], is_word: Mask
     if len(wrong) > 1:
         others = f", and nor are those of the rows {some([ids[row] for row in wrong[1:]])}"
     return (
-        f"the labels are read as numbers, but {first}, which is none{others}; correct such cells "
-        "or leave them empty. If the labels are classes, pass --target classes"
+        f"{first}, which is not a number{others}; correct such cells, or leave them empty. If the "
+        "labels are classes, pass --target classes"
     )
 
 

@@ -15,7 +15,7 @@ LABEL_NAMES = re.compile(r"(?i)labels?|class(es)?|class[ _]?label|target|outcome
 FEW_CLASSES = 10
 SEQUENCE_NAMES = ("sequence", "seq")
 ID_NAMES = re.compile(
-    r"(?i:(.*[ _.-])?id|(sample|patient|subject|row)id|name|row name|index|unnamed: 0)"
+    r"(?i:(.*[ _.-])?id|(sample|patient|subject|row)id|name|row[ _.]?names?|index|unnamed: 0)"
     r"|.*[a-z]I[dD]|[FI]ID"
 )
 OBJECT_NAMES = re.compile(  # of IDs, if no two cells are alike
