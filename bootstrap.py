@@ -2,8 +2,9 @@
 
 python3 bootstrap.py study [SNAKEMAKE ARGUMENTS]   the whole study, into results/
 python3 bootstrap.py test [PYTEST ARGUMENTS]       the tests
-python3 bootstrap.py quick [PYTEST ARGUMENTS]      the tests that are not slow, in about a minute
+python3 bootstrap.py quick [PYTEST ARGUMENTS]      the tests that are not slow, in two minutes
 python3 bootstrap.py oldest [PYTEST ARGUMENTS]     the tests, on the oldest versions allowed
+python3 bootstrap.py docs                          the manual, as build/site/index.html
 python3 bootstrap.py run COMMAND...                any command, in the environment .venv
 """
 
@@ -20,6 +21,7 @@ TASKS = {
     "test": TESTS,
     "quick": [*TESTS, "-m", "not slow"],
     "oldest": TESTS,
+    "docs": ["sphinx-build", "-qEW", "-c", "docs/site", "-d", "build/doctrees", ".", "build/site"],
     "run": [],
 }
 OLDEST = ROOT / ".venv-oldest"

@@ -20,6 +20,7 @@ from simgood.pipeline.config_file import read_config
 from simgood.pipeline.plan import Plan
 
 WIDTHS = [0.01, 0.1, 0.3, 1, 3, 10]
+PAGES = [*sorted(ROOT.glob("docs/*.md")), ROOT / "config/README.md", ROOT / "results/README.md"]
 
 
 @pytest.fixture(scope="session")
@@ -145,3 +146,26 @@ def test_the_recipe_for_a_new_similarity_needs_no_other_edit(tmp_path):
 def test_the_tables_of_options_are_current():
     tool = running.tool("option_tables")
     assert tool.PAGE.read_text("utf-8") == tool.page(), "run: python tools/option_tables.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_a_cell_holds_a_phrase(page):
+    rows = [line for line in page.read_text("utf-8").splitlines() if line.startswith("|")]
+    cells = [cell for row in rows for cell in re.split(r"\||<br>", row)]
+    words = [
+        re.findall("[A-Za-z]{2,}", re.sub(r"`.*?`|\$.*?\$|\]\(.*?\)", "", cell)) for cell in cells
+    ]
+    assert [" ".join(each) for each in words if len(each) > 20] == []
+
+
+def test_the_first_jobs_run_as_they_are_written(tmp_path):
+    classes, numbers = blocks("docs/jobs.md", "sh")[:2]
+    quicker = "--similarity linear --repeats 1 --no-curves --jobs 1 --out"
+    for name, script in [("wine", classes), ("diabetes", numbers)]:
+        script = script.replace(f"--out {name}", f"{quicker} {name}")
+        script = script.replace("python", sys.executable)
+        run(
+            ["bash", "-ec", f'simgood() {{ "{warm.python()}" -m simgood "$@"; }}\n{script}'],
+            tmp_path,
+        )
+        assert pd.read_csv(tmp_path / name / "summary.csv")["beats_chance"].all()

@@ -16,6 +16,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python3 bootstrap.py test
       - run: tools/lint.sh
+      - run: python3 bootstrap.py docs
   oldest:
     runs-on: ubuntu-latest
     timeout-minutes: 30

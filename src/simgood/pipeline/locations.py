@@ -11,7 +11,7 @@ BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
 def snakefile() -> str:
     """Return the path of simgood's Snakefile, so that another workflow can use it as a module.
 
-    In your own Snakefile, after `import simgood`, write:
+    In your own Snakefile, after `import simgood`, write::
 
         module study:
             snakefile: simgood.snakefile()

@@ -31,12 +31,12 @@ def svm_path(
 ) -> SvmPath:
     """Solve the weighted SVM dual, which has no bias term, at each value of C.
 
-    The program is the paper's equation (4):
+    The program is the paper's equation (4)::
 
         maximise    Σ α_i − ½ Σ y_i y_j α_i α_j K_ij
         subject to  0 ≤ α_i ≤ C p_i
 
-    The upper bound on its optimum is the primal objective (3) at β = Σ α_i y_i φ_i:
+    The upper bound on its optimum is the primal objective (3) at β = Σ α_i y_i φ_i::
 
         ½ ‖β‖² + C Σ p_i max(0, 1 − y_i ⟨β, φ_i⟩)
 
@@ -124,7 +124,7 @@ def kernel_goodness(
     """Find the least loss ε for which K is an (ε, γ)-good kernel, at each margin γ.
 
     A classifier β in the feature space of K gives row i the margin y_i ⟨β, φ_i⟩. The program is
-    that of the paper's Definitions 1 (violations) and 2 (hinge loss):
+    that of the paper's Definitions 1 (violations) and 2 (hinge loss)::
 
         minimise    the loss of those margins at γ
         subject to  ‖β‖ ≤ 1
@@ -225,7 +225,7 @@ def similarity_goodness(
     """Find the least loss ε for which S is an (ε, γ)-good similarity, at each margin γ.
 
     The program is that of the paper's Definitions 3 (violations) and 4 (hinge loss). It chooses
-    weights w to minimise the loss at γ. The margins and the range of w depend on `definition`:
+    weights w to minimise the loss at γ. The margins and the range of w depend on `definition`::
 
         balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
         unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1
@@ -331,7 +331,7 @@ def best_margin(
     """Find the largest margin γ for which S is an (ε, γ)-good similarity, at a given loss ε.
 
     This is the inverse of `similarity_goodness`. It chooses weights w to maximise γ, subject to a
-    loss at γ of at most ε. The margins and the range of w depend on `definition`:
+    loss at γ of at most ε. The margins and the range of w depend on `definition`::
 
         balanced    (1)   margin_i = y_i Σ_j w_j y_j S_ij p_j / p(y_j)     0 ≤ w ≤ 1
         unweighted  (19)  margin_i = y_i Σ_j w_j y_j S_ij p_j              0 ≤ w ≤ 1

@@ -52,7 +52,7 @@ class Standings:
     @property
     def level_with_leader(self) -> list[str]:
         ranks = self.ranks.set_index("similarity")["mean_rank"].round(9)
-        return ranks.index[ranks == ranks[self.leader]].drop(self.leader).tolist()
+        return list(ranks.index[ranks == ranks[self.leader]].drop(self.leader))
 
     def beaten_by(self, name: str) -> list[str]:
         real = self.pairs[self.pairs["is_real"]]

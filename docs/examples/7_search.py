@@ -1,0 +1,24 @@
+"""
+The best similarity for search
+==============================
+
+A learner can make up for a poor similarity, and a search cannot. So similarities with nearly the
+same error can differ widely at finding rows of the same class. The data is 600 handwritten digits
+(Alpaydin and Kaynak, UCI).
+"""
+
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_digits
+
+import simgood
+
+X, y = load_digits(return_X_y=True)
+similarities = ["linear", "cosine", "manhattan"]
+summary = simgood.assess(X[:600], y[:600], similarity=similarities, curves=False, jobs=1).summary
+
+table = summary.set_index("similarity").assign(accuracy=lambda rows: 1 - rows["error"])
+table = table[["accuracy", "precision_at_1", "mean_average_precision"]]
+print(table.round(3))
+
+table.T.plot.bar(rot=0, ylim=(0, 1), title="Close with a learner, and apart in search")
+plt.show()
