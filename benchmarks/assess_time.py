@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 import simgood
-from benchmarks.assess_data import FILES, MATRICES, embeddings, four_matrices
+from benchmarks.assess_data import FILES, MATRICES, four_matrices
 from simgood.core.types import Indices, Matrix, Record
 
 TRIES = 3  # of a short run, of which the best counts
@@ -92,7 +92,6 @@ def races() -> Iterator[Record]:
     for name, write in FILES.items():
         for rows in (300, 2000):
             yield of_the_command(name, write, rows)
-    yield of_the_command("ten embeddings, ten classes", embeddings, 20_000)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@ The best similarity for search
 ==============================
 
 A learner can make up for a poor similarity, and a search cannot. So similarities with nearly the
-same error can differ widely at finding rows of the same class. The data is 600 handwritten digits
+same error can differ at finding rows of the same class. The data is 600 handwritten digits
 (Alpaydin and Kaynak, UCI).
 """
 

@@ -31,7 +31,6 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 autodoc_typehints = "none"
 numpydoc_show_class_members = False
-maximum_signature_line_length = 200
 toc_object_entries = False
 
 html_theme, html_title = "furo", "simgood"

@@ -69,8 +69,10 @@ class Tanimoto(OnRawValues):
 
 
 class Jaccard(OnRawValues):
-    """Among the features that either row has above zero, the share that both have. Two all-zero
-    rows have 1, and a negative value is refused."""
+    """The share of either row's positive features that both have, or 1 if there are none.
+
+    A negative value is refused.
+    """
 
     name = "jaccard"
     kernel = True

@@ -99,8 +99,10 @@ class Words(TfIdf):
 
 @dataclass
 class Characters(TfIdf):
-    """The cosine of TF-IDF on runs of 2 to `longest` characters, inside each word and the spaces
-    around it. It forgives endings and misspellings."""
+    """The cosine of TF-IDF on runs of 2 to `longest` characters, inside each word.
+
+    The spaces around the word count. It forgives endings and misspellings.
+    """
 
     longest: Annotated[int, {"minimum": 2, "maximum": 10}] = 5
 

@@ -44,8 +44,10 @@ def section6_four_points(gamma: Gamma = 0.1, epsilon: Light = 0.05) -> Dataset:
 
 
 def sharp(gamma: Gamma = 0.1, mass: Fraction = 0.1) -> Dataset:
-    """Two short points of total `mass`, orthogonal to the rest, so that only they can help
-    themselves. Their length t gives the margin γ = t/√(1 + t²)."""
+    """Two short points of total `mass`, orthogonal to the rest.
+
+    So only they can help themselves. Their length t gives the margin γ = t/√(1 + t²).
+    """
     t = gamma / sqrt(1 - gamma**2)
     rows = [(t, 0.0), (0.0, 1.0), (-t, 0.0), (0.0, -1.0)]
     return Dataset.of(rows, [1, 1, -1, -1], [mass, 1 - mass, mass, 1 - mass], gamma)
@@ -65,8 +67,8 @@ def cloud(
     offset: Offset = 0.0,
     paired: bool = False,
 ) -> Dataset:
-    """`sharp`, with each short point replaced by `copies` points of unit length, which share an
-    inner product of `offset`. If they are `paired`, each has a close twin in the other class."""
+    """`sharp`, with `copies` of each short point that share the inner product `offset`; if
+    `paired`, with twins in the other class."""
     masses = np.r_[np.full(copies, mass / copies), 1 - mass]
     points = Cloud(gamma, copies, offset, paired).points()
     return Dataset.of(points, np.repeat([1, -1], copies + 1), np.tile(masses, 2), gamma)
@@ -124,16 +126,17 @@ def counter_example(
 
 
 def three_points(k: Overlap = 0.51) -> Dataset:
-    """Two orthogonal positives, and a negative whose inner product with each is `k`. The square
-    root of the inner product is useless on them."""
+    """Two orthogonal positives, and a negative at the inner product `k`, on which √K is useless."""
     rest = 1 - 2 * k**2
     rows = [(1, 0, 0), (0, 1, 0), (k, k, sqrt(rest))]
     return Dataset.of(rows, [1, 1, -1], [1, 1, sqrt(2)], 1 / sqrt(2 + (1 + 2 * k) ** 2 / rest))
 
 
 def five_points() -> Dataset:
-    """Four positives, and a negative that is closer to each than they are to each other. With the
-    distance d, the similarity 1 − d has no margin on them at a hinge loss below ½."""
+    """Four positives and a negative, on which 1 − d has no margin at a hinge loss below ½.
+
+    The negative is closer to each than they are to each other.
+    """
     K = np.full((5, 5), 1 / 9)
     K[4, :] = K[:, 4] = 1 / 2
     np.fill_diagonal(K, 1)
@@ -144,8 +147,7 @@ def segments(
     gamma: Gamma = 0.1,
     rows: Annotated[int, {"minimum": 2, "maximum": 30_000, "multipleOf": 2}] = 128,
 ) -> Dataset:
-    """Two parallel segments of length 1, 2γ apart in the plane, with half the `rows` spread evenly
-    along each. The number of rows must be even."""
+    """Two parallel segments of length 1, 2γ apart, each with half of an even number of `rows`."""
     along = (np.arange(rows // 2) + 0.5) / (rows // 2) - 0.5
     y = np.repeat([1, -1], rows // 2)
     return Dataset.of(np.c_[gamma * y, np.tile(along, 2)], y, margin=gamma)

@@ -19,8 +19,11 @@ def separable(
     margin: Fraction = 0.2,
     skew: Annotated[float, {"minimum": 0, "maximum": 5}] = 0.0,
 ) -> Dataset:
-    """Unit vectors with y x₁ ≥ margin. The first two are mirror images at that margin, so no
-    classifier does better. Masses are log-normal with standard deviation `skew`."""
+    """Unit vectors whose best margin is exactly `margin`, with log-normal masses of deviation
+    `skew`.
+
+    They have y x₁ ≥ margin, and the first two are mirror images at that margin.
+    """
     y = _alternating(rows)
     first = margin + (1 - margin) * rng.random(rows) ** 2
     rest = rng.normal(size=(rows, dimensions - 1))
