@@ -61,14 +61,11 @@ def series(rows: int, folder: Path) -> list[str]:
     return ["data.npy", "--kind", "series", *_labels(labels, folder)]
 
 
-def embeddings(rows: int, folder: Path) -> list[str]:
-    """Ten views of the same ten classes, as float32 vectors of 768, each noisier than the last."""
-    rng, (hidden, labels) = np.random.default_rng(0), noisy(rows, classes=10)
-    names = [f"model{number}.npy" for number in range(10)]
-    for number, name in enumerate(names):
-        vectors = hidden @ rng.normal(size=(30, 768)) + rng.normal(0, 10 + 5 * number, (rows, 768))
-        np.save(folder / name, vectors.astype(np.float32))
-    return [*names, "--similarity", "cosine", *_labels(labels, folder)]
+def numbers(rows: int, folder: Path) -> list[str]:
+    X, labels = noisy(rows)
+    np.save(folder / "data.npy", X)
+    np.save(folder / "numbers.npy", labels + np.sin(X[:, 0]))
+    return ["data.npy", "--labels", "numbers.npy"]
 
 
 def _labels(labels: Indices, folder: Path) -> list[str]:
@@ -85,6 +82,7 @@ MATRICES: dict[str, Callable[[], tuple[Matrix, Indices]]] = {
 FILES: dict[str, Callable[[int, Path], list[str]]] = {
     "30 features": features,
     "30 features, ten classes": partial(features, classes=10),
+    "30 features, and a number": numbers,
     "a matrix": matrix,
     "DNA strings": strings,
     "series": series,

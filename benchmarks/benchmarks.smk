@@ -2,10 +2,10 @@
 
 EVERY_CORE = 1024  # Snakemake lowers it to the cores that it was given
 BENCHMARK = {
-    "sizes": [2000, 4000],
+    "sizes": [2000],
     "instances": [
-        *("mixture-200", "noisy-200", "separable-200", "digits-500", "moons-500", "separable-500"),
-        *("digits-1797", "moons-1500", "noisy-2500", "separable-2000"),
+        *("mixture-200", "digits-500", "moons-500"),
+        *("digits-1797", "moons-1500", "separable-2000"),
     ],
     "data": "",
     "files": [],

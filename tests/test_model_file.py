@@ -103,7 +103,7 @@ def test_an_array_that_breaks_the_schema_is_refused(version, name, file):
     for number, key in keys_of_arrays(header).items():
         for edit_name, edit in EDITS.items():
             edited = edit(arrays[number])
-            is_unused = key == "weights"  # of format 1
+            is_unused = key == "weights" or not arrays[number].size  # of format 1; or no classes
             if edited is None or is_unused or (key, edit_name) in harmless:
                 continue
             if version == 1:

@@ -22,7 +22,7 @@ from simgood.core.target import NumberTarget
 from simgood.core.types import Indices, Record, Vector
 from simgood.learning.intervals import ALPHA, SMALLEST_DIFFERENCE, Difference, paired_test
 
-DEPENDENCE = 1.5
+DEPENDENCE = 2.0
 ROUND_OFF = 1e-7  # of the range of the numbers; errors that are closer than this are equal
 WIDEST = 20.0  # the most that the logarithm of L is moved; two groups can ask for hundreds
 
