@@ -272,7 +272,7 @@ def test_from_the_command_to_predictions(tmp_path, monkeypatch, capsys):
 
 
 def test_a_tie_with_a_far_worse_candidate_is_no_advice_to_take_it():
-    result = assess({"good": X, "poor": X + np.random.default_rng(0).normal(size=X.shape)})
+    result = assess({"good": X, "poor": X + np.random.default_rng(1).normal(size=X.shape)})
     tied = result.summary.assign(tied_with_best=True)
     assert "cheapest" in _ties(tied.assign(rmse=[0.40, 0.45]))
     assert _ties(tied).endswith("but it is the safest choice.")
