@@ -281,3 +281,10 @@ def test_a_tie_with_a_far_worse_candidate_is_no_advice_to_take_it():
 def test_row_names_with_gaps_are_no_feature():
     table = pd.DataFrame({"rownames": np.arange(60) ** 2, "a": X[:, 0], "target": Y})
     assert read_sample(table, to_compare=True).views[0].features == ["a"]
+
+
+@pytest.mark.parametrize(("similarity", "is_advised"), [("linear", True), ("cosine", False)])
+def test_standardising_is_advised_only_where_it_would_help(similarity, is_advised):
+    (warning, *_) = assess(X * [1, 1, 1000], similarity=similarity, standardize=False).answer
+    assert "swamps" in warning
+    assert ("pass --standardize" in warning) == is_advised

@@ -14,9 +14,11 @@ import simgood
 
 X, y = load_digits(return_X_y=True)
 similarities = ["linear", "cosine", "manhattan"]
-summary = simgood.assess(X[:600], y[:600], similarity=similarities, curves=False, jobs=1).summary
+X, y = X[:600], y[:600]
+result = simgood.assess(X, y, similarity=similarities, curves=False, jobs=1)
 
-table = summary.set_index("similarity").assign(accuracy=lambda rows: 1 - rows["error"])
+table = result.summary.set_index("similarity")
+table["accuracy"] = 1 - table["error"]
 table = table[["accuracy", "precision_at_1", "mean_average_precision"]]
 print(table.round(3))
 

@@ -89,7 +89,8 @@ def candidates_of(
         notes += _about_standardizing(view, tried, options)
         unscaled = [each.title for each in tried if each.is_unscaled]
         were_asked_for = bool(options.entries) or len(unscaled) == len(tried)
-        notes += about_swamping(view, unscaled, were_asked_for)
+        can_standardize = any(c.is_unscaled and c.similarities[0].wants_standardized for c in tried)
+        notes += about_swamping(view, unscaled, were_asked_for, can_standardize)
     if options.combine and len(candidates) < 2:
         raise InputError("--combine needs at least two candidates; add a file or a --similarity")
     return candidates, notes

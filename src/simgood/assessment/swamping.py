@@ -12,7 +12,9 @@ NEARLY_ALL = 0.95  # of the variance
 MOST_COLUMNS, FEWEST_ALIKE = 3, 8
 
 
-def about_swamping(view: View, unscaled: Sequence[str], were_asked_for: bool) -> list[str]:
+def about_swamping(
+    view: View, unscaled: Sequence[str], were_asked_for: bool, can_standardize: bool
+) -> list[str]:
     """`unscaled` are those candidates. Mixed units are usual in a table, and the ranking shows what
     they cost. So it is a warning only beside an embedding, or where the user chose them."""
     if not unscaled or view.kind != "features" or len(set(view.features)) < 3:
@@ -31,10 +33,12 @@ def about_swamping(view: View, unscaled: Sequence[str], were_asked_for: bool) ->
     if count > 1 and not is_beside_embedding:
         return []
     names = list(dict.fromkeys(view.features[j] for j in order[:count]))
+    remedy = "or rescale it; --standardize does not reach such a similarity"
+    if can_standardize:
+        remedy = "rescale it, or where that applies, pass --standardize"
     note = (
         f"{view.name}: nearly all of the spread is in {some(names)}, which swamps the other "
-        f"columns in {', '.join(unscaled)}. Leave it out with --drop, rescale it, or where "
-        "that applies, pass --standardize."
+        f"columns in {', '.join(unscaled)}. Leave it out with --drop, {remedy}."
     )
     if were_asked_for or is_beside_embedding:
         return [f"{WARNING}{note}"]

@@ -39,7 +39,7 @@ def object_values(tables: list[Table], layout: Layout) -> tuple[Rows, list[str]]
     if missing := int(np.isnan(X).sum()):
         notes.append(
             f"{train.name}: missing numbers, {missing} in all, get the mean of the training rows "
-            "in the built-in similarities, and reach your own as NaN."
+            "in the built-in similarities, and reach any function of your own as NaN."
         )
     return X, notes
 
